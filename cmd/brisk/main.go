@@ -1,0 +1,27 @@
+// Brisk is the command-line companion of the brisk libraries. Run "brisk help"
+// for its commands.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	if err := newRootCommand().Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "brisk:", err)
+		os.Exit(1)
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "brisk",
+		Short:         "Make the hot path of a Go service fast",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	return root
+}
