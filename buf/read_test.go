@@ -1,0 +1,161 @@
+package buf_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/iotest"
+
+	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/pool/pooltest"
+)
+
+func randomBytes(n int) []byte {
+	data := make([]byte, n)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	return data
+}
+
+// opaque hides every method of a reader but Read.
+type opaque struct{ io.Reader }
+
+var readerShapes = []func(io.Reader) io.Reader{
+	func(r io.Reader) io.Reader { return r },
+	func(r io.Reader) io.Reader { return opaque{r} },
+	iotest.HalfReader,
+	iotest.DataErrReader,
+}
+
+// checkRead holds ReadAll and AppendAll to the data that they were given.
+func checkRead(t *testing.T, data []byte, shape int, hint, limit int64) {
+	t.Helper()
+	want, wantErr := data, error(nil)
+	if limit >= 0 && int64(len(data)) > limit {
+		want, wantErr = nil, buf.ErrTooLarge
+	}
+	b, err := buf.ReadAll(readerShapes[shape](bytes.NewReader(data)), hint, limit)
+	defer b.Release()
+	if !errors.Is(err, wantErr) || !bytes.Equal(b.Bytes(), want) {
+		t.Fatalf("ReadAll(%d bytes in shape %d, %d, %d) = %d bytes, %v", len(data), shape, hint, limit, b.Len(), err)
+	}
+	if size := cap(b.Bytes()); size > max(64<<10, 2*len(data)+1) {
+		t.Fatalf("%d bytes with hint %d were given a buffer of %d", len(data), hint, size)
+	}
+	out, err := buf.AppendAll([]byte("head"), readerShapes[shape](bytes.NewReader(data)), hint, limit)
+	if !errors.Is(err, wantErr) || string(out[:4]) != "head" || !bytes.Equal(out[4:], want) {
+		t.Fatalf("AppendAll(%d bytes in shape %d, %d, %d) = %d bytes, %v", len(data), shape, hint, limit, len(out), err)
+	}
+}
+
+func TestAnyHintAndLimit(t *testing.T) {
+	data := randomBytes(300_000)
+	for _, n := range []int64{0, 1, 63, 64, 65, 4095, 4096, 4097, 8192, 65535, 65536, 300_000} {
+		for _, hint := range []int64{math.MinInt64, -1, 0, 1, n / 2, n - 1, n, n + 1, 3 * n, 1 << 33, math.MaxInt64} {
+			for _, limit := range []int64{buf.NoLimit, 0, n / 2, n - 1, n, n + 1, math.MaxInt64} {
+				for shape := range readerShapes {
+					checkRead(t, data[:n], shape, hint, limit)
+				}
+			}
+		}
+	}
+}
+
+func FuzzReadAll(f *testing.F) {
+	data := randomBytes(1 << 20)
+	f.Add(uint32(5000), uint8(1), int64(70_000), int64(5000))
+	f.Fuzz(func(t *testing.T, n uint32, shape uint8, hint, limit int64) {
+		checkRead(t, data[:n%(1<<20)], int(shape)%len(readerShapes), hint, limit)
+	})
+}
+
+func TestReadStopsOneBytePastTheLimit(t *testing.T) {
+	r := bytes.NewReader(make([]byte, 100_000))
+	if _, err := buf.ReadAll(opaque{r}, 0, 10_000); !errors.Is(err, buf.ErrTooLarge) || r.Len() != 89_999 {
+		t.Errorf("error %v with %d bytes left", err, r.Len())
+	}
+}
+
+func TestReaderErrorIsReturned(t *testing.T) {
+	for _, n := range []int{0, 10, 100_000} {
+		failing := func() io.Reader {
+			return io.MultiReader(bytes.NewReader(make([]byte, n)), iotest.ErrReader(io.ErrUnexpectedEOF))
+		}
+		if b, err := buf.ReadAll(failing(), int64(n), buf.NoLimit); b != nil || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("ReadAll = %d bytes, %v", b.Len(), err)
+		}
+		if out, err := buf.AppendAll([]byte("x"), failing(), 0, buf.NoLimit); string(out) != "x" || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("AppendAll = %d bytes, %v", len(out), err)
+		}
+	}
+}
+
+func TestRightHintCostsAboutThatSize(t *testing.T) {
+	for _, n := range []int64{60_000, 1 << 20, 5_000_000} {
+		r := opaque{bytes.NewReader(make([]byte, n))}
+		pooltest.SettledHeap()
+		var b *buf.Buffer
+		cost := pooltest.Allocated(func() { b, _ = buf.ReadAll(r, n, n) })
+		if int64(b.Len()) != n || cost > n+n/4+32<<10 {
+			t.Errorf("read %d of %d bytes, allocating %d", b.Len(), n, cost)
+		}
+	}
+}
+
+func TestFalseClaimCostsLittle(t *testing.T) {
+	for _, sent := range []int64{0, 1, 20_000} {
+		r := opaque{bytes.NewReader(make([]byte, sent))}
+		pooltest.SettledHeap()
+		if cost := pooltest.Allocated(func() { _, _ = buf.ReadAll(r, 4<<20, buf.NoLimit) }); cost > 200<<10 {
+			t.Errorf("%d bytes that claimed 4 MiB cost %d", sent, cost)
+		}
+	}
+}
+
+func TestWarmReadDoesNotAllocate(t *testing.T) {
+	pooltest.NeedReuse(t)
+	for _, n := range []int64{100, 4096, 1 << 20} {
+		data, exact := make([]byte, n), make([]byte, 0, n)
+		var source bytes.Reader
+		var r io.Reader = opaque{&source}
+		for _, hint := range []int64{n, 0} {
+			allocs := testing.AllocsPerRun(20, func() {
+				source.Reset(data)
+				b, _ := buf.ReadAll(r, hint, n)
+				b.Release()
+				source.Reset(data)
+				_, _ = buf.AppendAll(exact, r, hint, n)
+			})
+			if allocs != 0 {
+				t.Errorf("%d bytes with hint %d: %v allocations", n, hint, allocs)
+			}
+		}
+	}
+}
+
+func TestReadFile(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "data")
+	if _, err := buf.ReadFile(name, buf.NoLimit); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("missing file: %v", err)
+	}
+	for _, n := range []int64{0, 200_000} {
+		data := randomBytes(int(n))
+		if err := os.WriteFile(name, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		b, err := buf.ReadFile(name, n)
+		if err != nil || !bytes.Equal(b.Bytes(), data) {
+			t.Errorf("read %d of %d bytes: %v", b.Len(), n, err)
+		}
+		b.Release()
+	}
+	var pathErr *fs.PathError
+	if _, err := buf.ReadFile(name, 199_999); !errors.Is(err, buf.ErrTooLarge) || !errors.As(err, &pathErr) {
+		t.Errorf("long file: %v", err)
+	}
+}
