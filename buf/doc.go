@@ -10,6 +10,11 @@
 //
 // [Get] returns an empty [Buffer] from the same pool.
 //
+// # Writing lines
+//
+// A [BatchWriter] turns many small writes, from any number of goroutines, into
+// a few large ones.
+//
 // # Finding use after release
 //
 // A Buffer's bytes belong to someone else once it is released. Under

@@ -16,6 +16,12 @@ import (
 // swallows it and lets the server end the body in good order. So the connection,
 // or the HTTP/2 stream, is made useless first.
 func Transfer(w http.ResponseWriter) {
+	Break(w)
+	panic(http.ErrAbortHandler)
+}
+
+// Break is [Transfer] without the panic, for a caller that is already panicking.
+func Break(w http.ResponseWriter) {
 	// Wrappers may refuse what the server's own writer allows: gin's does not
 	// hijack once the body has begun.
 	control := http.NewResponseController(innermost(w))
@@ -25,7 +31,6 @@ func Transfer(w http.ResponseWriter) {
 		// A deadline in the past resets an HTTP/2 stream.
 		_ = control.SetWriteDeadline(time.Unix(1, 0)) // if unsupported, the panic remains
 	}
-	panic(http.ErrAbortHandler)
 }
 
 func innermost(w http.ResponseWriter) http.ResponseWriter {

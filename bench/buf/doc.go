@@ -1,0 +1,3 @@
+// Package buf measures brisk's buf package beside io.ReadAll, bytebufferpool and
+// unbuffered writes.
+package buf
