@@ -15,7 +15,7 @@ import (
 // BenchmarkHundredReads reads a 72 MB file 100 times, ten at a time, starting
 // with empty pools.
 func BenchmarkHundredReads(b *testing.B) {
-	const size = 72 << 20
+	const size = 72_000_000
 	name := filepath.Join(b.TempDir(), "large")
 	if err := os.WriteFile(name, make([]byte, size), 0o600); err != nil {
 		b.Fatal(err)

@@ -43,7 +43,7 @@ func BenchmarkReadAll(b *testing.B) {
 	for _, size := range []struct {
 		name  string
 		bytes int64
-	}{{"4KB", 4 << 10}, {"1MB", 1 << 20}, {"72MB", 72 << 20}} {
+	}{{"4KB", 4e3}, {"1MB", 1e6}, {"72MB", 72e6}} {
 		data := bytes.Repeat([]byte{'x'}, int(size.bytes))
 		source := bytes.NewReader(data)
 		var body io.Reader = struct{ io.Reader }{source}

@@ -1,0 +1,79 @@
+package httpjson_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/briskgo/brisk/httpjson"
+)
+
+const bare500 = `{"status":500,"title":"Internal Server Error"}`
+
+var errSecret = errors.New("password is hunter2")
+
+func TestWriteError(t *testing.T) {
+	missing := &httpjson.Problem{Status: 404, Detail: "no <b> here", Err: errSecret}
+	for _, c := range []struct {
+		err    error
+		status int
+		body   string
+	}{
+		{errSecret, 500, bare500},
+		{nil, 500, bare500},
+		{(*httpjson.Problem)(nil), 500, bare500},
+		{&httpjson.Problem{}, 500, bare500},
+		{&httpjson.Problem{Status: 200}, 500, bare500},
+		{&httpjson.Problem{Status: 400, Extensions: map[string]any{"f": func() {}}}, 500, bare500},
+		{fmt.Errorf("secret: %w", missing), 404, `{"detail":"no \u003cb\u003e here","status":404,"title":"Not Found"}`},
+		{
+			&httpjson.Problem{Status: 402, Title: "No credit", Extensions: map[string]any{"balance": 3, "status": 200, "type": 1}},
+			402, `{"balance":3,"status":402,"title":"No credit"}`,
+		},
+	} {
+		w := httptest.NewRecorder()
+		httpjson.WriteError(w, c.err)
+		if w.Code != c.status || w.Body.String() != c.body {
+			t.Errorf("%#v gave %d %s", c.err, w.Code, w.Body)
+		}
+		if h := w.Header(); h.Get("Content-Type") != "application/problem+json" || h.Get("Content-Length") != strconv.Itoa(len(c.body)) {
+			t.Errorf("%#v gave header %v", c.err, h)
+		}
+	}
+}
+
+func TestProblemRoundTrip(t *testing.T) {
+	want := httpjson.Problem{
+		Type: "/problems/age", Title: "Too young", Status: 422, Detail: "d", Instance: "/log/1",
+		Pointer: "/age", Line: 2, Column: 3, Extensions: map[string]any{"least": 18.0},
+	}
+	data, err := json.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got httpjson.Problem
+	if err := json.Unmarshal(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s gave %#v, %v", data, got, err)
+	}
+}
+
+func TestProblemIgnoresMistypedMembers(t *testing.T) {
+	var got httpjson.Problem
+	err := json.Unmarshal([]byte(`{"status":"404","title":7,"detail":"kept"}`), &got)
+	if err != nil || !reflect.DeepEqual(got, httpjson.Problem{Detail: "kept"}) {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
+func TestProblemAsError(t *testing.T) {
+	err := &httpjson.Problem{Status: http.StatusBadGateway, Detail: "no stock figures", Err: io.EOF}
+	if err.Error() != "502 Bad Gateway: no stock figures: EOF" || !errors.Is(err, io.EOF) {
+		t.Error(err)
+	}
+}
