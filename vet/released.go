@@ -1,0 +1,187 @@
+package vet
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/ctrlflow"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/cfg"
+)
+
+// Released reports pooled memory that is used, returned or kept after its release.
+var Released = define(&analysis.Analyzer{
+	Name: "released",
+	Doc: `report a pooled buffer that is used, returned or stored after its release
+
+After sync.Pool's Put or buf's Release, another goroutine may own the memory.
+The check knows functions that wrap those two, in any package, and follows
+slices of the buffer, such as the result of Bytes, through each function.`,
+	Requires:  []*analysis.Analyzer{ctrlflow.Analyzer},
+	FactTypes: []analysis.Fact{new(releases)},
+}, allFiles, checkReleased)
+
+// A release is one call that hands one variable's memory to a pool.
+type release struct {
+	*checker
+	call     *ast.CallExpr
+	pooled   place
+	stmt     inspector.Cursor // the statement that makes the call, or defers it
+	function inspector.Cursor // the function that holds stmt
+	deferred bool
+	late     bool // the call is in a deferred closure, so it reads pooled on return
+	// reusable marks a buf.Buffer, which its release leaves empty but sound.
+	reusable bool
+
+	// guards are the variables that may record whether the release has happened.
+	guards map[*types.Var]bool
+	// stores holds the assignment that last put pooled memory in each place.
+	stores map[place]ast.Node
+
+	settled bool // whether the states are final, so that faults count
+	fault   ast.Node
+	message string
+}
+
+func checkReleased(c *checker) {
+	c.findReleasers()
+	if c.isSelf("sync") || c.isSelf(bufPath) {
+		return
+	}
+	reported := make(map[token.Pos]bool)
+	for cur, call := range nodes[*ast.CallExpr](c.root) {
+		for _, e := range c.releasedBy(call) {
+			r := c.newRelease(cur, e)
+			if r == nil {
+				continue
+			}
+			r.follow()
+			if r.fault != nil && !reported[r.fault.Pos()] {
+				reported[r.fault.Pos()] = true
+				c.report(r.fault, r.message, nil)
+			}
+		}
+	}
+}
+
+// newRelease describes the release of e by the call at cur. It returns nil if
+// the function's control flow cannot tell what becomes of e.
+func (c *checker) newRelease(cur inspector.Cursor, e ast.Expr) *release {
+	pooled, ok := c.placeOf(e)
+	if !ok || c.variable(e) == nil || pooled.base.Kind() == types.PackageVar || is[*types.Basic](c.typeOf(e).Underlying()) {
+		return nil
+	}
+	r := &release{checker: c, call: cur.Node().(*ast.CallExpr), pooled: pooled, stores: make(map[place]ast.Node)}
+	for r.stmt = cur; !is[ast.Stmt](r.stmt.Node()); r.stmt = r.stmt.Parent() {
+		if is[ast.Decl](r.stmt.Node()) {
+			return nil
+		}
+	}
+	r.function = enclosingFunction(r.stmt)
+	if lit, ok := r.function.Node().(*ast.FuncLit); ok && r.function.Parent().ParentEdgeKind() == edge.DeferStmt_Call &&
+		r.function.ParentEdgeKind() == edge.CallExpr_Fun && !within(pooled.base.Pos(), lit) && slices.Contains(c.certainCalls(lit.Body.List), r.call) {
+		r.stmt, r.late = r.function.Parent().Parent(), true
+		r.function = enclosingFunction(r.stmt)
+	}
+	r.deferred = is[*ast.DeferStmt](r.stmt.Node())
+	if is[*ast.GoStmt](r.stmt.Node()) || r.closureAssigns(pooled) && !r.late {
+		return nil
+	}
+	r.reusable = typeName(c.typeOf(e)) == bufPath+".Buffer" && c.callee(r.call) != "(*sync.Pool).Put"
+	r.findGuards()
+	return r
+}
+
+func enclosingFunction(cur inspector.Cursor) inspector.Cursor {
+	for fn := range cur.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		return fn
+	}
+	panic("vet: statement outside any function")
+}
+
+// closureAssigns reports whether a closure in the function assigns to p, which
+// can happen at points that the function's own control flow does not show.
+func (r *release) closureAssigns(p place) bool {
+	for cur, assign := range nodes[*ast.AssignStmt](r.function) {
+		if enclosingFunction(cur) != r.function && slices.ContainsFunc(assign.Lhs, func(lhs ast.Expr) bool {
+			assigned, ok := r.placeOf(lhs)
+			return ok && p.isPartOf(assigned)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// findGuards collects the variables that decide whether a conditional release
+// runs, and those that are set beside it. Code that tests one of them later is
+// taken to know what it is doing.
+func (r *release) findGuards() {
+	r.guards = make(map[*types.Var]bool)
+	add := func(n ast.Node) {
+		for below := range ast.Preorder(n) {
+			if id, ok := below.(*ast.Ident); ok && r.variable(id) != nil && r.variable(id) != r.pooled.base {
+				r.guards[r.variable(id)] = true
+			}
+		}
+	}
+	for at := r.stmt; at != r.function; at = at.Parent() {
+		for part := range at.Parent().Children() {
+			switch part.ParentEdgeKind() {
+			case edge.IfStmt_Cond, edge.SwitchStmt_Tag, edge.CaseClause_List:
+				add(part.Node())
+			}
+			if assign, ok := part.Node().(*ast.AssignStmt); ok && at == r.stmt {
+				for _, lhs := range assign.Lhs {
+					add(lhs)
+				}
+			}
+		}
+	}
+}
+
+// testsGuard reports whether n is a condition, outside the block of the
+// release, that may tell the paths with the release from those without.
+func (r *release) testsGuard(n ast.Node) bool {
+	return is[ast.Expr](n) && !within(n.Pos(), r.stmt.Parent().Node()) && contains(n, func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && r.guards[r.variable(id)]
+	})
+}
+
+// follow finds what may point to pooled memory on entry to each block of the
+// function, and then walks each block once more to look for faults.
+func (r *release) follow() {
+	graph := r.graph()
+	if graph == nil {
+		return
+	}
+	entries := make([]state, len(graph.Blocks))
+	entries[0] = state{r.pooled: live}
+	for queue := []*cfg.Block{graph.Blocks[0]}; len(queue) > 0; queue = queue[1:] {
+		exit := r.walk(queue[0], entries[queue[0].Index])
+		for _, next := range queue[0].Succs {
+			if entries[next.Index].merge(exit) && !slices.Contains(queue[1:], next) {
+				queue = append(queue, next)
+			}
+		}
+	}
+	r.settled = true
+	for _, block := range graph.Blocks {
+		if entries[block.Index] != nil {
+			r.walk(block, entries[block.Index])
+		}
+	}
+}
+
+func (r *release) graph() *cfg.CFG {
+	graphs := r.pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs)
+	if decl, ok := r.function.Node().(*ast.FuncDecl); ok {
+		return graphs.FuncDecl(decl)
+	}
+	return graphs.FuncLit(r.function.Node().(*ast.FuncLit))
+}

@@ -1,0 +1,5 @@
+package importswap
+
+import "encoding/json" // want `left in place, because Configure shares`
+
+func configured() { Configure(json.NewDecoder(nil)) }

@@ -1,0 +1,5 @@
+package importswap
+
+import "encoding/json" // want `left in place, because enc shares`
+
+var _ = sink{json.NewEncoder(nil)}

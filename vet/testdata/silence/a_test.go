@@ -1,0 +1,3 @@
+package silence
+
+var inTest = make(map[bool]int, 100)
