@@ -1,0 +1,18 @@
+//go:build !(amd64 || arm64 || 386)
+
+package mem
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// Load64 reads a little-endian word. Its 8 bytes at p+i must be readable.
+func Load64(p unsafe.Pointer, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
+}
+
+// Store64 writes a little-endian word. Its 8 bytes at p+i must be writable.
+func Store64(p unsafe.Pointer, i int, w uint64) {
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(p, i))[:], w)
+}

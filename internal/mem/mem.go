@@ -1,0 +1,45 @@
+// Package mem holds the unchecked memory operations that the rest of brisk is
+// built from. Each states what its caller must guarantee.
+package mem
+
+import "unsafe"
+
+// Bytes views s as bytes, which must not be written to.
+func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// String views b as a string. b must not change while the string is in use.
+func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Start returns the address of b's first byte.
+func Start(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
+
+// End returns the address just after b's last byte. b must have spare capacity.
+func End(b []byte) unsafe.Pointer { return unsafe.Add(Start(b), len(b)) }
+
+// Copy32 copies 32 bytes, all of which must be valid at both addresses.
+func Copy32(dst, src unsafe.Pointer) {
+	(*[2][16]byte)(dst)[0] = (*[2][16]byte)(src)[0]
+	(*[2][16]byte)(dst)[1] = (*[2][16]byte)(src)[1]
+}
+
+// A List views a slice of any element type. Its length and capacity count elements.
+type List []struct{}
+
+// MakeList returns the list of n elements at p, with no spare capacity.
+func MakeList(p unsafe.Pointer, n int) List { return unsafe.Slice((*struct{})(p), n) }
+
+// Start returns the address of the first element.
+func (l List) Start() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(l)) }
+
+// IsZero reports whether all n bytes at p are zero.
+func IsZero(p unsafe.Pointer, n uintptr) bool {
+	for n > uintptr(len(zeros)) {
+		if *(*[len(zeros)]byte)(p) != zeros {
+			return false
+		}
+		p, n = unsafe.Add(p, len(zeros)), n-uintptr(len(zeros))
+	}
+	return unsafe.String((*byte)(p), n) == string(zeros[:n])
+}
+
+var zeros [1024]byte

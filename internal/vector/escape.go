@@ -1,0 +1,131 @@
+package vector
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// An Escaping says how to write text inside a JSON string. Backslashes, control
+// bytes, U+2028 and U+2029 are always escaped.
+type Escaping struct {
+	// Marks holds each further ASCII character to escape at the index of its
+	// low four bits. A quote becomes \" and the others \u00XX.
+	Marks [16]byte
+	// Controls holds the letter that follows the backslash for each control
+	// byte. The letter u stands for \u00XX.
+	Controls string
+	// Invalid replaces each byte that is not part of valid UTF-8.
+	Invalid string
+}
+
+const (
+	// Slack is how far past their output kernels may write.
+	Slack = 160
+	// stint bounds the output of one call, since the scheduler cannot
+	// interrupt assembly. It takes some tens of microseconds.
+	stint = 128 << 10
+	// piece is how much of a long string is escaped at a time.
+	piece = 8 << 10
+
+	hexDigits = "0123456789abcdef"
+)
+
+// Append appends s, escaped but not quoted. It may overwrite dst's spare capacity.
+func (e *Escaping) Append(dst []byte, s string) []byte {
+	if !Enabled {
+		return e.appendGo(dst, s)
+	}
+	for len(s) > 0 {
+		n := len(s)
+		if n > piece {
+			n = RuneStart(s, piece)
+		}
+		const longest = len(`\u0000`)
+		dst = slices.Grow(dst, n*longest+Slack)
+		if written := escapeKernel(e, mem.End(dst), n*longest, s[:n]); written >= 0 {
+			dst = dst[:len(dst)+written]
+		} else {
+			dst = e.appendGo(dst, s[:n])
+		}
+		s = s[n:]
+	}
+	return dst
+}
+
+// RuneStart moves i, which is at least 3, back to where a character of s may start.
+func RuneStart(s string, i int) int {
+	for j := i; j > i-utf8.UTFMax; j-- {
+		if utf8.RuneStart(s[j]) {
+			return j
+		}
+	}
+	return i
+}
+
+func (e *Escaping) appendGo(dst []byte, s string) []byte {
+	from := 0
+	for i := 0; i < len(s); {
+		if i+8 <= len(s) && surelyPlain(mem.Load64(mem.Start(mem.Bytes(s)), i)) {
+			i += 8
+			continue
+		}
+		for end := min(i+8, len(s)); i < end; {
+			c, size := s[i], 1
+			switch {
+			case c >= utf8.RuneSelf:
+				var r rune
+				r, size = utf8.DecodeRuneInString(s[i:])
+				if size == 1 {
+					dst, from = append(append(dst, s[from:i]...), e.Invalid...), i+1
+				} else if r|1 == '\u2029' {
+					dst, from = AppendUnicode(append(dst, s[from:i]...), r), i+size
+				}
+			case c < ' ' || c == '\\' || c == e.Marks[c%16]:
+				dst, from = e.appendASCII(append(dst, s[from:i]...), c), i+1
+			}
+			i += size
+		}
+	}
+	return append(dst, s[from:]...)
+}
+
+// Plain reports whether s is ASCII that no Escaping changes.
+func Plain(s string) bool {
+	if len(s) < 8 {
+		w := uint64('a' * ones)
+		for i := range len(s) {
+			w = w<<8 | uint64(s[i])
+		}
+		return surelyPlain(w)
+	}
+	p := mem.Start(mem.Bytes(s))
+	for i := 0; i < len(s)-8; i += 8 {
+		if !surelyPlain(mem.Load64(p, i)) {
+			return false
+		}
+	}
+	return surelyPlain(mem.Load64(p, len(s)-8))
+}
+
+// surelyPlain reports whether no Escaping changes any byte of w. Setting one
+// bit makes the quote and & alike, and another < and >.
+func surelyPlain(w uint64) bool {
+	return (w|(w-' '*ones)|((w|4*ones)^'&'*ones-ones)|((w|2*ones)^'>'*ones-ones)|(w^'\\'*ones-ones))&highs == 0
+}
+
+func (e *Escaping) appendASCII(dst []byte, c byte) []byte {
+	switch {
+	case c == '"' || c == '\\':
+		return append(dst, '\\', c)
+	case c < ' ' && e.Controls[c] != 'u':
+		return append(dst, '\\', e.Controls[c])
+	}
+	return AppendUnicode(dst, rune(c))
+}
+
+// AppendUnicode appends r, which is below U+10000, as \uXXXX.
+func AppendUnicode(dst []byte, r rune) []byte {
+	return append(dst, '\\', 'u', hexDigits[r>>12&15], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15])
+}

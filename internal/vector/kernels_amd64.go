@@ -1,0 +1,41 @@
+//go:build !purego
+
+package vector
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+const (
+	family     = "AVX2"
+	hasSort    = true
+	hasMachine = true
+)
+
+func supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 }
+
+//go:noescape
+func markKernel(text []byte, stops, tokens *byte) (ascii bool)
+
+//go:noescape
+func validUTF8Kernel(text []byte) bool
+
+// escapeKernel returns how much it wrote, or -1 if that would exceed room or s
+// has invalid UTF-8, U+2028 or U+2029. dst has Slack beyond room.
+//
+//go:noescape
+func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int
+
+//go:noescape
+func sortKernel(dst *int64, words []int64)
+
+// runKernel returns the new length of dst.
+//
+//go:noescape
+func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
+
+// Only assembly calls these, with their arguments in registers.
+func checkUTF8() //nolint:unused // see above
+func escape()    //nolint:unused // see above

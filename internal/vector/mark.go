@@ -1,0 +1,49 @@
+package vector
+
+import (
+	"encoding/binary"
+	"unicode/utf8"
+)
+
+// Block is the number of bytes that Mark takes at a time.
+const Block = 64
+
+// Mark sets one bit for each byte of text, least significant first, in two
+// bitmaps. In stops it marks what interrupts a string: quotes, backslashes and
+// control bytes. In tokens it marks everything but white space. It reports
+// whether text is all ASCII.
+//
+// The length of text is a positive multiple of Block, and each bitmap has room
+// for an eighth of it.
+func Mark(text []byte, stops, tokens []byte) (ascii bool) {
+	if Enabled {
+		return markKernel(text, &stops[0], &tokens[0])
+	}
+	return markGo(text, stops, tokens)
+}
+
+func markGo(text []byte, stops, tokens []byte) (ascii bool) {
+	var all uint64
+	for i := 0; len(text) >= 8; i, text = i+1, text[8:] {
+		w := binary.LittleEndian.Uint64(text)
+		all |= w
+		control, space := below(w, ' '), equal(w, ' ')
+		if control != 0 {
+			space |= equal(w, '\n') | equal(w, '\r') | equal(w, '\t')
+		}
+		stops[i] = gather(control | equal(w, '"') | equal(w, '\\'))
+		tokens[i] = ^gather(space)
+	}
+	return all&highs == 0
+}
+
+// gather packs the high bits of w's bytes, its only set bits, into one byte.
+func gather(w uint64) byte { return byte(w * 0x0002040810204081 >> 56) }
+
+// ValidUTF8 reports whether text is valid UTF-8.
+func ValidUTF8(text []byte) bool {
+	if Enabled {
+		return validUTF8Kernel(text)
+	}
+	return utf8.Valid(text)
+}

@@ -1,0 +1,124 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "macros_amd64.h"
+
+// The method of Keiser and Lemire, "Validating UTF-8 in less than one
+// instruction per byte". Three tables give the faults that a pair of bytes may
+// have, going by the high and low half of the first and the high half of the
+// second. A fault that all three allow is real. The bits are: 0 too short,
+// 1 too long, 2 overlong in three bytes, 3 too large, 4 surrogate, 5 overlong
+// in two, 6 overlong in four or too large, 7 two continuations.
+TABLE(firstHigh, 0x0202020202020202, 0x4915012180808080)
+TABLE(firstLow, 0xcbcbcb8b8383a3e7, 0xcbcbdbcbcbcbcbcb)
+TABLE(secondHigh, 0x0101010101010101, 0x01010101babaaee6)
+
+SPLAT(x01, 0x0101010101010101)
+SPLAT(x0f, 0x0f0f0f0f0f0f0f0f)
+SPLAT(x60, 0x6060606060606060)
+SPLAT(x70, 0x7070707070707070)
+SPLAT(x80, 0x8080808080808080)
+SPLAT(xa9, 0xa9a9a9a9a9a9a9a9)
+SPLAT(xe2, 0xe2e2e2e2e2e2e2e2)
+
+// The bytes 0 to 31.
+DATA  indexes<>+0(SB)/8, $0x0706050403020100
+DATA  indexes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA  indexes<>+16(SB)/8, $0x1716151413121110
+DATA  indexes<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL indexes<>(SB), RODATA|NOPTR, $32
+
+// checkUTF8 looks at the CX bytes at SI, and leaves both registers alone. It
+// makes Y10 non-zero if they are invalid, and Y9 if they have U+2028 or U+2029.
+// It uses AX, BX, DX, Y0 to Y10, and 64 bytes of scratch at DI.
+TEXT ·checkUTF8(SB), NOSPLIT|NOFRAME, $0-0
+	MOVQ    SI, BX
+	MOVQ    CX, DX
+	VPXOR   Y10, Y10, Y10
+	VPXOR   Y9, Y9, Y9
+	VPXOR   Y8, Y8, Y8            // the vector before
+	VMOVDQU x0f<>(SB), Y7
+	VMOVDQU firstHigh<>(SB), Y6
+	VMOVDQU firstLow<>(SB), Y5
+
+next:
+	CMPQ    DX, $32
+	JLT     tail
+	VMOVDQU (BX), Y0
+
+loaded:
+	VPOR      Y0, Y8, Y1
+	VPMOVMSKB Y1, AX
+	TESTL     AX, AX
+	JZ        checked
+
+	// Y1, Y2 and Y3 hold the bytes one, two and three places back.
+	VPERM2I128 $0x21, Y0, Y8, Y3
+	VPALIGNR   $15, Y3, Y0, Y1
+	VPALIGNR   $14, Y3, Y0, Y2
+	VPALIGNR   $13, Y3, Y0, Y3
+
+	// Two continuations are right just after the lead of a long character.
+	VPSUBUSB x70<>(SB), Y3, Y3
+	VPSUBUSB x60<>(SB), Y2, Y4
+	VPOR     Y4, Y3, Y3
+	VPAND    x80<>(SB), Y3, Y3
+
+	VPCMPEQB xe2<>(SB), Y2, Y2
+	VPCMPEQB x80<>(SB), Y1, Y4
+	VPAND    Y4, Y2, Y2
+	VPOR     x01<>(SB), Y0, Y4
+	VPCMPEQB xa9<>(SB), Y4, Y4
+	VPAND    Y4, Y2, Y2
+	VPOR     Y2, Y9, Y9
+
+	VPSRLW  $4, Y1, Y2
+	VPAND   Y7, Y2, Y2
+	VPSHUFB Y2, Y6, Y2
+	VPAND   Y7, Y1, Y1
+	VPSHUFB Y1, Y5, Y1
+	VPAND   Y2, Y1, Y1
+	VPSRLW  $4, Y0, Y2
+	VPAND   Y7, Y2, Y2
+	VMOVDQU secondHigh<>(SB), Y4
+	VPSHUFB Y2, Y4, Y2
+	VPAND   Y2, Y1, Y1
+	VPXOR   Y3, Y1, Y1
+	VPOR    Y1, Y10, Y10
+
+checked:
+	VMOVDQA Y0, Y8
+	ADDQ    $32, BX
+	SUBQ    $32, DX
+	JGE     next
+	RET
+
+	// The last vector is filled with zeros, which expose a cut character.
+tail:
+	VPXOR   Y0, Y0, Y0
+	TESTQ   DX, DX
+	JZ      loaded
+	NEAR_PAGE_END(BX, AX, edge)
+	VMOVDQU (BX), Y0
+
+trim:
+	VMOVD        DX, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     indexes<>(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	JMP          loaded
+
+edge:
+	LOAD_TAIL(BX, DX, AX)
+	JMP trim
+
+// func validUTF8Kernel(text []byte) bool
+TEXT ·validUTF8Kernel(SB), NOSPLIT, $64-25
+	MOVQ   text_base+0(FP), SI
+	MOVQ   text_len+8(FP), CX
+	MOVQ   SP, DI
+	CALL   ·checkUTF8(SB)
+	VPTEST Y10, Y10
+	SETEQ  ret+24(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,32 @@
+// Package vector holds the loops that run on vector instructions, each beside
+// its twin in Go. The twin runs where the processor lacks the instructions, and
+// under the purego build tag.
+//
+// A kernel writes only bytes and integers to its caller's memory. It may read
+// past the end of a string, but never into another page.
+package vector
+
+// Enabled reports whether the kernels are in use. Only tests change it.
+var Enabled = supported()
+
+// Name names the instructions in use, for reports.
+func Name() string {
+	if Enabled {
+		return family
+	}
+	return "pure Go"
+}
+
+// Masks for treating a word as eight bytes.
+const (
+	ones  = 0x0101010101010101
+	lows  = 0x7f * ones
+	highs = 0x80 * ones
+)
+
+// below sets the high bit of exactly those bytes of w that are less than c,
+// which is at most 0x80.
+func below(w, c uint64) uint64 { return ^((w&lows + (0x80-c)*ones) | w) & highs }
+
+// equal sets the high bit of exactly those bytes of w that are c.
+func equal(w, c uint64) uint64 { return below(w^c*ones, 1) }

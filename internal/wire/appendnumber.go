@@ -1,0 +1,186 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// numberRoom covers the longest number and the whole words stored around it.
+const numberRoom = 48
+
+// spread returns the eight digits of v, which is below 10⁸, one to a byte and
+// the first lowest. It splits in halves three times, dividing all parts by one multiply.
+func spread(v uint64) uint64 {
+	const all = 1<<64 - 1
+	v = v<<32 + v*109951163>>40*((1-10000<<32)&all)
+	v = v<<16 + v*10486>>20&0x0000007f0000007f*((1-100<<16)&all)
+	return v<<8 + v*103>>10&0x000f000f000f000f*((1-10<<8)&all)
+}
+
+// AppendInt appends v in decimal.
+func AppendInt(dst []byte, v int64) []byte {
+	if v < 0 {
+		dst, v = append(dst, '-'), -v
+	}
+	return AppendUint(dst, uint64(v))
+}
+
+// AppendUint appends v in decimal.
+func AppendUint(dst []byte, v uint64) []byte {
+	if cap(dst)-len(dst) < numberRoom {
+		dst = slices.Grow(dst, numberRoom)
+	}
+	out, lead, rest := mem.End(dst), v, 0
+	if v >= 1e16 {
+		lead, rest = v/1e16, 16
+	} else if v >= 1e8 {
+		lead, rest = v/1e8, 8
+	}
+	w := spread(lead)
+	zeros := bits.TrailingZeros64(w|1<<56) & 56
+	mem.Store64(out, 0, (w|zeroChars)>>zeros)
+	n := 8 - zeros>>3
+	if rest > 0 {
+		if rest > 8 {
+			mem.Store64(out, n, spread(v/1e8%1e8)|zeroChars)
+		}
+		mem.Store64(out, n+rest-8, spread(v%1e8)|zeroChars)
+	}
+	return dst[:len(dst)+n+rest]
+}
+
+// AppendFloat appends the finite f with the fewest digits that read back as it
+// in a float of the given size, laid out as encoding/json does.
+func AppendFloat(dst []byte, f float64, size int) []byte {
+	if cap(dst)-len(dst) <= numberRoom {
+		dst = slices.Grow(dst, numberRoom+1)
+	}
+	b := math.Float64bits(f)
+	*(*byte)(mem.End(dst)) = '-'
+	dst, b = dst[:len(dst)+int(b>>63)], b&^(1<<63)
+
+	width, bias := 52, 1075
+	if size == 32 {
+		b, width, bias = uint64(math.Float32bits(float32(f))&^(1<<31)), 23, 150
+	}
+	c, q := b&(1<<(width&63)-1), int(b>>(width&63))
+	lopsided := c == 0 && q > 1 // the float below is closer than the one above
+	if q == 0 {
+		if q = 1; c == 0 {
+			return append(dst, '0')
+		}
+	} else {
+		c |= 1 << (width & 63)
+	}
+	if q -= bias; q <= 0 && bits.TrailingZeros64(c) >= -q {
+		return AppendUint(dst, c>>(-q&63))
+	}
+	if lopsided && q == -12-23 && size == 32 {
+		// 2⁻¹² lies midway between two candidates, and Go versions choose differently.
+		return strconv.AppendFloat(dst, 0x1p-12, 'f', -1, 32)
+	}
+	v, exp := shortest(c, q, lopsided)
+	return dst[:len(dst)+putDecimal(mem.End(dst), v, exp)]
+}
+
+// shortest returns the shortest v·10^exp that rounds to the float c·2^q, and of
+// those the closest. It is Giulietti's Schubfach method: scaled so that the
+// float's rounding interval is 1 to 10 wide, that holds at most one multiple
+// of ten, and else one of the two integers next to the float.
+func shortest(c uint64, q int, lopsided bool) (v uint64, exp int) {
+	exp, below := q*1262611>>22, uint64(2) // the floor of q·log₁₀2
+	if lopsided {
+		exp, below = (q*1262611-524031)>>22, 1
+	}
+	shift := (q + log2Ten(-exp) + 1) & 63
+	power := powers[-exp-minPower]
+	// In quarters, with the lowest bit set if inexact.
+	scaled := func(x uint64) uint64 {
+		hi, lo := bits.Mul64(x<<shift, power.hi)
+		rest, _ := bits.Mul64(x<<shift, power.lo+1)
+		lo, carry := bits.Add64(lo, rest, 0)
+		return (hi + carry) | bit(lo > 1)
+	}
+	// An even float owns the ends of its interval.
+	low, mid, high := scaled(4*c-below)+c&1, scaled(4*c), scaled(4*c+2)-c&1
+
+	// The choices are arithmetic, since no predictor could guess them.
+	floor := mid / 4
+	down, up := bit(low <= 4*floor), bit(4*floor+4 <= high)
+	nearerUp := bit(mid&3+floor&1 > 2)
+	v = floor + up&(down^1|nearerUp)
+	ten := floor / 10 * 10
+	if low <= 4*ten {
+		v = ten
+	}
+	if 4*ten+40 <= high {
+		v = ten + 10
+	}
+	return v, exp
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// putDecimal writes v·10^exp, where v has 1 to 17 digits, and returns its length.
+func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
+	count := bits.Len64(v) * 1233 >> 12 // log₁₀2
+	count += int(bit(v >= tens[count]))
+	point := count + exp // digits before the decimal point
+
+	v *= tens[17-count]
+	upper := v / 1e8
+	first := upper / 1e8
+	a, b := spread(upper-first*1e8), spread(v-upper*1e8)
+	count = 1 + (bits.Len64(a)+7)>>3
+	if longer := 9 + (bits.Len64(b)+7)>>3; b != 0 {
+		count = longer
+	}
+	a, b = a|zeroChars, b|zeroChars
+	text := (*[numberRoom]byte)(out)
+	put := func(at int) {
+		mem.Store64(out, at, first|'0')
+		mem.Store64(out, at+1, a)
+		mem.Store64(out, at+9, b)
+	}
+
+	switch {
+	case point <= -6 || point > 21:
+		put(1)
+		text[0], text[1] = text[1], '.'
+		n := count + int(bit(count > 1))
+		text[n], text[n+1] = 'e', '+'
+		if point--; point < 0 {
+			text[n+1], point = '-', -point
+		}
+		var digits [numberRoom]byte
+		return n + 2 + copy(text[n+2:], AppendUint(digits[:0], uint64(point)))
+	case point <= 0:
+		mem.Store64(out, 0, zeroChars^('0'^'.')<<8)
+		put(2 - point)
+		return 2 - point + count
+	case point >= count:
+		put(0)
+		mem.Store64(out, 17, zeroChars)
+		return point
+	case point < 8:
+		put(1)
+		whole := uint64(1)<<(8*point&63) - 1
+		lead := a<<8 | first | '0'
+		mem.Store64(out, 0, lead&whole|lead<<8&^whole)
+	default:
+		put(1)
+		copy(text[:point], text[1:])
+	}
+	text[point] = '.'
+	return count + 1
+}

@@ -1,0 +1,146 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"testing"
+)
+
+// checkPrinted compares the printing of f with encoding/json's.
+func checkPrinted(t *testing.T, f float64, size int) {
+	var v any = f
+	if size == 32 {
+		v = float32(f)
+	}
+	want, err := json.Marshal(v)
+	if err != nil {
+		return // not finite
+	}
+	if got := AppendFloat(nil, f, size); string(got) != string(want) {
+		t.Fatalf("AppendFloat(%x, %d) = %s, want %s", f, size, got, want)
+	}
+	checkParsed(t, string(want))
+}
+
+// checkParsed compares what the quick attempts accept of text with strconv.
+func checkParsed(t *testing.T, text string) {
+	s := Borrow([]byte(text + ","))
+	defer s.Return()
+	if v, end := s.Natural(0); end != 0 {
+		if want, err := strconv.ParseUint(text[:end], 10, 64); err != nil || v != want || !json.Valid([]byte(text[:end])) {
+			t.Fatalf("Natural(%q) = %d, %d", text, v, end)
+		}
+	}
+	f, end := s.Float(0)
+	if end == 0 {
+		return
+	}
+	want, err := strconv.ParseFloat(text[:end], 64)
+	if err != nil || math.Float64bits(f) != math.Float64bits(want) || !json.Valid([]byte(text[:end])) {
+		t.Fatalf("Float(%q) = %x, %d; want %x, %v", text, f, end, want, err)
+	}
+	if got, ok := Narrow(f); ok {
+		if want, err := strconv.ParseFloat(text[:end], 32); err != nil || got != float32(want) {
+			t.Fatalf("Narrow(%q) = %x, want %x, %v", text, got, want, err)
+		}
+	}
+}
+
+func TestFloats(t *testing.T) {
+	around := func(f float64) {
+		for _, g := range []float64{f, -f, math.Nextafter(f, 0), math.Nextafter(f, math.Inf(1))} {
+			checkPrinted(t, g, 64)
+		}
+		for _, g := range []float32{float32(f), math.Nextafter32(float32(f), 0), math.Nextafter32(float32(f), math.MaxFloat32)} {
+			checkPrinted(t, float64(g), 32)
+		}
+	}
+	for exp := -1075; exp <= 1024; exp++ {
+		around(math.Ldexp(1, exp))
+	}
+	for exp := -324; exp <= 308; exp++ {
+		around(math.Pow10(exp))
+		around(5 * math.Pow10(exp))
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 30000 {
+		checkPrinted(t, math.Float64frombits(rng.Uint64()), 64)
+		checkPrinted(t, math.Float64frombits(rng.Uint64N(5000)), 64)
+		checkPrinted(t, float64(math.Float32frombits(rng.Uint32())), 32)
+		digits := rng.Uint64() >> rng.IntN(64)
+		checkPrinted(t, float64(digits)/math.Pow10(rng.IntN(25)), 64)
+		checkParsed(t, fmt.Sprintf("%de%d", digits, rng.IntN(700)-360))
+		checkParsed(t, fmt.Sprintf("%d.%0*d", rng.IntN(3), rng.IntN(25), digits))
+		// Halfway between two floats, and next to that.
+		checkParsed(t, fmt.Sprint((rng.Uint64()>>10|1<<53|1)<<rng.IntN(10)+rng.Uint64N(3)-1))
+	}
+}
+
+func TestIntegers(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	values := []uint64{math.MaxUint64, 1 << 63}
+	for _, ten := range tens {
+		values = append(values, ten-1, ten, ten+1)
+	}
+	for range 50000 {
+		values = append(values, rng.Uint64()>>rng.IntN(64))
+	}
+	for _, v := range values {
+		if got, want := AppendUint(nil, v), strconv.FormatUint(v, 10); string(got) != want {
+			t.Fatalf("AppendUint(%s) = %s", want, got)
+		}
+		if got, want := AppendInt(nil, -int64(v)), strconv.FormatInt(-int64(v), 10); string(got) != want {
+			t.Fatalf("AppendInt(%s) = %s", want, got)
+		}
+		checkParsed(t, strconv.FormatUint(v, 10))
+	}
+}
+
+// TestEveryFloat32 takes some minutes, so it runs only with BRISK_EXHAUSTIVE set.
+// A sign changes no digit, so it leaves the negative half to TestFloats.
+func TestEveryFloat32(t *testing.T) {
+	if os.Getenv("BRISK_EXHAUSTIVE") == "" {
+		t.Skip("set BRISK_EXHAUSTIVE to run")
+	}
+	var got, want []byte
+	s := new(Scanner)
+	for b := range math.Float32bits(float32(math.Inf(1))) {
+		f := math.Float32frombits(b)
+		if f != 0 && (f < 1e-6 || f >= 1e21) {
+			want = strconv.AppendFloat(want[:0], float64(f), 'e', -1, 32)
+			if n := len(want); want[n-2] == '0' {
+				want = append(want[:n-2], want[n-1])
+			}
+		} else {
+			want = strconv.AppendFloat(want[:0], float64(f), 'f', -1, 32)
+		}
+		if got = AppendFloat(got[:0], float64(f), 32); string(got) != string(want) {
+			t.Fatalf("AppendFloat(%x) = %s, want %s", f, got, want)
+		}
+		copy(s.window[:], append(want, ','))
+		if wide, end := s.Float(0); end != 0 {
+			if back, ok := Narrow(wide); ok && back != f {
+				t.Fatalf("%s reads back as %x, want %x", want, back, f)
+			}
+		}
+	}
+}
+
+func FuzzNumbers(f *testing.F) {
+	for _, text := range []string{"0", "-0.0e-0", "9007199254740993", "1.00000005960464477539", "2.2250738585072011e-308", "01", "1e"} {
+		f.Add(text, math.Float64bits(0.3))
+	}
+	f.Fuzz(func(t *testing.T, text string, b uint64) {
+		checkParsed(t, text)
+		checkPrinted(t, math.Float64frombits(b), 64)
+		checkPrinted(t, float64(math.Float32frombits(uint32(b))), 32)
+		want := json.Valid([]byte(text)) && continuesNumber[text[0]] && continuesNumber[text[len(text)-1]]
+		if IsNumber([]byte(text)) != want {
+			t.Fatalf("IsNumber(%q) is not %v", text, want)
+		}
+	})
+}

@@ -1,0 +1,232 @@
+package wire
+
+//go:generate go run gen_tables.go
+
+import (
+	"math"
+	"math/bits"
+)
+
+const (
+	ones      = 0x0101010101010101
+	zeroChars = '0' * ones
+
+	// maxDigits is how many digits always fit a uint64.
+	maxDigits = 19
+)
+
+// continuesNumber holds the bytes that may go on a number, and the window's end.
+var continuesNumber = [256]bool{
+	0: true, '+': true, '-': true, '.': true, 'e': true, 'E': true,
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+}
+
+var tens = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// Number checks the number at i and returns its text, which is part of Data.
+func (s *Scanner) Number(i int) (text []byte, next int) {
+	if c := s.At(i); c != '-' && c-'0' > 9 {
+		return nil, Failed
+	}
+	start := s.Offset(i)
+	end := start
+	for (end < len(s.Data) || s.more()) && s.Data[end] != 0 && continuesNumber[s.Data[end]] {
+		end++
+	}
+	n := NumberLen(s.Data[start:end])
+	if n == 0 {
+		return nil, Failed
+	}
+	return s.Data[start : start+n], s.Seek(start + n)
+}
+
+// IsNumber reports whether text is one JSON number.
+func IsNumber(text []byte) bool { return len(text) > 0 && NumberLen(text) == len(text) }
+
+// NumberLen returns the length of the number that text starts with, by section
+// 6 of RFC 8259, or 0 if there is none or it breaks off.
+func NumberLen(text []byte) int {
+	i := 0
+	take := func(a, b byte) bool {
+		found := i < len(text) && (text[i] == a || text[i] == b)
+		if found {
+			i++
+		}
+		return found
+	}
+	digits := func() bool {
+		from := i
+		for i < len(text) && text[i]-'0' <= 9 {
+			i++
+		}
+		return i > from
+	}
+	take('-', '-')
+	if !take('0', '0') && !digits() || take('.', '.') && !digits() {
+		return 0
+	}
+	if take('e', 'E') {
+		if take('+', '-'); !digits() {
+			return 0
+		}
+	}
+	return i
+}
+
+// nonDigits takes a word with '0' taken out of each byte. Its lowest set bit is
+// the high bit of the first byte that was no digit.
+func nonDigits(w uint64) uint64 { return ((w + 0x76*ones) | w) & (0x80 * ones) }
+
+// eightDigits returns the number whose digits are the bytes of w, first lowest.
+// Each multiply joins neighbours: to pairs, to fours, and to one number.
+func eightDigits(w uint64) uint64 {
+	w = w * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
+	w = w * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
+	return w * (1 + 10000<<32) >> 32
+}
+
+func (s *Scanner) digitsEnd(i int) int {
+	for ; ; i += 8 {
+		if others := nonDigits(s.Word(i) ^ zeroChars); others != 0 {
+			return i + bits.TrailingZeros64(others)>>3
+		}
+	}
+}
+
+// digits appends the digits at i to v, which wraps if they are too many.
+func (s *Scanner) digits(i int, v uint64) (uint64, int) {
+	for ; ; i += 8 {
+		w := s.Word(i) ^ zeroChars
+		if others := nonDigits(w); others != 0 {
+			end := bits.TrailingZeros64(others) // 8 times the count, plus 7
+			return v*tens[end>>3&7] + eightDigits(w<<8<<((63-end)&63)), i + end>>3
+		}
+		v = v*1e8 + eightDigits(w)
+	}
+}
+
+// Natural is the quick attempt at a number that is all digits. It declines by
+// returning cursor 0.
+func (s *Scanner) Natural(i int) (v uint64, next int) {
+	w := s.Word(i) ^ zeroChars
+	if others := nonDigits(w); others != 0 {
+		end := bits.TrailingZeros64(others)
+		v, next = eightDigits(w<<8<<((63-end)&63)), i+end>>3
+	} else {
+		v, next = s.digits(i+8, eightDigits(w))
+	}
+	if n := uint(next - i - 1); n >= maxDigits || byte(w) == 0 && n > 0 || continuesNumber[s.At(next)] {
+		return 0, 0
+	}
+	return v, next
+}
+
+// Float is the quick attempt at a number as a float64. It declines by returning cursor 0.
+func (s *Scanner) Float(i int) (f float64, next int) {
+	var sign uint64
+	if s.At(i) == '-' {
+		sign, i = 1<<63, i+1
+	}
+	v, next := s.digits(i, 0)
+	count, exp := next-i, 0
+	if s.At(i) == '0' {
+		if count > 1 {
+			return 0, 0
+		}
+		count = 0
+	} else if count == 0 {
+		return 0, 0
+	}
+	if s.At(next) == '.' {
+		i = next + 1
+		if v, next = s.digits(i, v); next == i {
+			return 0, 0
+		}
+		exp, count = i-next, count+next-i
+		for ; count > maxDigits && count == next-i && s.At(i) == '0'; i++ {
+			count-- // leading zeros take no room
+		}
+	}
+	if continuesNumber[s.At(next)] {
+		var more int
+		if more, next = s.exponent(next); next == 0 {
+			return 0, 0
+		}
+		exp += more
+	}
+	if count > maxDigits {
+		return 0, 0
+	}
+
+	// Clinger's case: both operands are exact, so the result is rounded once.
+	if v < 1<<53 && uint(-exp) < uint(len(exactTens)) {
+		return math.Float64frombits(math.Float64bits(float64(int64(v))/exactTens[-exp]) | sign), next
+	}
+	b, ok := scale(v, exp)
+	if !ok {
+		return 0, 0
+	}
+	return math.Float64frombits(b | sign), next
+}
+
+var exactTens = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
+
+func (s *Scanner) exponent(i int) (exp, next int) {
+	if s.At(i)|0x20 != 'e' {
+		return 0, 0
+	}
+	sign := 1
+	if i++; s.At(i) == '-' {
+		sign, i = -1, i+1
+	} else if s.At(i) == '+' {
+		i++
+	}
+	v, next := s.digits(i, 0)
+	if next == i || next-i > 4 || continuesNumber[s.At(next)] {
+		return 0, 0
+	}
+	return sign * int(v), next
+}
+
+// log2Ten returns the floor of k·log₂10, for k within the table of powers.
+func log2Ten(k int) int { return k * 1741647 >> 19 }
+
+// scale returns the bits of the float64 nearest to v·10^exp, by the method of
+// Eisel and Lemire. It declines what is not normal or too close to call.
+func scale(v uint64, exp int) (uint64, bool) {
+	if v == 0 || exp < minPower || exp > maxPower {
+		return 0, v == 0
+	}
+	zeros := bits.LeadingZeros64(v)
+	v <<= zeros & 63
+	power := &powers[exp-minPower]
+	hi, lo := bits.Mul64(v, power.hi)
+	below, _ := bits.Mul64(v, power.lo)
+	lo, carry := bits.Add64(lo, below, 0)
+	hi += carry
+
+	// The product is short of the truth by less than two units of lo.
+	top := hi >> 63
+	mantissa := hi >> ((top + 9) & 63) // 53 bits and one to round by
+	if rest := hi & 0x1ff; lo+2 <= 2 && (lo != 0 && rest == 0x1ff || lo == 0 && rest == 0 && mantissa&3 == 1) {
+		return 0, false
+	}
+	exponent := uint64(log2Ten(exp)+63+1023-zeros) + top
+	if exponent-1 >= 0x7fd {
+		return 0, false
+	}
+	// The leading bit adds one to the exponent, or two if rounding carries.
+	return (exponent-1)<<52 + (mantissa+1)>>1, true
+}
+
+// Narrow returns the float32 nearest to the number that f is nearest to. It
+// declines where rounding twice might differ, or the result is not normal.
+func Narrow(f float64) (float32, bool) {
+	const dropped = 52 - 23
+	halfway := math.Float64bits(f)&(1<<dropped-1) == 1<<(dropped-1)
+	size := math.Abs(f)
+	return float32(f), !halfway && size <= math.MaxFloat32 && (size >= 0x1p-126 || f == 0)
+}

@@ -1,0 +1,61 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Path returns the keys and indexes that lead to the value or key at an offset
+// in data, which is valid JSON up to there. Past a syntax error, or between
+// values, it leads as far as it can.
+func Path(data []byte, offset int) (path []string) {
+	s := Borrow(data)
+	defer s.Return()
+
+	// One pass keeps the place in every open array and object.
+	type level struct {
+		object, keyed bool
+		index         int
+		key           string
+	}
+	var open []level
+	for i := s.Space(0); i != Failed && s.Offset(i) <= offset && s.Left(i) > 0; i = s.Space(i) {
+		top, c := len(open)-1, s.At(i)
+		switch {
+		case c == '"' && top >= 0 && open[top].object && !open[top].keyed:
+			var key []byte
+			key, i = s.String(i)
+			open[top].key, open[top].keyed = string(key), i != Failed
+		case s.Offset(i) == offset:
+			i = Failed
+		case c == '{' || c == '[':
+			open, i = append(open, level{object: c == '{'}), i+1
+		case top >= 0 && (c == '}' || c == ']'):
+			open, i = open[:top], i+1
+		case top >= 0 && c == ',':
+			open[top].index, open[top].keyed, i = open[top].index+1, false, i+1
+		case c == ':':
+			i++
+		default:
+			i = s.Skip(i)
+		}
+	}
+	for _, l := range open {
+		if !l.object {
+			path = append(path, strconv.Itoa(l.index))
+		} else if l.keyed {
+			path = append(path, string([]rune(l.key))) // replaces invalid UTF-8
+		}
+	}
+	return path
+}
+
+// Pointer spells a path as a JSON Pointer, by RFC 6901.
+func Pointer(path []string) string {
+	var b strings.Builder
+	for _, step := range path {
+		b.WriteByte('/')
+		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(step, "~", "~0"), "/", "~1"))
+	}
+	return b.String()
+}

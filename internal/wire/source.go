@@ -1,0 +1,55 @@
+package wire
+
+import (
+	"errors"
+	"io"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/pool"
+)
+
+// ErrTooLarge is a Source's Err once its Limit is reached.
+var ErrTooLarge = errors.New("json: value exceeds the size limit")
+
+// A Source is where a Scanner gets more Data, which is then a pooled slice.
+type Source struct {
+	Reader io.Reader
+	Err    error // why the last read gave nothing
+	Limit  int   // if not zero, nothing is read once Data is this long
+	late   error // an error that came together with data
+}
+
+// minRead is the least room that a read is offered.
+const minRead = 512
+
+// more appends at least one byte to Data, or sets Err.
+func (s *Scanner) more() bool {
+	for s.Reader != nil && s.Err == nil {
+		if s.Err = s.late; s.Err != nil {
+			break
+		}
+		if s.Limit != 0 && len(s.Data) >= s.Limit {
+			s.Err = ErrTooLarge
+			break
+		}
+		s.Data = pool.Grow(s.Data, minRead)
+		n, err := s.Reader.Read(s.Data[len(s.Data):cap(s.Data)])
+		if n == 0 || !compat.V2 { // V2 counts on the reader to repeat its error
+			s.late = err
+		}
+		if n > 0 {
+			s.Data = s.Data[:len(s.Data)+n]
+			return true
+		}
+	}
+	return false
+}
+
+// Retry forgets the reader's errors, so that it will be asked again.
+func (s *Source) Retry() { s.Err, s.late = nil, nil }
+
+// Discard drops the bytes of Data before offset, which becomes 0.
+func (s *Scanner) Discard(offset int) {
+	s.Data = s.Data[:copy(s.Data, s.Data[offset:])]
+	s.start -= offset
+}
