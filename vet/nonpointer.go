@@ -22,7 +22,7 @@ knows it of brisk's json and httpjson as well.`,
 var decoders = map[string]map[string]bool{
 	"encoding/json": {"Unmarshal": true, "Decode": true},
 	jsonPath:        {"Unmarshal": true, "Decode": true},
-	httpjsonPath:    {"Decode": true},
+	httpjsonPath:    {"Read": true, "ReadResponse": true},
 }
 
 func checkNonPointer(c *checker) {

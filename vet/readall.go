@@ -44,9 +44,9 @@ func (c *checker) readAdvice(r ast.Expr) string {
 	case *ast.SelectorExpr:
 		switch owner := typeName(c.typeOf(r.X)); {
 		case r.Sel.Name == "Body" && owner == "net/http.Request":
-			return "use httpjson.Decode"
+			return "use httpjson.Read"
 		case r.Sel.Name == "Body" && owner == "net/http.Response":
-			return "use buf.ReadAll(" + types.ExprString(r) + ", " + types.ExprString(r.X) + ".ContentLength, limit), " + pooled
+			return "use httpjson.ReadResponse, or buf.ReadAll(" + types.ExprString(r) + ", " + types.ExprString(r.X) + ".ContentLength, limit) " + pooled
 		}
 	case *ast.CallExpr:
 		switch name := c.callee(r); {

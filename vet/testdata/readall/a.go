@@ -9,7 +9,7 @@ import (
 )
 
 func request(r *http.Request, v any) error {
-	body, err := io.ReadAll(r.Body) // want `io.ReadAll grows a new slice only for Unmarshal to read it; use httpjson.Decode`
+	body, err := io.ReadAll(r.Body) // want `io.ReadAll grows a new slice only for Unmarshal to read it; use httpjson.Read`
 	if err != nil || len(body) == 0 {
 		return err
 	}
@@ -18,12 +18,12 @@ func request(r *http.Request, v any) error {
 
 func limitedRequest(w http.ResponseWriter, r *http.Request, v any) error {
 	limited := http.MaxBytesReader(w, r.Body, 1<<20)
-	body, _ := io.ReadAll(limited) // want `use httpjson.Decode`
+	body, _ := io.ReadAll(limited) // want `use httpjson.Read`
 	return json.Unmarshal(body, v)
 }
 
 func response(resp *http.Response, v any) error {
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // want `use buf.ReadAll\(resp.Body, resp.ContentLength, limit\)`
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // want `use httpjson.ReadResponse, or buf.ReadAll\(resp.Body, resp.ContentLength, limit\)`
 	return json.Unmarshal(body, v)
 }
 
