@@ -1,0 +1,210 @@
+package fetch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/briskgo/brisk/fetch/internal/http1"
+)
+
+type getter = func(Request, Options) (Result, error)
+
+func TestSizes(t *testing.T) {
+	eachSink(t, func(t *testing.T, get getter) {
+		for _, n := range []int{0, 1, 64, firstGuess, firstGuess + 1, smallFile, smallFile + 1, 1<<20 + 3} {
+			for _, chunked := range []bool{false, true} {
+				want := content("sizes", n)
+				s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+					if chunked {
+						w.(http.Flusher).Flush()
+						send(w, want)
+					} else {
+						sendFile(w, r, "", want)
+					}
+				})
+				var last Progress
+				var received int64
+				opts := Options{Progress: func(p Progress) { last, received = p, received+p.New }}
+				res, err := get(Request{URL: s.URL + "/f", SHA256: strings.ToUpper(digest(want))}, opts)
+				if err != nil || !bytes.Equal(res.Body, want) || res.Size != int64(n) || res.Attempts != 1 || res.Header.Get("Date") == "" {
+					t.Errorf("%d bytes, chunked %v: got %d bytes in %d attempts, %v", n, chunked, res.Size, res.Attempts, err)
+				}
+				if last.Have != int64(n) || received != int64(n) || (last.Size < 0) != chunked {
+					t.Errorf("%d bytes, chunked %v: progress ended at %+v after %d bytes", n, chunked, last, received)
+				}
+			}
+		}
+	})
+}
+
+func TestBrokenReplies(t *testing.T) {
+	large := string(content("large", 300_000))
+	tests := []struct {
+		name, reply, want string
+		attempts          int
+	}{
+		{"short body", "200 OK\r\nContent-Length: 10\r\n\r\nhello", "cut off after 5 of 10 bytes", 5},
+		{"short large body", "200 OK\r\nContent-Length: 400000\r\n\r\n" + large, "cut off after 300000 of 400000", 5},
+		{"long body", "200 OK\r\nContent-Length: 3\r\n\r\nhello", http1.ErrOverlong.Error(), 5},
+		{"body after zero length", "200 OK\r\nContent-Length: 0\r\n\r\nhello", http1.ErrOverlong.Error(), 5},
+		{"two lengths", "200 OK\r\nContent-Length: 3\r\nContent-Length: 5\r\n\r\nhello", "Content-Length", 5},
+		{"no last chunk", "200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n", "cut off after 5 bytes", 5},
+		{"half a header", "200 OK\r\nContent-", "", 5},
+		{"unasked range", "206 Partial Content\r\nContent-Range: bytes 0-4/10\r\nContent-Length: 5\r\n\r\nhello", "HTTP 206", 1},
+		{"not yet there", "202 Accepted\r\nContent-Length: 4\r\n\r\nsoon", "HTTP 202", 1},
+		{"not found", "404 Not Found\r\nContent-Length: 2\r\n\r\nno", "HTTP 404 Not Found", 1},
+		{"server error", "503 Busy\r\nContent-Length: 0\r\n\r\n", "HTTP 503 Service Unavailable (5 attempts)", 5},
+		{"redirect loop", "302 Found\r\nConnection: close\r\nLocation: /f\r\n\r\n", "more than 10 redirects", 1},
+		{"redirect to a file", "302 Found\r\nLocation: file:///f\r\n\r\n", "redirected to a file: URL", 1},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) { sendRaw(w, "HTTP/1.1 "+tt.reply) })
+			eachSink(t, func(t *testing.T, get getter) {
+				res, err := get(Request{URL: s.URL + "/f"}, quick)
+				if err == nil || !strings.Contains(err.Error(), tt.want) || res.Attempts != tt.attempts {
+					t.Errorf("got %v after %d attempts, want %q after %d", err, res.Attempts, tt.want, tt.attempts)
+				}
+			})
+		})
+	}
+}
+
+func TestLimitsAndDigests(t *testing.T) {
+	for _, n := range []int{5000, 200_000} {
+		body := content("limit", n)
+		s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+			if r.URL.Path == "/stated" {
+				w.Header().Set("Content-Length", strconv.Itoa(n))
+			}
+			send(w, body)
+		})
+		eachSink(t, func(t *testing.T, get getter) {
+			for _, url := range []string{s.URL + "/stated", s.URL + "/chunked"} {
+				if res, err := get(Request{URL: url}, Options{MaxSize: int64(n)}); err != nil || !bytes.Equal(res.Body, body) {
+					t.Errorf("%s at the limit: %v", url, err)
+				}
+				if res, err := get(Request{URL: url}, Options{MaxSize: int64(n - 1)}); !errors.Is(err, ErrTooLarge) || res.Attempts != 1 {
+					t.Errorf("%s over the limit: %v", url, err)
+				}
+				if _, err := get(Request{URL: url, SHA256: digest(nil)}, quick); !errors.Is(err, ErrChecksum) {
+					t.Errorf("%s with the wrong digest: %v", url, err)
+				}
+			}
+		})
+	}
+}
+
+func TestStalls(t *testing.T) {
+	body := content("stall", 1000)
+	eachSink(t, func(t *testing.T, get getter) {
+		s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+			switch {
+			case nth == 1 || r.URL.Path == "/silent":
+				<-r.Context().Done()
+			case nth == 2:
+				sendFile(stallAfter(w, r, 500), r, "", body)
+			default:
+				sendFile(w, r, "", body)
+			}
+		})
+		opts := Options{StallTimeout: 50 * time.Millisecond, RetryDelay: time.Millisecond, Retries: 12, Concurrency: 1}
+		if res, err := get(Request{URL: s.URL + "/f"}, opts); err != nil || !bytes.Equal(res.Body, body) || res.Attempts < 3 {
+			t.Errorf("got %v after %d attempts", err, res.Attempts)
+		}
+		opts.Retries = -1
+		if _, err := get(Request{URL: s.URL + "/silent"}, opts); !errors.Is(err, ErrStalled) {
+			t.Errorf("got %v, want a stall", err)
+		}
+	})
+}
+
+func TestBadRequests(t *testing.T) {
+	eachSink(t, func(t *testing.T, get getter) {
+		for _, req := range []Request{
+			{},
+			{URL: "host/f"},
+			{URL: "ftp://host/f"},
+			{URL: "http:///f"},
+			{URL: "http://127.0.0.1/100%"},
+			{URL: "http://127.0.0.1/f", SHA256: "abcd"},
+			{URL: "http://127.0.0.1/f", Header: http.Header{"X": {"a\r\nY: b"}}},
+			{URL: "http://127.0.0.1/f", Header: http.Header{"X Y": {"a"}}},
+		} {
+			if res, err := get(req, quick); !errors.Is(err, ErrBadRequest) || res.Attempts != 0 {
+				t.Errorf("%+v: got %v", req, err)
+			}
+		}
+	})
+}
+
+func TestHeadersStayWithTheirOrigin(t *testing.T) {
+	show := func(w http.ResponseWriter, r *http.Request) {
+		for _, key := range []string{"X-Run", "X-Own", "Authorization", "Referer", "User-Agent", "Accept-Encoding"} {
+			fmt.Fprint(w, r.Header.Get(key), ",")
+		}
+	}
+	var home *testServer
+	other := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if r.URL.Path == "/back" {
+			http.Redirect(w, r, home.URL+"/show", http.StatusFound)
+			return
+		}
+		show(w, r)
+	})
+	home = serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if to := r.URL.Query().Get("to"); to != "" {
+			http.Redirect(w, r, to, http.StatusFound)
+			return
+		}
+		show(w, r)
+	})
+	const all, public = "run,own,key,,agent,identity,", ",,,,agent,identity,"
+	for _, client := range []*http.Client{nil, home.Client()} {
+		for to, want := range map[string]string{"": all, "/show": all, other.URL: public, other.URL + "/back": public} {
+			opts := Options{Client: client, Header: http.Header{"x-run": {"run"}, "X-Own": {"run"}, "User-Agent": {"agent"}}}
+			req := Request{URL: home.URL + "/?to=" + to, Header: http.Header{"X-Own": {"own"}, "Authorization": {"key"}}}
+			if res, err := only(t, ToMemory(t.Context(), requests(req), opts)); err != nil || string(res.Body) != want {
+				t.Errorf("redirect to %q: the server saw %q, want %q; %v", to, res.Body, want, err)
+			}
+		}
+	}
+}
+
+func TestCallersClient(t *testing.T) {
+	s := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("seen"); err != nil {
+			http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1"})
+			http.Redirect(w, r, "/again", http.StatusFound)
+			return
+		}
+		send(w, []byte(r.Proto))
+	}))
+	s.EnableHTTP2 = true
+	s.Config.ErrorLog = quietLog
+	s.StartTLS()
+	defer s.Close()
+	eachSink(t, func(t *testing.T, get getter) {
+		if res, err := get(Request{URL: s.URL}, quick); err == nil || !strings.Contains(err.Error(), "certificate") || res.Attempts != 1 {
+			t.Errorf("unknown certificate: got %v", err)
+		}
+		client := *s.Client()
+		client.Jar, _ = cookiejar.New(nil)
+		if res, err := get(Request{URL: s.URL}, Options{Client: &client}); err != nil || string(res.Body) != "HTTP/2.0" {
+			t.Errorf("got %q, %v", res.Body, err)
+		}
+		refusal := errors.New("no redirects")
+		client.Jar, client.CheckRedirect = nil, func(*http.Request, []*http.Request) error { return refusal }
+		if res, err := get(Request{URL: s.URL}, Options{Client: &client}); !errors.Is(err, refusal) || res.Attempts != 1 {
+			t.Errorf("got %v, want the client's refusal", err)
+		}
+	})
+}

@@ -1,0 +1,157 @@
+package http1
+
+import (
+	"bufio"
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+const hello = "HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nhello"
+
+func get(ctx context.Context, t *Transport, url string) (string, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return "", err
+	}
+	resp, err := t.RoundTrip(req)
+	if err != nil {
+		return "", err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	return string(body), err
+}
+
+func newTransport(t *testing.T, maxIdle int) *Transport {
+	transport := NewTransport(maxIdle)
+	t.Cleanup(transport.CloseIdleConnections)
+	return transport
+}
+
+// script serves each connection the same replies, one a request, and closes it.
+func script(t *testing.T, replies ...string) string {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { l.Close() })
+	go func() {
+		for c, err := l.Accept(); err == nil; c, err = l.Accept() {
+			r := bufio.NewReader(c)
+			for _, reply := range replies {
+				if _, err := http.ReadRequest(r); err == nil {
+					_, _ = io.WriteString(c, reply)
+				}
+			}
+			c.Close()
+		}
+	}()
+	return "http://" + l.Addr().String()
+}
+
+func TestReplies(t *testing.T) {
+	for name, replies := range map[string][]string{
+		"closed while idle":  {hello},
+		"timed out idle":     {hello, "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n"},
+		"early hints":        {"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" + hello},
+		"ended by closing":   {"HTTP/1.0 200 OK\r\n\r\nhello"},
+		"trailing line":      {hello + "\r\n", "out of step"},
+		"chunks and trailer": {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhe\r\n3\r\nllo\r\n0\r\nA: b\r\n\r\n", hello},
+	} {
+		transport, url := newTransport(t, 2), script(t, replies...)
+		for i := range 3 {
+			if body, err := get(t.Context(), transport, url); body != "hello" || err != nil {
+				t.Errorf("%s, request %d: got %q, %v", name, i, body, err)
+			}
+		}
+	}
+}
+
+func TestEndlessHeader(t *testing.T) {
+	for _, piece := range []string{"A: b\r\n", "\r\nHTTP/1.1 100 Continue\r\n"} {
+		url := script(t, "HTTP/1.1 100 Continue\r\n"+strings.Repeat(piece, 2*maxHeaderBytes/len(piece)))
+		if _, err := get(t.Context(), newTransport(t, 2), url); err == nil || !strings.Contains(err.Error(), "header is longer") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestSurplusAfterLargeBody(t *testing.T) {
+	const size = 10 * readBuffer
+	client, server := net.Pipe() // hands over one write in as few reads as possible
+	go func() {
+		defer server.Close()
+		if _, err := http.ReadRequest(bufio.NewReader(server)); err == nil {
+			fmt.Fprintf(server, "HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s", size, make([]byte, size+1))
+		}
+	}()
+	resp, err := newConn(newTransport(t, 1), origin{}, client).roundTrip(httptest.NewRequest(http.MethodGet, "/", nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.ReadFull(resp.Body, make([]byte, 2*size)); !errors.Is(err, ErrOverlong) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestConnectionsAreReusedAndBounded(t *testing.T) {
+	peer := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
+	plain, secure := httptest.NewServer(peer), httptest.NewTLSServer(peer)
+	defer plain.Close()
+	defer secure.Close()
+	for maxIdle, want := range map[int]int{2: 2, 1: 6} {
+		transport, peers := newTransport(t, maxIdle), map[string]bool{}
+		transport.tls.RootCAs = x509.NewCertPool()
+		transport.tls.RootCAs.AddCert(secure.Certificate())
+		for i := range 6 {
+			url := []string{plain.URL, secure.URL}[i%2]
+			body, err := get(t.Context(), transport, url)
+			if err != nil {
+				t.Fatal(err)
+			}
+			peers[url+body] = true
+		}
+		if len(peers) != want {
+			t.Errorf("%d connections with room for %d, want %d", len(peers), maxIdle, want)
+		}
+	}
+	url := strings.Replace(plain.URL, "http", "https", 1)
+	if _, err := get(t.Context(), newTransport(t, 1), url); !errors.Is(err, http.ErrSchemeMismatch) {
+		t.Errorf("TLS to a plain server: got %v", err)
+	}
+}
+
+func TestCancel(t *testing.T) {
+	ctx, cancel := context.WithCancelCause(t.Context())
+	cause := errors.New("enough")
+	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.(http.Flusher).Flush()
+		cancel(cause)
+		<-r.Context().Done()
+	}))
+	defer s.Close()
+	if _, err := get(ctx, newTransport(t, 1), s.URL); !errors.Is(err, cause) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestProxy(t *testing.T) {
+	proxy, err := url.Parse(script(t, hello))
+	if err != nil {
+		t.Fatal(err)
+	}
+	transport := newTransport(t, 1)
+	transport.general.Proxy = http.ProxyURL(proxy)
+	if body, err := get(t.Context(), transport, script(t, "not through the proxy")); body != "hello" || err != nil {
+		t.Errorf("got %q, %v", body, err)
+	}
+}

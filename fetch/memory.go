@@ -1,0 +1,94 @@
+package fetch
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+)
+
+// firstGuess is the buffer that a body of unknown length starts in.
+const firstGuess = 32 << 10
+
+// A memorySink reads bodies into buffers on loan from a budget.
+type memorySink struct{ budget *budget }
+
+func (*memorySink) admit(*job, *url.URL) error { return nil }
+
+func (*memorySink) retire(*job) {}
+
+func (s *memorySink) attempt(w *worker, j *job) (Result, error) {
+	r, err := w.get(j, nil)
+	if err != nil {
+		return Result{}, err
+	}
+	defer r.close()
+	if err := r.acceptWhole(); err != nil {
+		return Result{}, err
+	}
+	l, err := s.read(r)
+	if err == nil {
+		err = j.checkBody(l.buf)
+	}
+	if err != nil {
+		l.drop()
+		return Result{}, err
+	}
+	n := len(l.buf)
+	return Result{Size: int64(n), Header: r.Header, Body: l.buf[:n:n], lease: l}, nil
+}
+
+// read returns the body of r. Even with an error, the caller drops the lease.
+func (s *memorySink) read(r *reply) (*lease, error) {
+	size := r.size
+	if size < 0 {
+		size = min(firstGuess, s.budget.total)
+	}
+	l, err := s.budget.wait(r.worker.ctx, size)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		var ended bool
+		if l.buf, ended, err = r.fill(l.buf); ended || err != nil {
+			return l, err
+		}
+		larger := s.budget.try(2 * int64(cap(l.buf)))
+		if larger == nil {
+			return s.readViaDisk(r, l)
+		}
+		larger.buf = append(larger.buf, l.buf...)
+		l.drop()
+		l = larger
+	}
+}
+
+// readViaDisk finishes a body that cannot grow beyond start. Bodies that each
+// waited for more while holding some would wait for each other, so this one
+// gives its memory back, learns its length, and then waits for exactly that.
+func (s *memorySink) readViaDisk(r *reply, start *lease) (*lease, error) {
+	f, err := os.CreateTemp("", "brisk-fetch-")
+	if err != nil {
+		return start, fmt.Errorf("the memory budget is full: %w", err)
+	}
+	if os.Remove(f.Name()) != nil { // Windows removes no open file
+		defer os.Remove(f.Name())
+	}
+	defer f.Close()
+
+	_, err = f.Write(start.buf)
+	start.drop()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.Copy(f, r); err != nil {
+		return nil, err
+	}
+	l, err := s.budget.wait(r.worker.ctx, r.have)
+	if err != nil {
+		return nil, err
+	}
+	l.buf = l.buf[:r.have]
+	_, err = f.ReadAt(l.buf, 0)
+	return l, err
+}

@@ -1,0 +1,58 @@
+package fetch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// parse checks the parts of r that every sink uses.
+func (r *Request) parse() (*url.URL, error) {
+	u, err := url.Parse(r.URL)
+	if err != nil {
+		// The parser quotes the piece that it rejects, which may be a password.
+		if _, ok := errors.AsType[url.EscapeError](err); ok {
+			return nil, fmt.Errorf("%w: the URL has a %% without two hexadecimal digits; write %%25", ErrBadRequest)
+		}
+		return nil, fmt.Errorf("%w: not a well-formed URL", ErrBadRequest)
+	}
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("%w: the URL must start with http:// or https://", ErrBadRequest)
+	}
+	if u.Hostname() == "" {
+		return nil, fmt.Errorf("%w: the URL has no host", ErrBadRequest)
+	}
+	if sum, err := hex.DecodeString(r.SHA256); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
+		return nil, fmt.Errorf("%w: a SHA-256 has 64 hexadecimal digits", ErrBadRequest)
+	}
+	return u, checkHeader(r.Header)
+}
+
+// checkDigest compares a body's SHA-256 with the one that r asks for.
+func (r *Request) checkDigest(sum []byte) error {
+	if got := hex.EncodeToString(sum); !strings.EqualFold(got, r.SHA256) {
+		return fmt.Errorf("%w: got %s, want %s", ErrChecksum, got, r.SHA256)
+	}
+	return nil
+}
+
+// checkBody is checkDigest for a body in memory, and passes if r asks for none.
+func (r *Request) checkBody(body []byte) error {
+	if r.SHA256 == "" {
+		return nil
+	}
+	sum := sha256.Sum256(body)
+	return r.checkDigest(sum[:])
+}
+
+// hostKey returns the same string for every spelling of u's host and port.
+func hostKey(u *url.URL) string {
+	usual := ":80"
+	if u.Scheme == "https" {
+		usual = ":443"
+	}
+	return strings.TrimSuffix(strings.ToLower(u.Host), usual)
+}

@@ -1,0 +1,231 @@
+package fetch
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+const (
+	fileSize = 200_000
+	cutAt    = 80_000
+)
+
+var oldBytes, newBytes = content("old", fileSize), content("new", fileSize)
+
+// sendRange answers 206 with b[from:to], whatever was asked.
+func sendRange(w http.ResponseWriter, etag string, b []byte, from, to int) {
+	if etag != "" {
+		w.Header().Set("Etag", etag)
+	}
+	w.Header().Set("Content-Range", fmt.Sprintf("bytes %d-%d/%d", from, to-1, len(b)))
+	w.WriteHeader(http.StatusPartialContent)
+	send(w, b[from:to])
+}
+
+func rangeStart(r *http.Request) int {
+	n, _ := strconv.Atoi(strings.Trim(r.Header.Get("Range"), "bytes=-"))
+	return n
+}
+
+// Each test cuts off a first run, and lets a second meet another server.
+func TestResume(t *testing.T) {
+	const tag = `"old"`
+	longAgo, future := "Mon, 02 Jan 2006 15:04:05 GMT", "Fri, 02 Jan 2201 15:04:05 GMT"
+	tagged, dated := http.Header{"Etag": {tag}}, http.Header{"Last-Modified": {longAgo}}
+	// blind honours Range without looking at If-Range.
+	blind := func(etag, date string, b []byte) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Last-Modified", date)
+			sendRange(w, etag, b, rangeStart(r), len(b))
+		}
+	}
+	tests := []struct {
+		name    string
+		first   http.Header
+		ranged  http.HandlerFunc // the second server's answer to a range
+		want    []byte           // what it serves otherwise
+		resumed bool
+	}{
+		{"same tag", tagged, func(w http.ResponseWriter, r *http.Request) { sendFile(w, r, tag, oldBytes) }, oldBytes, true},
+		{"same date", dated, blind("", longAgo, oldBytes), oldBytes, true},
+		{"short ranges", tagged, func(w http.ResponseWriter, r *http.Request) {
+			sendRange(w, tag, oldBytes, rangeStart(r), min(fileSize, rangeStart(r)+15_000))
+		}, oldBytes, true},
+		{"changed", tagged, func(w http.ResponseWriter, r *http.Request) { sendFile(w, r, `"new"`, newBytes) }, newBytes, false},
+		{"ranges ignored", tagged, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Etag", tag)
+			send(w, oldBytes)
+		}, oldBytes, false},
+		{"If-Range ignored", tagged, blind(`"new"`, "", newBytes), newBytes, false},
+		{"If-Range date ignored", dated, blind("", future, newBytes), newBytes, false},
+		{"tag not repeated", tagged, blind("", "", newBytes), newBytes, false},
+		{"same tag, other size", tagged, blind(tag, "", newBytes[:150_000]), newBytes[:150_000], false},
+		{"weak tag", http.Header{"Etag": {`W/"old"`}, "Last-Modified": {longAgo}}, blind(`W/"old"`, longAgo, newBytes), newBytes, false},
+		{"date too recent", http.Header{"Last-Modified": {future}, "Date": {future}}, blind("", future, newBytes), newBytes, false},
+		{"no validator", nil, blind("", "", newBytes), newBytes, false},
+		{"range starts elsewhere", tagged, func(w http.ResponseWriter, _ *http.Request) {
+			sendRange(w, tag, oldBytes, cutAt-1, fileSize)
+		}, oldBytes, false},
+		{"range not satisfiable", tagged, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusRequestedRangeNotSatisfiable)
+		}, newBytes[:10], false},
+		{"other encoding", tagged, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Encoding", "gzip")
+			blind(tag, "", newBytes)(w, r)
+		}, oldBytes, false},
+		{"redirect to another file with that tag", tagged, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/f" {
+				http.Redirect(w, r, "/other", http.StatusFound)
+			} else {
+				sendFile(w, r, tag, newBytes)
+			}
+		}, newBytes, false},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+				switch {
+				case nth == 1:
+					mergeHeader(w.Header(), tt.first)
+					sendFile(cutAfter(w, cutAt), r, "", oldBytes)
+				case r.Header.Get("Range") != "":
+					tt.ranged(w, r)
+				case tt.resumed:
+					t.Error("the whole file was asked for again")
+				default:
+					send(w, tt.want)
+				}
+			})
+			dir := t.TempDir()
+			if _, err := only(t, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), once)); err == nil {
+				t.Fatal("a cut went unnoticed")
+			}
+			res := succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))[0]
+			if (res.Resumed >= cutAt) != tt.resumed {
+				t.Errorf("resumed %d bytes", res.Resumed)
+			}
+			wantFolder(t, dir, map[string]string{"f": string(tt.want)})
+		})
+	}
+}
+
+func TestResumeChecksThePartialFile(t *testing.T) {
+	for name, tt := range map[string]struct {
+		part    []byte
+		resumed int64
+	}{
+		"intact":   {oldBytes[:cutAt], cutAt},
+		"complete": {oldBytes, fileSize - 1},
+		"damaged":  {newBytes[:cutAt], 0},
+		"too long": {append(oldBytes[:fileSize:fileSize], 0), 0},
+		"empty":    {nil, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+				if nth == 1 {
+					w = cutAfter(w, cutAt)
+				}
+				sendFile(w, r, `"old"`, oldBytes)
+			})
+			dir, reqs := t.TempDir(), requests(Request{URL: s.URL, Name: "sub/f", SHA256: digest(oldBytes)})
+			collect(ToFiles(t.Context(), dir, reqs, once))
+			_, parts := listFolder(t, dir)
+			must(t, os.WriteFile(parts[0], tt.part, 0o666))
+			if res := succeed(t, 1, ToFiles(t.Context(), dir, reqs, quick))[0]; res.Resumed != tt.resumed {
+				t.Errorf("resumed %d bytes, want %d", res.Resumed, tt.resumed)
+			}
+			wantFolder(t, dir, map[string]string{"sub/f": string(oldBytes)})
+		})
+	}
+}
+
+func TestProgressKeepsRetries(t *testing.T) {
+	want := content("small", 20_000)
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(cutAfter(w, 1000), r, `"1"`, want) })
+	dir := t.TempDir()
+	res := succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), Options{Retries: 1, RetryDelay: time.Millisecond}))[0]
+	if res.Attempts != 20 {
+		t.Errorf("%d attempts, want 20", res.Attempts)
+	}
+	wantFolder(t, dir, map[string]string{"f": string(want)})
+}
+
+// Every request meets a fault at random, and files keep changing. A finished
+// file must be one whole version.
+func TestUnreliableServer(t *testing.T) {
+	const files, versions = 60, 3
+	body := func(path string, version int) []byte {
+		n, _ := strconv.Atoi(path[1:])
+		return content(fmt.Sprint(path, version), 1+n*2500)
+	}
+	var mu sync.Mutex
+	random, current := rand.New(rand.NewPCG(1, 2)), map[string]int{}
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		mu.Lock()
+		if random.IntN(4) == 0 {
+			current[r.URL.Path] = random.IntN(versions)
+		}
+		version, fault, at := current[r.URL.Path], random.IntN(8), random.IntN(files*1000)
+		mu.Unlock()
+		switch fault {
+		case 0:
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		case 1:
+			r.Header.Del("Range")
+		case 2:
+			r.Header.Del("If-Range")
+		case 3:
+			r.Header.Set("Range", strings.Replace(r.Header.Get("Range"), "0", "1", 1))
+		}
+		if at%3 != 0 {
+			w = cutAfter(w, at)
+		}
+		sendFile(w, r, fmt.Sprintf(`"%d"`, version), body(r.URL.Path, version))
+	})
+	dir := t.TempDir()
+	for failed, runs := true, 0; failed; runs++ {
+		if failed = false; runs == 200 {
+			t.Fatal("no end in sight")
+		}
+		for _, err := range ToFiles(t.Context(), dir, numbered(s.URL+"/", files), Options{Retries: 1, RetryDelay: time.Microsecond}) {
+			failed = failed || err != nil
+		}
+	}
+	got, _ := listFolder(t, dir)
+	want := map[string]string{}
+	for i := range files {
+		name := strconv.Itoa(i)
+		for v := 0; v < versions && (v == 0 || want[name] != got[name]); v++ {
+			want[name] = string(body("/"+name, v))
+		}
+	}
+	wantFolder(t, dir, want)
+}
+
+func FuzzContentRange(f *testing.F) {
+	for _, s := range []string{"bytes 0-4/10", "bytes 5-4/10", "bytes 0-10/10", "bytes 0-4/*", "bytes */10", "bytes +1-4/9", "bytes 0-1/9223372036854775808"} {
+		f.Add(s)
+	}
+	grammar := regexp.MustCompile(`^bytes (\d+)-(\d+)/(\d+)$`)
+	f.Fuzz(func(t *testing.T, s string) {
+		var want byteRange
+		var first, last, size int64
+		if grammar.MatchString(s) {
+			if _, err := fmt.Sscanf(s, "bytes %d-%d/%d", &first, &last, &size); err == nil && first <= last && last < size {
+				want = byteRange{first, last + 1, size}
+			}
+		}
+		if got, ok := parseContentRange(s); got != want || ok != (want != byteRange{}) {
+			t.Errorf("parseContentRange(%q) = %v, %v; want %v", s, got, ok, want)
+		}
+	})
+}

@@ -1,0 +1,173 @@
+package fetch
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A sink is where bodies go: files or memory.
+type sink interface {
+	// admit checks a job before it is queued. Calls come in the order of the
+	// requests.
+	admit(j *job, u *url.URL) error
+
+	// attempt tries once to carry out a job.
+	attempt(w *worker, j *job) (Result, error)
+
+	// retire is called once an admitted job has its result.
+	retire(j *job)
+}
+
+// A job is a request on its way to a result. Many wait at once, so it is small.
+type job struct {
+	Request
+	key      fileKey // zero for downloads to memory
+	name     string  // the file name that it would like
+	host     *host
+	next     *job // in the host's line, or among duplicates
+	attempts int
+	retry    *retryState // nil until the first failure
+}
+
+type outcome struct {
+	result Result
+	err    error
+}
+
+func (j *job) outcome(res Result, err error) outcome {
+	if err != nil {
+		res, err = Result{}, &Error{URL: Redact(j.URL), Attempts: j.attempts, Err: err}
+	}
+	res.Request, res.Attempts = j.Request, j.attempts
+	return outcome{res, err}
+}
+
+// iteratorGrace is how long the end of a run waits for the caller's iterator to
+// return. Waiting for ever would hang a crawler whose loop feeds the iterator.
+const iteratorGrace = 250 * time.Millisecond
+
+// A runner moves jobs from the caller's iterator, through the queue and the
+// workers, to the caller's loop.
+type runner struct {
+	ctx      context.Context
+	sink     sink
+	queue    *queue
+	outcomes chan outcome
+
+	intake   sync.Mutex  // held while a request is being taken in
+	finished atomic.Bool // the iterator ran to its end
+}
+
+func run(ctx context.Context, requests iter.Seq[Request], opts *Options, s sink, yield func(Result, error) bool) {
+	if err := checkHeader(opts.Header); err != nil {
+		yield(Result{}, err)
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	r := &runner{ctx: ctx, sink: s, queue: newQueue(opts.Concurrency, opts.PerHost), outcomes: make(chan outcome, opts.Concurrency)}
+	context.AfterFunc(ctx, r.queue.stop)
+	client := newClient(opts)
+
+	fed := make(chan struct{})
+	go func() {
+		defer close(fed)
+		r.feed(requests)
+	}()
+	go r.supervise(client, opts)
+
+	defer func() { // also when the loop body panics
+		cancel()
+		for o := range r.outcomes {
+			o.result.lease.drop()
+		}
+		client.close()
+		select {
+		case <-fed:
+		case <-time.After(iteratorGrace):
+		}
+	}()
+	for o := range r.outcomes {
+		more := yield(o.result, o.err)
+		o.result.lease.drop()
+		if !more {
+			return
+		}
+	}
+	if !r.finished.Load() {
+		yield(Result{}, fmt.Errorf("stopped before the last request: %w", context.Cause(ctx)))
+	}
+}
+
+// feed takes in requests as fast as the queue wants them.
+func (r *runner) feed(requests iter.Seq[Request]) {
+	defer r.queue.endInput()
+	for req := range requests {
+		if !r.take(req) {
+			return
+		}
+	}
+	r.finished.Store(r.ctx.Err() == nil)
+}
+
+// take queues or fails one request, and reports whether to go on.
+func (r *runner) take(req Request) bool {
+	r.intake.Lock()
+	defer r.intake.Unlock()
+	if r.ctx.Err() != nil {
+		return false
+	}
+	j := &job{Request: req}
+	u, err := req.parse()
+	if err == nil {
+		err = r.sink.admit(j, u)
+	}
+	if err != nil {
+		r.outcomes <- j.outcome(Result{}, err)
+		return true
+	}
+	return r.queue.add(j, hostKey(u))
+}
+
+// supervise runs the workers, fails the jobs that they leave, and closes
+// r.outcomes.
+func (r *runner) supervise(c *client, opts *Options) {
+	var workers sync.WaitGroup
+	for range opts.Concurrency {
+		workers.Go(func() { r.work(&worker{client: c, opts: opts, ctx: r.ctx}) })
+	}
+	workers.Wait()
+
+	// Either the iterator has returned or the context has ended, so nothing is
+	// taken in after this.
+	r.intake.Lock()
+	defer r.intake.Unlock()
+	for _, j := range r.queue.abandon() {
+		r.outcomes <- j.outcome(Result{}, context.Cause(r.ctx))
+	}
+	close(r.outcomes)
+}
+
+func (r *runner) work(w *worker) {
+	defer w.close()
+	for j, refusal := r.queue.next(nil); j != nil; {
+		w.refusal = refusal
+		res, err := r.sink.attempt(w, j)
+		if err != nil && r.ctx.Err() != nil {
+			err = context.Cause(r.ctx)
+		} else if err != nil && refusal == nil && r.reschedule(j, err, w.opts) {
+			j, refusal = r.queue.next(nil)
+			continue
+		}
+		if err == nil {
+			j.host.successes.Add(1)
+		}
+		r.sink.retire(j)
+		r.outcomes <- j.outcome(res, err)
+		j, refusal = r.queue.next(j)
+	}
+}

@@ -1,0 +1,181 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/briskgo/brisk/fetch/internal/http1"
+)
+
+// maxDrain is the longest unwanted body that is read to save its connection.
+const maxDrain = 16 << 10
+
+// A worker makes one request at a time, and watches it for stalls.
+type worker struct {
+	client  *client
+	opts    *Options
+	ctx     context.Context // the run's
+	refusal error           // if set, the current job's host must not be asked
+
+	// Requests share one context and timer, until a stall uses them up.
+	watched context.Context
+	cancel  context.CancelCauseFunc
+	stall   *time.Timer
+
+	reply reply
+}
+
+// watch starts the stall timer. It runs only while we wait for the server, not
+// for the disk or the memory budget.
+func (w *worker) watch() {
+	if w.stall != nil {
+		w.stall.Reset(w.opts.StallTimeout)
+		return
+	}
+	ctx, cancel := context.WithCancelCause(w.ctx)
+	w.watched, w.cancel = ctx, cancel
+	w.stall = time.AfterFunc(w.opts.StallTimeout, func() { cancel(ErrStalled) })
+}
+
+// unwatch stops the stall timer, and returns err or the stall that caused it.
+func (w *worker) unwatch(err error) error {
+	if w.stall.Stop() {
+		return err
+	}
+	w.cancel(ErrStalled)
+	w.stall = nil
+	return fmt.Errorf("%w: nothing received for %v", ErrStalled, w.opts.StallTimeout)
+}
+
+func (w *worker) close() {
+	if w.cancel != nil {
+		w.cancel(nil)
+	}
+}
+
+// get sends j's request, with ranges added to its header. The reply is valid
+// until the next call, and must be closed.
+func (w *worker) get(j *job, ranges http.Header) (*reply, error) {
+	if w.refusal != nil {
+		return nil, fmt.Errorf("not asked, since the host answered %w", w.refusal)
+	}
+	j.attempts++
+	w.watch()
+	resp, err := w.send(j, ranges)
+	if err = w.unwatch(err); err != nil {
+		if resp != nil {
+			resp.Body.Close()
+		}
+		return nil, networkError(err)
+	}
+	w.reply = reply{Response: resp, worker: w, id: j.ID, size: resp.ContentLength}
+	return &w.reply, nil
+}
+
+func (w *worker) send(j *job, ranges http.Header) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(w.watched, http.MethodGet, j.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header = w.client.headerWith(j.Header, ranges)
+	if host := req.Header["Host"]; len(host) > 0 {
+		req.Host = host[0]
+	}
+	return w.client.http.Do(req)
+}
+
+// A reply reads a response's body under the stall timer and the size limit, and
+// reports progress.
+type reply struct {
+	*http.Response
+	worker *worker
+	id     int
+	have   int64 // bytes of the whole body so far, resumed ones included
+	size   int64 // of the whole body, or -1
+}
+
+// acceptWhole checks that the reply is a complete download of a permitted size.
+func (r *reply) acceptWhole() error {
+	switch r.StatusCode {
+	case http.StatusOK, http.StatusNonAuthoritativeInfo, http.StatusNoContent:
+		return r.accept(0, r.ContentLength)
+	case http.StatusPartialContent: // unasked, but harmless if it is everything
+		if span, ok := parseContentRange(r.Header.Get("Content-Range")); ok && span.start == 0 && span.end == span.size {
+			return r.accept(0, span.size)
+		}
+	}
+	if r.ContentLength > 0 && r.ContentLength <= maxDrain {
+		r.worker.watch()
+		_, err := io.Copy(io.Discard, r.Body)
+		_ = r.worker.unwatch(err) // the status is the better explanation
+	}
+	return statusError(r.Response)
+}
+
+// accept declares that the reply continues, from offset, a body of the given size.
+func (r *reply) accept(offset, size int64) error {
+	r.have, r.size = offset, size
+	if limit := r.worker.opts.MaxSize; size > limit {
+		return fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size, limit)
+	}
+	r.report(0)
+	return nil
+}
+
+// Read returns [io.EOF] only at the end of the whole body.
+func (r *reply) Read(p []byte) (int, error) {
+	r.worker.watch()
+	n, err := r.Body.Read(p)
+	err = r.worker.unwatch(err)
+	r.have += int64(n)
+	switch limit := r.worker.opts.MaxSize; {
+	case r.size >= 0 && r.have > r.size, errors.Is(err, http1.ErrOverlong):
+		return 0, transientError{http1.ErrOverlong}
+	case r.have > limit:
+		return 0, fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit)
+	case n > 0:
+		r.report(n)
+	}
+	switch {
+	case err == nil, err == io.EOF && r.have >= r.size:
+		return n, err
+	case err == io.EOF:
+		err = io.ErrUnexpectedEOF
+	}
+	if r.size < 0 {
+		return n, transientError{fmt.Errorf("cut off after %d bytes: %w", r.have, err)}
+	}
+	return n, transientError{fmt.Errorf("cut off after %d of %d bytes: %w", r.have, r.size, err)}
+}
+
+// fill reads into b's spare capacity, and reports whether that took it to the
+// end of the body.
+func (r *reply) fill(b []byte) (_ []byte, ended bool, err error) {
+	for err == nil && len(b) < cap(b) {
+		var n int
+		n, err = r.Read(b[len(b):cap(b)])
+		b = b[:len(b)+n]
+	}
+	for err == nil && r.have == r.size { // nothing is left to read but the end
+		_, err = r.Read(make([]byte, 1))
+	}
+	if err == io.EOF {
+		return b, true, nil
+	}
+	return b, false, err
+}
+
+func (r *reply) report(n int) {
+	if progress := r.worker.opts.Progress; progress != nil {
+		progress(Progress{ID: r.id, New: int64(n), Have: r.have, Size: r.size})
+	}
+}
+
+func (r *reply) close() {
+	r.Body.Close()
+	r.Response = nil
+}
