@@ -2,13 +2,16 @@ package fetch
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"hash"
 	"hash/crc32"
 	"io"
 	"os"
+	"strings"
 )
 
-// checksums sums up a file: always as CRC-32C, for the journal, and as SHA-256
+// checksums sums up a body: always as CRC-32C, for the journal, and as SHA-256
 // if the request asks for that.
 type checksums struct {
 	crc uint32
@@ -49,5 +52,8 @@ func (c *checksums) verify(r *Request) error {
 	if c.sha == nil {
 		return nil
 	}
-	return r.checkDigest(c.sha.Sum(nil))
+	if got := hex.EncodeToString(c.sha.Sum(nil)); !strings.EqualFold(got, r.SHA256) {
+		return fmt.Errorf("%w: got %s, want %s", ErrChecksum, got, r.SHA256)
+	}
+	return nil
 }

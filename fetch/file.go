@@ -123,11 +123,8 @@ func (f *fileTransfer) request() (*reply, error) {
 
 // receive writes r's body to the disk, checks it and gives it its name.
 func (f *fileTransfer) receive(r *reply) error {
-	if f.part == nil && r.size >= 0 && r.size <= smallFile {
-		return f.receiveSmall(r)
-	}
 	if f.part == nil {
-		if err := f.createPart(versionOf(r.Response)); err != nil {
+		if done, err := f.begin(r); done || err != nil {
 			return err
 		}
 	}
@@ -140,32 +137,39 @@ func (f *fileTransfer) receive(r *reply) error {
 	return f.finishPart()
 }
 
-// receiveSmall is receive for a body that fits a buffer. Creating and naming
-// such a file is most of its cost, so it avoids the partial file if it can.
-func (f *fileTransfer) receiveSmall(r *reply) error {
-	body, _, readErr := r.fill(pool.Get(int(r.size)))
-	defer pool.Put(body)
-	if readErr == nil && !f.target.own {
-		if err := f.job.checkBody(body); err != nil {
-			return err
+// begin finishes a small body, without a partial file if it can. For any other
+// body it creates the partial file, with whatever it has read to find out.
+func (f *fileTransfer) begin(r *reply) (done bool, err error) {
+	if r.size > smallFile {
+		return false, f.createPart(versionOf(r.Response))
+	}
+	size := int(r.size)
+	if size < 0 {
+		size = smallFile
+	}
+	start, whole, readErr := r.fill(pool.Get(size))
+	defer pool.Put(start)
+	if whole && !f.target.own {
+		sums := newChecksums(&f.job.Request)
+		sums.add(start)
+		if err := sums.verify(&f.job.Request); err != nil {
+			return false, err
 		}
-		var sums checksums
-		sums.add(body)
-		note := func(modified int64) error { return f.noteFinished(r.size, sums.crc, modified) }
-		if f.unnamed.write(f.target.name, body, f.sync, note) {
-			return nil
+		note := func(modified int64) error { return f.noteFinished(r.have, sums.crc, modified) }
+		if f.native.writeNew(f.target.name, start, f.sync, note) {
+			return true, nil
 		}
 	}
 	if err := f.createPart(versionOf(r.Response)); err != nil {
-		return err
+		return false, err
 	}
-	if _, err := f.Write(body); err != nil {
-		return err
+	if _, err := f.Write(start); err != nil {
+		return false, err
 	}
-	if readErr != nil {
-		return readErr
+	if whole {
+		return true, f.finishPart()
 	}
-	return f.finishPart()
+	return false, readErr
 }
 
 func (f *fileTransfer) noteFinished(size int64, crc uint32, modified int64) error {

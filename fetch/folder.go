@@ -18,7 +18,7 @@ type folder struct {
 	root    *os.Root
 	lock    *flock.Flock
 	journal *journal
-	unnamed *unnamedFiles
+	native  *nativeFolder
 	sync    bool
 
 	mu     sync.Mutex
@@ -55,7 +55,7 @@ func (d *folder) open(dir string) (err error) {
 		f.Close()
 		return err
 	}
-	d.unnamed = openUnnamedFiles(d.root)
+	d.native = openNative(d.root)
 	return nil
 }
 
@@ -81,7 +81,7 @@ func (d *folder) acquireLock() error {
 
 func (d *folder) close() {
 	if d.journal != nil {
-		d.unnamed.close()
+		d.native.close()
 		d.journal.file.Close()
 	}
 	if d.lock != nil {
@@ -181,7 +181,10 @@ func (d *folder) publish(part string, t target) error {
 	if t.own {
 		return d.root.Rename(part, t.name)
 	}
-	// Unlike a rename, a link cannot replace anything.
+	if d.native.renameNew(part, t.name) {
+		return nil
+	}
+	// Unlike a plain rename, a link cannot replace anything.
 	err := d.root.Link(part, t.name)
 	if err == nil {
 		return d.root.Remove(part)

@@ -173,7 +173,8 @@ func TestLinksLeadNowhere(t *testing.T) {
 
 func TestOneRunAtATime(t *testing.T) {
 	s, dir := serveEcho(t), t.TempDir()
-	for range ToFiles(t.Context(), dir, URLs(s.URL+"/a"), quick) {
+	for _, err := range ToFiles(t.Context(), dir, URLs(s.URL+"/a"), quick) {
+		must(t, err)
 		if _, err := only(t, ToFiles(t.Context(), dir, URLs(s.URL+"/b"), quick)); !errors.Is(err, ErrFolderBusy) {
 			t.Errorf("got %v", err)
 		}

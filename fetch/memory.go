@@ -27,8 +27,10 @@ func (s *memorySink) attempt(w *worker, j *job) (Result, error) {
 		return Result{}, err
 	}
 	l, err := s.read(r)
-	if err == nil {
-		err = j.checkBody(l.buf)
+	if err == nil && j.SHA256 != "" {
+		sums := newChecksums(&j.Request)
+		sums.add(l.buf)
+		err = sums.verify(&j.Request)
 	}
 	if err != nil {
 		l.drop()

@@ -18,21 +18,23 @@ func (f *fileTransfer) partName() string { return f.job.key.partName(f.job.name)
 // createPart starts an empty partial file for v.
 func (f *fileTransfer) createPart(v version) (err error) {
 	name := f.partName()
-	// Old bytes must be gone before the journal describes new ones.
-	if err := f.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	if dir := filepath.Dir(name); dir != "." {
 		if err := f.root.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
 	}
-	if err := f.journal.add(partRecord(f.job.key, v)); err != nil {
+	// A leftover is never truncated: it may be a link to a finished file.
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	f.part, err = f.root.OpenFile(name, flags, 0o666)
+	if errors.Is(err, fs.ErrExist) && f.root.Remove(name) == nil {
+		f.part, err = f.root.OpenFile(name, flags, 0o666)
+	}
+	if err != nil {
 		return err
 	}
+	// Only while the file is empty is it safe to change what it is part of.
 	f.version = v
-	f.part, err = f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	return err
+	return f.journal.add(partRecord(f.job.key, v))
 }
 
 // reopenPart takes up the partial file of an earlier attempt if it can be
@@ -57,8 +59,13 @@ func (f *fileTransfer) reopenPart() error {
 	if err != nil {
 		return err
 	}
-	// Reading also leaves the file's position where the next byte goes.
-	if _, err := io.CopyN(&f.sums, part, offset); err != nil {
+	if last := f.job.retry; last != nil && last.kept == offset {
+		f.sums = last.sums // reading the file again for every cut would be quadratic
+		_, err = part.Seek(offset, io.SeekStart)
+	} else {
+		_, err = io.CopyN(&f.sums, part, offset)
+	}
+	if err != nil {
 		part.Close()
 		return err
 	}
@@ -135,7 +142,7 @@ func (f *fileTransfer) setAside(cause error) {
 		f.discardPart()
 		return
 	}
-	f.job.retryState(f.worker.opts).reached(f.written)
+	f.job.retryState(f.worker.opts).keep(f.written, f.sums)
 }
 
 // discardPart removes the partial file, if one is open.
@@ -146,4 +153,7 @@ func (f *fileTransfer) discardPart() {
 	f.part.Close()
 	_ = f.root.Remove(f.partName()) // createPart tries again, and reports a failure
 	f.part, f.written, f.sums = nil, 0, newChecksums(&f.job.Request)
+	if f.job.retry != nil {
+		f.job.retry.keep(0, checksums{})
+	}
 }

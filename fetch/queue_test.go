@@ -145,6 +145,9 @@ func TestLookaheadIsBounded(t *testing.T) {
 	go func() {
 		eventually(t, "the queue is full", func() bool { return taken.Load() >= maxLookahead })
 		time.Sleep(20 * time.Millisecond)
+		if n := taken.Load(); n > maxLookahead+8 {
+			t.Errorf("%d requests taken for 8 workers", n)
+		}
 		cancel()
 	}()
 	var results int64
@@ -157,7 +160,7 @@ func TestLookaheadIsBounded(t *testing.T) {
 	if _, ok := errors.AsType[*Error](last); ok {
 		t.Errorf("the last error is %v, want one for the whole run", last)
 	}
-	if n := taken.Load(); n > maxLookahead+8 || results < n {
+	if n := taken.Load(); results < n {
 		t.Errorf("%d requests taken, %d results", n, results)
 	}
 }
@@ -218,8 +221,9 @@ func testLeaving(t *testing.T, how, to string) {
 			}
 		}()
 		n := 0
-		for range results {
+		for _, err := range results {
 			if n++; n < 10 {
+				must(t, err)
 				continue
 			}
 			switch how {

@@ -31,23 +31,6 @@ func (r *Request) parse() (*url.URL, error) {
 	return u, checkHeader(r.Header)
 }
 
-// checkDigest compares a body's SHA-256 with the one that r asks for.
-func (r *Request) checkDigest(sum []byte) error {
-	if got := hex.EncodeToString(sum); !strings.EqualFold(got, r.SHA256) {
-		return fmt.Errorf("%w: got %s, want %s", ErrChecksum, got, r.SHA256)
-	}
-	return nil
-}
-
-// checkBody is checkDigest for a body in memory, and passes if r asks for none.
-func (r *Request) checkBody(body []byte) error {
-	if r.SHA256 == "" {
-		return nil
-	}
-	sum := sha256.Sum256(body)
-	return r.checkDigest(sum[:])
-}
-
 // hostKey returns the same string for every spelling of u's host and port.
 func hostKey(u *url.URL) string {
 	usual := ":80"

@@ -150,8 +150,8 @@ func TestResumeChecksThePartialFile(t *testing.T) {
 func TestProgressKeepsRetries(t *testing.T) {
 	want := content("small", 20_000)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(cutAfter(w, 1000), r, `"1"`, want) })
-	dir := t.TempDir()
-	res := succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), Options{Retries: 1, RetryDelay: time.Millisecond}))[0]
+	dir, reqs := t.TempDir(), requests(Request{URL: s.URL + "/f", SHA256: digest(want)})
+	res := succeed(t, 1, ToFiles(t.Context(), dir, reqs, Options{Retries: 1, RetryDelay: time.Millisecond}))[0]
 	if res.Attempts != 20 {
 		t.Errorf("%d attempts, want 20", res.Attempts)
 	}

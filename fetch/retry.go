@@ -76,7 +76,10 @@ type retryState struct {
 	failures  int
 	lostTurns int
 	successes uint32 // the host's, at the last failure
-	furthest  int64  // the most bytes that an attempt has left to resume from
+
+	kept     int64     // the length of the partial file that the last attempt left
+	sums     checksums // of those bytes
+	furthest int64     // the most that was ever kept
 }
 
 func (j *job) retryState(opts *Options) *retryState {
@@ -94,9 +97,10 @@ func (j *job) retryState(opts *Options) *retryState {
 	return j.retry
 }
 
-// reached notes that n bytes are safe on disk. A download that keeps getting
+// keep notes that n bytes are left to resume from. A download that keeps getting
 // further keeps its retries.
-func (s *retryState) reached(n int64) {
+func (s *retryState) keep(n int64, sums checksums) {
+	s.kept, s.sums = n, sums
 	if n > s.furthest {
 		s.furthest, s.failures = n, 0
 		s.backoff.Reset()

@@ -11,8 +11,14 @@ import (
 	"github.com/briskgo/brisk/fetch/internal/http1"
 )
 
-// maxDrain is the longest unwanted body that is read to save its connection.
-const maxDrain = 16 << 10
+const (
+	// maxDrain is the longest unwanted body that is read to save its connection.
+	maxDrain = 16 << 10
+
+	// maxChunkRead bounds a read of a chunked body. Inside a chunk, net/http
+	// waits to fill the whole buffer, which on a slow line looks like a stall.
+	maxChunkRead = 32 << 10
+)
 
 // A worker makes one request at a time, and watches it for stalls.
 type worker struct {
@@ -128,6 +134,9 @@ func (r *reply) accept(offset, size int64) error {
 
 // Read returns [io.EOF] only at the end of the whole body.
 func (r *reply) Read(p []byte) (int, error) {
+	if len(r.TransferEncoding) > 0 {
+		p = p[:min(len(p), maxChunkRead)]
+	}
 	r.worker.watch()
 	n, err := r.Body.Read(p)
 	err = r.worker.unwatch(err)
@@ -141,9 +150,9 @@ func (r *reply) Read(p []byte) (int, error) {
 		r.report(n)
 	}
 	switch {
-	case err == nil, err == io.EOF && r.have >= r.size:
+	case err == nil, isEnd(err) && r.have >= r.size:
 		return n, err
-	case err == io.EOF:
+	case isEnd(err):
 		err = io.ErrUnexpectedEOF
 	}
 	if r.size < 0 {
@@ -163,10 +172,14 @@ func (r *reply) fill(b []byte) (_ []byte, ended bool, err error) {
 	for err == nil && r.have == r.size { // nothing is left to read but the end
 		_, err = r.Read(make([]byte, 1))
 	}
-	if err == io.EOF {
+	if isEnd(err) {
 		return b, true, nil
 	}
 	return b, false, err
+}
+
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // a wrapped EOF is a broken connection
 }
 
 func (r *reply) report(n int) {

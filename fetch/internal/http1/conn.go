@@ -56,6 +56,7 @@ func (c *conn) roundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp.Body = &body{
 		conn: c, ctx: ctx, stop: stop, framed: resp.Body, left: resp.ContentLength,
+		chunked:  len(resp.TransferEncoding) > 0 && resp.Body != http.NoBody,
 		reusable: !resp.Close && !req.Close && resp.StatusCode != http.StatusSwitchingProtocols,
 	}
 	return resp, nil
@@ -104,6 +105,7 @@ type body struct {
 	stop     func() bool // detaches conn from ctx
 	framed   io.Reader   // net/http's reader of the length or the chunks
 	left     int64       // negative if the length was not stated
+	chunked  bool
 	reusable bool
 	err      error // set once conn is given up
 }
@@ -112,9 +114,15 @@ func (b *body) Read(p []byte) (int, error) {
 	if b.err != nil {
 		return 0, b.err
 	}
-	// Large reads bypass the buffer and stop at the stated length. Leaving the
-	// last byte to a buffered read brings in whatever follows it.
-	if b.left > 1 && int64(len(p)) >= b.left && int64(b.conn.r.Buffered()) < b.left {
+	switch r := b.conn.r; {
+	case b.chunked:
+		// Ask for no more than has arrived, or the read would wait for the rest
+		// of the chunk. If Peek fails, so will the read.
+		_, _ = r.Peek(1)
+		p = p[:min(len(p), max(1, r.Buffered()))]
+	case b.left > 1 && int64(len(p)) >= b.left && int64(r.Buffered()) < b.left:
+		// Large reads bypass the buffer and stop at the stated length. Leaving
+		// the last byte to a buffered read brings in whatever follows it.
 		p = p[:b.left-1]
 	}
 	n, err := b.framed.Read(p)

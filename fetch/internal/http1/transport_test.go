@@ -103,6 +103,25 @@ func TestSurplusAfterLargeBody(t *testing.T) {
 	}
 }
 
+func TestReadDoesNotWaitForWholeChunk(t *testing.T) {
+	client, server := net.Pipe()
+	defer server.Close()
+	go func() {
+		if _, err := http.ReadRequest(bufio.NewReader(server)); err == nil {
+			fmt.Fprint(server, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nffff\r\nthe start of a chunk")
+			fmt.Fprint(server, "and a little more")
+		}
+	}()
+	resp, err := newConn(newTransport(t, 1), origin{}, client).roundTrip(httptest.NewRequest(http.MethodGet, "/", nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	if n, err := resp.Body.Read(make([]byte, 1000)); n == 0 || err != nil {
+		t.Errorf("read %d bytes, %v", n, err)
+	}
+}
+
 func TestConnectionsAreReusedAndBounded(t *testing.T) {
 	peer := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
 	plain, secure := httptest.NewServer(peer), httptest.NewTLSServer(peer)
