@@ -42,11 +42,17 @@ func (e *Escaping) Append(dst []byte, s string) []byte {
 		if n > piece {
 			n = RuneStart(s, piece)
 		}
-		const longest = len(`\u0000`)
-		dst = slices.Grow(dst, n*longest+Slack)
-		if written := escapeKernel(e, mem.End(dst), n*longest, s[:n]); written >= 0 {
+		written := -1
+		if room := cap(dst) - len(dst) - Slack; room >= n {
+			written = escapeKernel(e, mem.End(dst), room, s[:n])
+		}
+		switch worst := n*len(`\u0000`) + Slack; {
+		case written >= 0:
 			dst = dst[:len(dst)+written]
-		} else {
+		case cap(dst)-len(dst) < worst: // it may have been for want of room
+			dst = slices.Grow(dst, min(worst, cap(dst)-len(dst)+n+Slack))
+			continue
+		default:
 			dst = e.appendGo(dst, s[:n])
 		}
 		s = s[n:]

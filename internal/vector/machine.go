@@ -88,11 +88,8 @@ type Frame struct {
 type Machine struct {
 	Escaping Escaping // first, so that the kernel has one address for both
 
-	// When indenting, Margin holds a line break and the prefix, in Prefix bytes
-	// together, then many indents of Indent bytes each, then Slack spare capacity.
-	Margin         []byte
-	Prefix, Indent int
-	Level          int // arrays and objects open around the running program
+	Margin Margin // when indenting
+	Level  int    // arrays and objects open around the running program
 
 	// The types that OpAny knows.
 	String, Float64, Bool, Int mem.Type

@@ -405,11 +405,11 @@ lead:
 newline:
 	MOVBLZX Instr_Depth(IN), CX
 	ADDQ    frame_level(FRAME), CX
-	IMULQ   Machine_Indent(M), CX
-	ADDQ    Machine_Prefix(M), CX
-	CMPQ    CX, (Machine_Margin+8)(M)
+	IMULQ   (Machine_Margin+Margin_indent+8)(M), CX
+	ADDQ    (Machine_Margin+Margin_prefix)(M), CX
+	CMPQ    CX, (Machine_Margin+Margin_text+8)(M)
 	JHI     stop
-	MOVQ    Machine_Margin(M), SI
+	MOVQ    (Machine_Margin+Margin_text)(M), SI
 	VMOVDQU (SI), Y0
 	VMOVDQU Y0, (DI)
 	CMPQ    CX, $32

@@ -82,51 +82,21 @@ func (s *Scanner) appendRun(dst []byte, from, i int) []byte {
 	return append(dst, s.Data[from:s.Offset(i)]...)
 }
 
-// A Margin is what starts the lines of indented JSON.
-type Margin struct {
-	// Text is a line break and the prefix, in Prefix bytes together, then
-	// indents of Indent bytes each, then vector.Slack bytes of spare capacity.
-	Text           []byte
-	Prefix, Indent int
-	unit           string
-}
-
-// Reset sets the prefix and the indent.
-func (m *Margin) Reset(prefix, indent string) {
-	if m.Prefix == 1+len(prefix) && m.unit == indent && string(m.Text[1:m.Prefix]) == prefix {
-		return
-	}
-	text := slices.Grow(append(append(m.Text[:0], '\n'), prefix...), vector.Slack)
-	*m = Margin{Text: text, Prefix: len(text), Indent: len(indent), unit: indent}
-}
-
-// Append starts a line at the given level.
-func (m *Margin) Append(dst []byte, level int) []byte {
-	n := m.Prefix + level*m.Indent
-	for len(m.Text) < n {
-		m.Text = slices.Grow(append(m.Text, m.unit...), vector.Slack)
-	}
-	if n <= 32 && cap(dst)-len(dst) >= 32 {
-		mem.Copy32(mem.End(dst), mem.Start(m.Text))
-		return dst[:len(dst)+n]
-	}
-	return append(dst, m.Text[:n]...)
-}
-
 // AppendIndent appends src with each element on a line of its own, as if it
 // stood within level arrays, and without white space before or after. It
 // reports false and appends nothing if src is not JSON.
-func AppendIndent(dst, src []byte, m *Margin, level int) ([]byte, bool) {
+func AppendIndent(dst, src []byte, prefix, indent string, level int) ([]byte, bool) {
 	s := Borrow(src)
 	ok := s.AtEnd(s.Skip(s.Space(0)))
 	if ok {
-		dst = s.indent(dst, s.Seek(0), m, level)
+		s.margin.Reset(prefix, indent)
+		dst = s.indent(dst, s.Seek(0), &s.margin, level)
 	}
 	s.Return()
 	return dst, ok
 }
 
-func (s *Scanner) indent(dst []byte, i int, m *Margin, level int) []byte {
+func (s *Scanner) indent(dst []byte, i int, m *vector.Margin, level int) []byte {
 	for {
 		if s.At(i) <= ' ' {
 			i = s.Space(s.Hop(i))

@@ -47,6 +47,7 @@ type Scanner struct {
 	TooDeep   int  // if not zero, the offset just after the bracket that Depth refused
 
 	scratch []byte
+	margin  vector.Margin
 	start   int // offset of the window in Data
 	n       int // bytes in the window
 

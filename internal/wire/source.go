@@ -15,7 +15,7 @@ var ErrTooLarge = errors.New("json: value exceeds the size limit")
 type Source struct {
 	Reader io.Reader
 	Err    error // why the last read gave nothing
-	Limit  int   // if not zero, nothing is read once Data is this long
+	Limit  int   // if not zero, nothing is read once Data is longer
 	late   error // an error that came together with data
 }
 
@@ -28,7 +28,7 @@ func (s *Scanner) more() bool {
 		if s.Err = s.late; s.Err != nil {
 			break
 		}
-		if s.Limit != 0 && len(s.Data) >= s.Limit {
+		if s.Limit != 0 && len(s.Data) > s.Limit {
 			s.Err = ErrTooLarge
 			break
 		}
@@ -53,3 +53,6 @@ func (s *Scanner) Discard(offset int) {
 	s.Data = s.Data[:copy(s.Data, s.Data[offset:])]
 	s.start -= offset
 }
+
+// Broken reports whether the input stopped for another reason than its end.
+func (s *Source) Broken() bool { return s.Err != nil && s.Err != io.EOF } //nolint:errorlint // a Reader ends with io.EOF itself

@@ -128,3 +128,14 @@ func (s *Scanner) mend(i int) int {
 
 // escapes maps the letter after a backslash to its meaning.
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// Unquote returns the text of src, and reports whether src is just one JSON string.
+func Unquote(src []byte) (string, bool) {
+	if len(src) == 0 || src[0] != '"' {
+		return "", false
+	}
+	s := Borrow(src)
+	defer s.Return()
+	text, end := s.String(0)
+	return string(text), end != Failed && s.Left(end) == 0
+}

@@ -1,0 +1,106 @@
+package decode
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// blockSize bounds what keeping one piece of a result can keep alive.
+const blockSize = 256
+
+// A block is one allocation that the small pointer-free pieces of a call share.
+// Text fills it from the bottom, and aligned values from the top.
+type block struct {
+	free unsafe.Pointer
+	room int
+}
+
+// A piece is at most this large, so that little of a block is left over.
+const maxPiece = blockSize / 2
+
+// newBlock starts a block for n bytes, and for more if the input from i on might need them.
+func (d *decoder) newBlock(n, i int) {
+	size := blockSize
+	if left := d.Left(i); uint(left) < blockSize {
+		size = min(size, (n+left*3/4+15)&^15)
+	}
+	d.block = block{unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size}
+}
+
+// keep returns a copy of text, which comes from the Scanner and ends near cursor i.
+func (d *decoder) keep(text []byte, i int) string {
+	n, to := len(text), d.free
+	if uint(n-1) < 32 && d.room > 32 {
+		mem.Copy32(to, mem.Start(text))
+		d.free, d.room = unsafe.Add(to, n), d.room-n
+		return unsafe.String((*byte)(to), n)
+	}
+	return mem.String(d.clone(text, i))
+}
+
+// clone returns a copy of any text, with no spare capacity.
+func (d *decoder) clone(text []byte, i int) []byte {
+	n := len(text)
+	if n == 0 {
+		return nil
+	}
+	if n > d.room {
+		if n > maxPiece {
+			own := make([]byte, len(text))
+			copy(own, text)
+			return own
+		}
+		d.newBlock(n, i)
+	}
+	piece := unsafe.Slice((*byte)(d.free), n)
+	copy(piece, text)
+	if d.room -= n; d.room > 0 { // a pointer must not rest past the end
+		d.free = unsafe.Add(d.free, n)
+	}
+	return piece
+}
+
+// words returns room for n bytes, at most maxPiece, aligned for any type. It is not zeroed.
+func (d *decoder) words(n, i int) unsafe.Pointer {
+	n = (n + 7) &^ 7
+	if n > d.room {
+		d.newBlock(n, i)
+	}
+	d.room -= n
+	return unsafe.Add(d.free, d.room)
+}
+
+// new allocates a zero value.
+func (d *decoder) new(pl *plan, i int) unsafe.Pointer {
+	switch {
+	case pl.flat && !pl.pinned && pl.size-1 < 32:
+		p := d.words(int(pl.size), i)
+		for n := 0; n < int(pl.size); n += 8 {
+			mem.Store64(p, n, 0)
+		}
+		return p
+	case pl.kind == reflect.String:
+		return unsafe.Pointer(new(string))
+	case pl.typ == reflect.TypeFor[time.Time]():
+		return unsafe.Pointer(new(time.Time))
+	}
+	return reflect.New(pl.typ).UnsafePointer()
+}
+
+// boxString returns a string with a copy of text, which comes from the Scanner.
+// A short one shares an allocation with its own bytes.
+func boxString(text []byte) any {
+	if len(text) == 0 || len(text) > 32 {
+		return string(text)
+	}
+	box := new(struct {
+		s     string
+		bytes [32]byte
+	})
+	mem.Copy32(unsafe.Pointer(&box.bytes), mem.Start(text))
+	box.s = unsafe.String(&box.bytes[0], len(text))
+	return mem.Join(mem.TypeOf(""), unsafe.Pointer(box))
+}

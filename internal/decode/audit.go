@@ -1,0 +1,90 @@
+package decode
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// An auditor checks a valid value for duplicate keys and invalid UTF-8, in
+// the parts that will be skipped or handed to users' methods as well.
+type auditor struct {
+	*decoder
+	seed maphash.Seed
+	keys []auditedKey // of the open objects
+}
+
+type auditedKey struct {
+	hash uint64
+	at   int
+}
+
+// audit returns the cursor after the value at i, or wire.Failed with a fault noted.
+func (d *decoder) audit(i int) int {
+	var keys [32]auditedKey
+	a := auditor{d, maphash.MakeSeed(), keys[:0]}
+	return a.value(i)
+}
+
+func (a *auditor) value(i int) int {
+	switch a.At(i) {
+	case '"':
+		_, i = a.string(i)
+	case '[':
+		var more bool
+		for i, more = a.Open(i, ']'); more; {
+			i, more = a.Next(a.value(i), ']')
+		}
+	case '{':
+		return a.object(i)
+	default:
+		return a.Skip(i)
+	}
+	return i
+}
+
+func (a *auditor) string(i int) ([]byte, int) {
+	at := a.Offset(i)
+	a.Replaced = false
+	text, i := a.String(i)
+	if a.Replaced && a.RejectInvalidUTF8 {
+		a.fault(at, addPointer, func() error { return ErrInvalidUTF8 })
+		return nil, wire.Failed
+	}
+	return text, i
+}
+
+func (a *auditor) object(i int) int {
+	outer := len(a.keys)
+	i, more := a.Open(i, '}')
+	for ; more; i, more = a.Next(a.value(a.Colon(i)), '}') {
+		at := a.Offset(i)
+		var key []byte
+		if key, i = a.string(i); a.RejectDuplicates {
+			a.keys = append(a.keys, auditedKey{maphash.Bytes(a.seed, key), at})
+		}
+	}
+	keys := a.keys[outer:]
+	a.keys = a.keys[:outer]
+	if i == wire.Failed {
+		return i
+	}
+
+	end := a.Offset(i)
+	slices.SortFunc(keys, func(x, y auditedKey) int { return cmp.Or(cmp.Compare(x.hash, y.hash), x.at-y.at) })
+	for n := 1; n < len(keys); n++ {
+		for m := n - 1; m >= 0 && keys[m].hash == keys[n].hash; m-- {
+			earlier, _ := a.String(a.Seek(keys[m].at))
+			earlier = bytes.Clone(earlier)
+			if later, _ := a.String(a.Seek(keys[n].at)); bytes.Equal(earlier, later) {
+				a.fault(keys[n].at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, later) })
+				return wire.Failed
+			}
+		}
+	}
+	return a.Seek(end)
+}

@@ -1,0 +1,186 @@
+package decode
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// The errors of rules that encoding/json does not have. They come wrapped.
+var (
+	ErrDuplicateKey = errors.New("json: duplicate key")
+	ErrInvalidUTF8  = errors.New("json: invalid UTF-8")
+	ErrMissingField = errors.New("json: missing required field")
+	ErrTooDeep      = errors.New("json: value exceeds the depth limit")
+)
+
+func tooLarge(limit int) error { return fmt.Errorf("%w of %d bytes", wire.ErrTooLarge, limit) }
+
+// malformed returns the error for input that could not be read to its end.
+func (d *decoder) malformed() error {
+	if d.MaxDepth != 0 && d.TooDeep != 0 {
+		d.at = d.TooDeep - 1
+		return fmt.Errorf("%w of %d", ErrTooDeep, d.MaxDepth)
+	}
+	return errSyntax
+}
+
+// faults holds the first error of a call that is not one of syntax.
+type faults struct {
+	count   int
+	base    int // the offset that those in errors count from
+	at      int // of the value or key at fault
+	first   error
+	finish  finish
+	aborted bool // before V2, some errors end decoding at once
+}
+
+// A finish is what report has yet to do to an error.
+type finish uint8
+
+const (
+	asItIs      finish = iota
+	addField           // to an *UnmarshalTypeError
+	addPointer         // to the text
+	fromMethod         // treat as the error of UnmarshalJSON
+	fromText           // treat as the error of UnmarshalText
+	fromStreams        // move the place in an *UnmarshalTypeError from the value to the document
+)
+
+// fault notes an error in the value at an offset. Only the first is made.
+func (d *decoder) fault(at int, f finish, err func() error) {
+	if d.count++; d.count == 1 {
+		d.at, d.finish, d.first = at, f, err()
+	}
+}
+
+// fail is fault for the errors that end decoding before V2. It returns the cursor to go on with.
+func (d *decoder) fail(at, next int, f finish, err error) int {
+	if !compat.V2 && next != wire.Failed {
+		d.count, d.aborted, next = 0, true, wire.Failed
+	}
+	d.fault(at, f, func() error { return err })
+	return next
+}
+
+// typeFault notes that the value at an offset does not fit type t. The error
+// has the offset of end, a description that is kind and text, and perhaps a cause.
+func (d *decoder) typeFault(t reflect.Type, at, end int, kind string, text []byte, cause error) {
+	d.fault(at, addField, func() error {
+		err := &json.UnmarshalTypeError{Value: kind + string(text), Type: t, Offset: int64(end - d.base)}
+		compat.SetCause(err, cause)
+		return err
+	})
+}
+
+// mismatch skips a value of a kind that pl does not take. Null does no harm.
+func (d *decoder) mismatch(pl *plan, _ unsafe.Pointer, i int) int {
+	return d.refuse(pl.typ, i, nil)
+}
+
+func (d *decoder) refuse(t reflect.Type, i int, cause error) int {
+	at, c := d.Offset(i), d.At(i)
+	if i = d.Skip(i); i != wire.Failed && c != 'n' {
+		end := d.Offset(i)
+		if c == '[' || c == '{' {
+			end = at + 1
+		}
+		d.typeFault(t, at, end, kindName(c), nil, cause)
+	}
+	return i
+}
+
+// refuseUnread is refuse for the errors that V2 places before the value.
+func (d *decoder) refuseUnread(t reflect.Type, i int, cause error) int {
+	d.typeFault(t, d.Offset(i), d.Offset(i), kindName(d.At(i)), nil, cause)
+	return d.Skip(i)
+}
+
+func kindName(first byte) string {
+	switch first {
+	case '"':
+		return "string"
+	case '{':
+		return "object"
+	case '[':
+		return "array"
+	case 't', 'f':
+		return "bool"
+	case 'n':
+		return "null"
+	}
+	return "number"
+}
+
+// report returns the first fault of a value that ends at an offset, and forgets
+// all. Finding its path takes a pass over the input, so that nothing has to
+// keep track of paths otherwise.
+func (d *decoder) report(root *plan, end int) error {
+	f := d.faults
+	d.faults = faults{at: f.at}
+	path := func() []string { return wire.Path(d.Data[f.base:end], f.at-f.base) }
+	switch f.finish {
+	case addPointer:
+		return fmt.Errorf("%w at %q", f.first, wire.Pointer(path()))
+	case fromMethod:
+		f.first = compat.UnmarshalerError(root.typ.Name(), compat.JSON, f.first)
+	case fromText:
+		f.first = compat.UnmarshalerError(root.typ.Name(), compat.Text, f.first)
+	}
+	err, ok := f.first.(*json.UnmarshalTypeError) //nolint:errorlint // encoding/json does not unwrap either
+	switch {
+	case !ok || err == nil:
+	case !compat.V2:
+		d.engine.addFieldV1(err, root.typ, path())
+	case f.finish == addField || f.finish == fromStreams && err.Offset != 0:
+		if f.finish == fromStreams {
+			err.Offset += int64(f.at - f.base)
+		}
+		if pointer := wire.Pointer(path()); pointer != "" {
+			err.Struct = root.typ.Name()
+			err.Field = strings.ReplaceAll(pointer[1:], "/", ".") + strings.TrimSuffix("."+err.Field, ".")
+		}
+	}
+	return f.first
+}
+
+// addFieldV1 names the struct fields on a path, embedded ones too, and the last struct.
+func (e *Engine) addFieldV1(err *json.UnmarshalTypeError, t reflect.Type, path []string) {
+	var names []string
+	for _, step := range path {
+		for t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+		if k := t.Kind(); k == reflect.Slice || k == reflect.Array || k == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		if t.Kind() != reflect.Struct {
+			break
+		}
+		var match *layout.Field[reflect.Type]
+		for _, f := range e.Config.Struct(t).Fields {
+			if f.Name == step || match == nil && strings.EqualFold(f.Name, step) {
+				match = &f
+			}
+		}
+		if match == nil {
+			break
+		}
+		for n := 1; n < len(match.Index); n++ {
+			names = append(names, t.FieldByIndex(match.Index[:n]).Name)
+		}
+		names, err.Struct, t = append(names, match.Name), t.Name(), match.Type
+	}
+	if err.Field != "" {
+		names = append(names, err.Field)
+	}
+	err.Field = strings.Join(names, ".")
+}

@@ -1,0 +1,133 @@
+package decode
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// A fillFunc moves the first n keys and values into the map m, which it makes
+// if that is nil, and returns the map.
+type fillFunc func(pl *plan, m unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer
+
+func (e *Engine) planMap(pl *plan) {
+	t := pl.typ
+	pl.decode, pl.quick = (*decoder).dictionary, quickNilable
+	pl.key = e.element(variant{typ: t.Key(), quoted: true, isKey: true})
+	pl.elem = e.element(pl.within(t.Elem()))
+	integer := pl.key.kind >= reflect.Int && pl.key.kind <= reflect.Uintptr
+	if !compat.V2 && !integer && pl.key.kind != reflect.String && pl.key.method == compat.NoMethod {
+		pl.decode = (*decoder).unfitMap
+	}
+
+	pl.fill = fillTyped
+	if t.Key() == reflect.TypeFor[string]() {
+		switch t.Elem() {
+		case reflect.TypeFor[any]():
+			pl.fill = fillAs[any]
+		case reflect.TypeFor[string]():
+			pl.fill = fillAs[string]
+		case reflect.TypeFor[int]():
+			pl.fill = fillAs[int]
+		case reflect.TypeFor[float64]():
+			pl.fill = fillAs[float64]
+		case reflect.TypeFor[[]string]():
+			pl.fill = fillAs[[]string]
+		}
+	}
+}
+
+// unfitMap refuses all but null for a map whose keys cannot come from JSON.
+func (d *decoder) unfitMap(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) == 'n' {
+		*(*unsafe.Pointer)(p) = nil
+	}
+	return d.mismatch(pl, p, i)
+}
+
+func (d *decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '{' {
+		return d.unfitMap(pl, p, i)
+	}
+	*(*unsafe.Pointer)(p), i = d.members(pl, *(*unsafe.Pointer)(p), i)
+	return i
+}
+
+// members adds the members of the object at i to the map m, which may be nil, and returns the map.
+func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, int) {
+	key, elem := pl.key, pl.elem
+	keys, values, n := d.borrow(key), d.borrow(elem), 0
+	i, more := d.Open(i, '}')
+	for ; more; i, more = d.Next(i, '}') {
+		if n == cap(keys.list) || n == cap(values.list) {
+			// Inserting in batches bounds the scratch space, however often keys repeat.
+			if uintptr(n)*(key.size+elem.size) > maxScratch/4 {
+				m, n = pl.fill(pl, m, keys, values, n), 0
+			} else if n == cap(keys.list) {
+				key.grow(&keys.list)
+			}
+			if n == cap(values.list) {
+				elem.grow(&values.list)
+			}
+		}
+		if d.At(i) != '"' {
+			i = wire.Failed
+			break
+		}
+		faults, k, v := d.count, key.at(keys.list, n), elem.at(values.list, n)
+		if key.quick == quickString {
+			*(*string)(k), i = d.text(i)
+		} else {
+			i = key.decode(d, key, k, i)
+		}
+		keyFits := d.count == faults
+		if i = d.Colon(i); !keyFits && compat.V2 {
+			i = d.Skip(i)
+		} else if i != wire.Failed {
+			i = elem.decode(d, elem, v, i)
+		}
+		if keyFits && i != wire.Failed {
+			n++
+		} else {
+			key.value(k).SetZero()
+			elem.value(v).SetZero()
+		}
+	}
+	m = pl.fill(pl, m, keys, values, n)
+	d.giveBack(values)
+	d.giveBack(keys)
+	return m, i
+}
+
+func fillAs[V any](_ *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {
+	m := *(*map[string]V)(unsafe.Pointer(&p))
+	if m == nil {
+		m = make(map[string]V, n)
+	}
+	ks, vs := unsafe.Slice((*string)(keys.list.Start()), n), unsafe.Slice((*V)(values.list.Start()), n)
+	var zero V
+	for k := range ks {
+		m[ks[k]] = vs[k]
+		ks[k], vs[k] = "", zero
+	}
+	return *(*unsafe.Pointer)(unsafe.Pointer(&m))
+}
+
+func fillTyped(pl *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {
+	var m reflect.Value
+	if p == nil {
+		m = reflect.MakeMapWithSize(pl.typ, n)
+	} else {
+		m = pl.value(unsafe.Pointer(new(p)))
+	}
+	keys.list, values.list = keys.list[:n], values.list[:n]
+	ks, vs := pl.key.slice(&keys.list), pl.elem.slice(&values.list)
+	for k := range n {
+		m.SetMapIndex(ks.Index(k), vs.Index(k))
+	}
+	ks.Clear()
+	vs.Clear()
+	return m.UnsafePointer()
+}

@@ -1,0 +1,179 @@
+package decode
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+func (d *decoder) null(i int) int {
+	if uint32(d.Word(i)) == wire.Null {
+		return i + len("null")
+	}
+	return d.Skip(i)
+}
+
+func (d *decoder) bool(pl *plan, p unsafe.Pointer, i int) int {
+	c := d.At(i)
+	if c != 't' && c != 'f' {
+		return d.mismatch(pl, p, i)
+	}
+	*(*bool)(p) = c == 't'
+	return d.Skip(i)
+}
+
+func (d *decoder) string(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '"' {
+		return d.mismatch(pl, p, i)
+	}
+	*(*string)(p), i = d.text(i)
+	return i
+}
+
+// text reads the string at i.
+func (d *decoder) text(i int) (string, int) {
+	i++
+	end := d.Stop(i)
+	if d.At(end) != '"' {
+		text, next := d.Unescape(i)
+		return d.keep(text, next), next
+	}
+	if d.ZeroCopy {
+		return mem.String(d.Data[d.Offset(i):d.Offset(end)]), end + 1
+	}
+	return d.keep(unsafe.Slice((*byte)(d.Addr(i)), end-i), end), end + 1
+}
+
+func (pl *plan) signed() bool { return pl.kind <= reflect.Int64 }
+
+func (d *decoder) integer(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '-' {
+		if v, end := d.Natural(i); end != 0 && v <= pl.limit {
+			pl.storeInteger(p, v)
+			return end
+		}
+	} else if v, end := d.Natural(i + 1); end != 0 && pl.signed() && v <= pl.limit {
+		pl.storeInteger(p, -v)
+		return end
+	}
+	return d.anyNumeral(pl, p, i)
+}
+
+func (pl *plan) storeInteger(p unsafe.Pointer, v uint64) {
+	switch pl.size {
+	case 8:
+		*(*uint64)(p) = v
+	case 4:
+		*(*uint32)(p) = uint32(v)
+	case 2:
+		*(*uint16)(p) = uint16(v)
+	default:
+		*(*uint8)(p) = uint8(v)
+	}
+}
+
+func (d *decoder) float(pl *plan, p unsafe.Pointer, i int) int {
+	if f, end := d.Float(i); end != 0 {
+		if pl.size == 8 {
+			*(*float64)(p) = f
+			return end
+		}
+		if f, ok := wire.Narrow(f); ok {
+			*(*float32)(p) = f
+			return end
+		}
+	}
+	return d.anyNumeral(pl, p, i)
+}
+
+func startsNumber(c byte) bool { return c == '-' || c-'0' <= 9 }
+
+// anyNumeral is the complete function behind integer and float.
+func (d *decoder) anyNumeral(pl *plan, p unsafe.Pointer, i int) int {
+	if !startsNumber(d.At(i)) {
+		return d.mismatch(pl, p, i)
+	}
+	at := d.Offset(i)
+	text, i := d.Number(i)
+	if i != wire.Failed {
+		d.storeNumeral(pl, p, text, at, i)
+	}
+	return i
+}
+
+// storeNumeral parses text, from the value at an offset that ends at cursor i, with strconv.
+func (d *decoder) storeNumeral(pl *plan, p unsafe.Pointer, text []byte, at, i int) {
+	var v uint64
+	var err error
+	switch s, bits := mem.String(text), 8*int(pl.size); {
+	case pl.kind >= reflect.Float32:
+		var f float64
+		if f, err = strconv.ParseFloat(s, bits); err == nil {
+			pl.value(p).SetFloat(f)
+			return
+		}
+	case pl.signed():
+		var n int64
+		n, err = strconv.ParseInt(s, 10, bits)
+		v = uint64(n)
+	default:
+		v, err = strconv.ParseUint(s, 10, bits)
+	}
+	if err != nil {
+		d.typeFault(pl.typ, at, d.Offset(i), "number ", text, nil)
+	} else {
+		pl.storeInteger(p, v)
+	}
+}
+
+// number decodes a json.Number, which may also be given as a string.
+func (d *decoder) number(pl *plan, p unsafe.Pointer, i int) int {
+	at, c := d.Offset(i), d.At(i)
+	var text []byte
+	switch {
+	case startsNumber(c) && !pl.quoted:
+		text, i = d.Number(i)
+	case c == '"':
+		if text, i = d.String(i); i != wire.Failed && !wire.IsNumber(text) {
+			return d.notNumber(pl, d.Data[at:d.Offset(i)], at, i)
+		}
+	case c == 'n' || !compat.V2:
+		return d.mismatch(pl, p, i)
+	default: // V2 gives this error no place
+		d.fault(at, asItIs, func() error { return &json.UnmarshalTypeError{Value: kindName(c), Type: pl.typ} })
+		return d.Skip(i)
+	}
+	*(*string)(p) = mem.String(d.clone(text, i))
+	return i
+}
+
+func (d *decoder) notNumber(pl *plan, quoted []byte, at, i int) int {
+	if !compat.V2 {
+		return d.fail(at, i, asItIs, fmt.Errorf("json: invalid number literal, trying to unmarshal %q into Number", quoted))
+	}
+	err := &json.UnmarshalTypeError{Value: "string " + string(quoted), Type: pl.typ}
+	compat.SetCause(err, strconv.ErrSyntax)
+	return d.fail(at, i, asItIs, err)
+}
+
+func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) == 'n' {
+		*(*unsafe.Pointer)(p) = nil
+		return d.null(i)
+	}
+	return pl.elem.decode(d, pl.elem, d.follow(pl.elem, p, i), i)
+}
+
+// follow returns the pointer at p, having pointed it to a new target if it was nil.
+func (d *decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
+	if *(*unsafe.Pointer)(p) == nil {
+		*(*unsafe.Pointer)(p) = d.new(target, i)
+	}
+	return *(*unsafe.Pointer)(p)
+}

@@ -1,0 +1,145 @@
+package decode
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// A Stream decodes the values of a reader as encoding/json's Decoder does. The
+// parser asks the reader for more when it runs dry, so nothing is scanned twice.
+//
+// A Stream holds a pooled decoder only while it has input in hand.
+type Stream struct {
+	Engine                   *Engine
+	Reader                   io.Reader
+	UseNumber, RejectUnknown bool // on top of the Engine's options
+
+	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
+	expect         expectation
+	nRest          uint8
+	rest           [10]byte // unread input, while there is no decoder
+
+	d       *decoder
+	pos     int   // in d.Data, after what has been consumed
+	dropped int64 // input before d.Data
+	open    []byte
+	err     error
+}
+
+// bufferSize is that of a Stream's buffer until a value outgrows it.
+const bufferSize = 32 << 10
+
+// begin returns the cursor of the unread input.
+func (s *Stream) begin() (*decoder, int) {
+	d := s.d
+	if d == nil {
+		d = s.Engine.decoder()
+		if d.spare == nil {
+			d.spare = pool.Get(bufferSize)
+		}
+		s.d, d.Reader, d.ZeroCopy = d, s.Reader, false
+		d.Reset(append(d.spare[:0], s.rest[:s.nRest]...))
+	} else if s.pos > cap(d.Data)/2 {
+		d.Discard(s.pos)
+		s.dropped, s.pos = s.dropped+int64(s.pos), 0
+	}
+	d.Retry()
+	d.UseNumber, d.RejectUnknown = d.UseNumber || s.UseNumber, d.RejectUnknown || s.RejectUnknown
+	if d.TooDeep = 0; d.MaxBytes != 0 {
+		d.Limit = s.pos + min(d.MaxBytes, maxLimit) + limitSlack
+	}
+	return d, d.Seek(s.pos)
+}
+
+// end gives up the decoder if little is left to read in it.
+func (s *Stream) end() {
+	d := s.d
+	if len(d.Data)-s.pos > len(s.rest) || len(s.open) > 0 {
+		return
+	}
+	s.nRest = uint8(copy(s.rest[:], d.Data[s.pos:]))
+	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
+	if d.spare = d.Data; cap(d.spare) > bufferSize {
+		pool.Put(d.spare)
+		d.spare = nil
+	}
+	d.Source = wire.Source{}
+	d.release()
+}
+
+// Decode reads the next value into v.
+func (s *Stream) Decode(v any) error {
+	if s.err != nil {
+		return s.err
+	}
+	d, i := s.begin()
+	i, expect := s.advance(i, compat.V2 || s.expect != objectComma)
+	s.limitFrom(i)
+	// V2 takes a key for a value.
+	allowed := expect.value() || compat.V2 && expect.key() && d.At(i) == '"'
+	end, err := 0, errSyntax
+	if allowed && d.Left(i) > 0 {
+		end, err = d.decode(v, i, s.depth(), false)
+	}
+	if end != 0 {
+		s.consume(end, expect.after())
+	} else if err = s.failure(err, decodeCall); allowed || compat.V2 {
+		s.err = err
+	}
+	s.end()
+	return err
+}
+
+// limitFrom applies the size limit to the value at i.
+func (s *Stream) limitFrom(i int) {
+	if d := s.d; d.MaxBytes != 0 {
+		d.Limit = d.Offset(i) + min(d.MaxBytes, maxLimit)
+	}
+}
+
+const (
+	// limitSlack is how much more white space than the size limit may come before a value.
+	limitSlack = 4 << 10
+	// maxLimit keeps sums with the size limit from overflowing.
+	maxLimit = int(^uint(0) >> 2)
+)
+
+// depth is how many open arrays and objects count against the limit.
+func (s *Stream) depth() int {
+	if compat.V2 || s.Engine.MaxDepth != 0 {
+		return len(s.open)
+	}
+	return 0
+}
+
+func (s *Stream) consume(end int, expect expectation) {
+	s.pos, s.expect, s.peeked, s.hitEnd = end, expect, false, false
+}
+
+func (s *Stream) unread() []byte {
+	if s.d == nil {
+		return s.rest[:s.nRest]
+	}
+	return s.d.Data[s.pos:]
+}
+
+// Buffered returns a copy of the input that has been read but not consumed.
+func (s *Stream) Buffered() io.Reader { return bytes.NewReader(bytes.Clone(s.unread())) }
+
+// InputOffset returns the offset between the last token and the next.
+func (s *Stream) InputOffset() int64 {
+	offset := s.dropped + int64(s.pos)
+	if s.peeked || s.hitEnd {
+		if next := bytes.TrimLeft(s.unread(), " \t\r\n"); len(next) > 0 {
+			offset += int64(len(s.unread()) - len(next))
+			if s.hitEnd && (next[0] == ',' || next[0] == ':') {
+				offset++
+			}
+		}
+	}
+	return offset
+}

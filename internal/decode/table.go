@@ -1,0 +1,199 @@
+package decode
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// A table holds the fields of a struct.
+type table struct {
+	hint    uint32   // the slot that predicts the first key
+	slots   []*field // by hash, at most a quarter full, and in order of rank where hashes meet
+	fields  []field
+	rest    *plan // collects unknown members
+	watched bool  // which fields appear matters, so none is predicted
+
+	owner   reflect.Type
+	refusal string
+	culprit reflect.Type
+}
+
+// A field is one member of a struct's object.
+type field struct {
+	table  *table
+	keyLen int // of `"name":`
+	offset uintptr
+	hint   uint32 // the slot that predicts the key after this one
+	quick  quickKind
+
+	// The start of `"name":`, and the bits of it that count. Where case does
+	// not matter the mask leaves out the bit that tells it.
+	key, mask [keyWords]uint64
+
+	plan *plan
+
+	name        string
+	hash        uint64
+	index       int
+	exactCase   bool
+	required    bool
+	predictable bool
+}
+
+const keyWords = 4
+
+// noField fills the hints that have yet to be learned.
+var noField field
+
+// hintSlots is the size of a decoder's table of hints. Slots are handed out in
+// turn, so only programs with more fields than this ever share one.
+const hintSlots = 4096
+
+var hintsTaken atomic.Uint32
+
+// startsAt reports whether the key's first words are at p.
+func (f *field) startsAt(p unsafe.Pointer) bool {
+	w := (*[keyWords]uint64)(p)
+	return (w[0]^f.key[0])&f.mask[0]|(w[1]^f.key[1])&f.mask[1]|(w[2]^f.key[2])&f.mask[2]|(w[3]^f.key[3])&f.mask[3] == 0
+}
+
+// buildTable returns the table of the struct that pl is for.
+func (e *Engine) buildTable(pl *plan) *table {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if t := pl.table.Load(); t != nil {
+		return t
+	}
+	s := e.Config.Struct(pl.typ)
+	n := uint32(len(s.Fields))
+	t := &table{
+		hint: (hintsTaken.Add(n+1) - n) % hintSlots, slots: make([]*field, 1<<bits.Len32(4*n)), fields: make([]field, n),
+		watched: e.RejectDuplicates, owner: pl.typ, refusal: s.Refusal, culprit: s.Culprit,
+	}
+	slices.SortFunc(s.Fields, func(a, b layout.Field[reflect.Type]) int { return cmp.Compare(a.Rank, b.Rank) })
+	for i := range s.Fields {
+		from, f := &s.Fields[i], &t.fields[i]
+		*f = field{table: t, hint: (t.hint + 1 + uint32(i)) % hintSlots, name: from.Name, index: i, exactCase: from.ExactCase || e.ExactCase, required: from.Required}
+		v := variant{format: from.Format}.within(from.Type)
+		v.quoted, v.bare = from.Quoted, v.bare || !from.Exported
+		f.plan, f.offset = e.reach(pl.typ, from.Index, e.compile(v))
+		f.quick, f.hash = f.plan.quick, hashKey(padded(f.name))
+		t.watched = t.watched || f.required
+		slot := f.hash
+		for t.slot(slot) != nil {
+			slot++
+		}
+		t.slots[slot&uint64(len(t.slots)-1)] = f
+	}
+	for i := range t.fields {
+		t.fields[i].spell()
+	}
+	if s.Rest != nil {
+		t.rest = e.planRest(pl.typ, s.Rest)
+	}
+	pl.table.Store(t)
+	return t
+}
+
+func (t *table) slot(i uint64) *field { return t.slots[i&uint64(len(t.slots)-1)] }
+
+// reach returns the plan and offset by which to get at a field of the struct
+// owner, making the embedded pointers on the way.
+func (e *Engine) reach(owner reflect.Type, index []int, pl *plan) (*plan, uintptr) {
+	hops, offset := layout.Locate(owner, index)
+	for _, hop := range slices.Backward(hops) {
+		target := e.compile(variant{typ: hop.Target})
+		target.survey()
+		pl = &plan{decode: (*decoder).embedded, elem: pl, key: target, offset: offset, variant: variant{typ: owner, bare: !hop.Exported}}
+		offset = hop.Offset
+	}
+	return pl, offset
+}
+
+// spell prepares f for being predicted.
+func (f *field) spell() {
+	anyCase := !f.exactCase
+	for slot := f.hash; f.table.slot(slot) != nil; slot++ {
+		if other := f.table.slot(slot); other != f && other.hash == f.hash {
+			anyCase = false
+		}
+	}
+	var key, mask [8 * keyWords]byte
+	quoted := `"` + f.name + `":`
+	for i, c := range key[:copy(key[:], quoted)] {
+		if mask[i] = 0xff; anyCase && (c|0x20)-'a' < 26 {
+			mask[i] &^= 0x20
+		}
+	}
+	for i := range keyWords {
+		f.key[i], f.mask[i] = binary.NativeEndian.Uint64(key[8*i:]), binary.NativeEndian.Uint64(mask[8*i:])
+	}
+	f.keyLen = len(quoted)
+	f.predictable = !f.table.watched && !strings.ContainsFunc(f.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' })
+}
+
+// find returns the field for a key that comes from the Scanner, or nil.
+func (t *table) find(key []byte) (match *field) {
+	hash := hashKey(key)
+	for slot := hash; ; slot++ {
+		switch f := t.slot(slot); {
+		case f == nil:
+			return match
+		case f.hash != hash:
+		case f.name == string(key):
+			return f
+		case match == nil && !f.exactCase && strings.EqualFold(f.name, mem.String(key)):
+			match = f
+		}
+	}
+}
+
+// hashKey gives the same result for keys that differ only in case. A word can
+// be read from the start of key, however short that is.
+func hashKey(key []byte) uint64 {
+	hash, ascii := hashWords(key)
+	if !ascii {
+		hash, _ = hashWords(fold(key))
+	}
+	return hash
+}
+
+func hashWords(key []byte) (hash uint64, ascii bool) {
+	const lower, high, odd = 0x2020202020202020, 0x8080808080808080, 0x9e3779b97f4a7c15
+	p, n := mem.Start(key), len(key)
+	keep := ^uint64(0) >> (8 * (8 - min(n, 8)))
+	first, last := mem.Load64(p, 0)&keep, mem.Load64(p, max(n-8, 0))&keep
+	hash, all := (first|lower)*odd+uint64(n), first|last
+	for i := 8; i < n-8; i += 8 {
+		w := mem.Load64(p, i)
+		hash, all = bits.RotateLeft64(hash, 29)+(w|lower)*odd, all|w
+	}
+	hi, lo := bits.Mul64(bits.RotateLeft64(hash, 29)^(last|lower), odd)
+	return hi ^ lo, all&high == 0
+}
+
+// fold replaces each character by the least of those that differ from it only in case.
+func fold(key []byte) []byte {
+	folded := make([]byte, 0, len(key)+8)
+	for _, r := range mem.String(key) {
+		least := r
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			least = min(least, other)
+		}
+		folded = utf8.AppendRune(folded, least)
+	}
+	return folded
+}
+
+func padded(name string) []byte { return append(make([]byte, 0, len(name)+8), name...) }

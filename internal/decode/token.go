@@ -1,0 +1,190 @@
+package decode
+
+import (
+	"encoding/json"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/briskgo/brisk/internal/compat"
+)
+
+// An expectation is what may come next in a Stream. Each that waits for a
+// delimiter is followed by the one that holds after it.
+type expectation uint8
+
+const (
+	topValue expectation = iota
+	arrayStart
+	arrayComma
+	arrayValue
+	objectStart
+	objectComma
+	objectKey
+	objectColon
+	objectValue
+)
+
+func (e expectation) value() bool { return e <= arrayStart || e == arrayValue || e == objectValue }
+func (e expectation) key() bool   { return e == objectStart || e == objectKey }
+
+func (e expectation) delimiter() byte {
+	switch e {
+	case arrayComma, objectComma:
+		return ','
+	case objectColon:
+		return ':'
+	}
+	return 0
+}
+
+func (e expectation) closedBy(c byte) bool {
+	return c == ']' && (e == arrayStart || e == arrayComma) || c == '}' && (e == objectStart || e == objectComma)
+}
+
+// after returns what holds once the expected key or value has come.
+func (e expectation) after() expectation {
+	switch {
+	case e == topValue:
+		return e
+	case e <= arrayValue:
+		return arrayComma
+	case e.key():
+		return objectColon
+	}
+	return objectComma
+}
+
+// advance skips white space and, if asked to, the expected delimiter. Only
+// before V2 do they count as consumed at once.
+func (s *Stream) advance(i int, delimiter bool) (int, expectation) {
+	d, expect := s.d, s.expect
+	i = d.Space(i)
+	if c := d.At(i); delimiter && c != 0 && c == expect.delimiter() {
+		if expect++; !compat.V2 {
+			s.consume(d.Offset(i+1), expect)
+		}
+		i = d.Space(i + 1)
+	}
+	return i, expect
+}
+
+// Token returns the next token.
+func (s *Stream) Token() (json.Token, error) {
+	if compat.V2 && s.err != nil {
+		return nil, s.err
+	}
+	d, i := s.begin()
+	i, expect := s.advance(i, true)
+	if !compat.V2 && d.Left(i) > 0 {
+		s.pos = d.Offset(i)
+	}
+	token, err := s.token(i, expect)
+	s.end()
+	return token, err
+}
+
+func (s *Stream) token(i int, expect expectation) (json.Token, error) {
+	d, c := s.d, s.d.At(i)
+	switch {
+	case (c == '[' || c == '{') && expect.value():
+		if s.depth() == d.maxDepth() {
+			d.TooDeep = d.Offset(i + 1)
+			return nil, s.failure(d.malformed(), tokenCall)
+		}
+		if s.open, expect = append(s.open, c), arrayStart; c == '{' {
+			expect = objectStart
+		}
+		s.consume(d.Offset(i+1), expect)
+		return delim(c), nil
+	case expect.closedBy(c):
+		if s.open, expect = s.open[:len(s.open)-1], topValue; len(s.open) > 0 {
+			if expect = arrayComma; s.open[len(s.open)-1] == '{' {
+				expect = objectComma
+			}
+		}
+		s.consume(d.Offset(i+1), expect)
+		return delim(c), nil
+	case d.Left(i) == 0 || strings.IndexByte("]},:", c) >= 0 || !expect.value() && (!expect.key() || c != '"'):
+		return nil, s.failure(errSyntax, tokenCall)
+	case s.err != nil:
+		return nil, s.err
+	}
+
+	s.limitFrom(i)
+	d.count, d.base = 0, 0
+	token, i := d.scalar(i)
+	end := d.ending(i, false)
+	if end == 0 {
+		err := s.failure(errSyntax, tokenCall)
+		if !compat.V2 {
+			s.err = err
+		}
+		return nil, err
+	}
+	s.consume(end, expect.after())
+	if d.count > 0 {
+		err := &json.UnmarshalTypeError{Value: "number " + string(d.Data[d.at:end]), Type: reflect.TypeFor[float64](), Offset: s.InputOffset()}
+		d.faults = faults{}
+		return nil, err
+	}
+	return token, nil
+}
+
+// delim spares the allocation of boxing a variable.
+func delim(c byte) json.Token {
+	switch c {
+	case '[':
+		return json.Delim('[')
+	case ']':
+		return json.Delim(']')
+	case '{':
+		return json.Delim('{')
+	}
+	return json.Delim('}')
+}
+
+// scalar reads a token that is no delimiter. It shares memory with no other.
+func (d *decoder) scalar(i int) (token any, next int) {
+	switch c := d.At(i); c {
+	case '"':
+		text, i := d.String(i)
+		return boxString(text), i
+	case 'n':
+		return nil, d.null(i)
+	case 't', 'f':
+		return c == 't', d.Skip(i)
+	}
+	if f, end := d.Float(i); end != 0 && !d.UseNumber && !d.UseInt64 {
+		return f, end
+	}
+	v := new(any)
+	i = d.anyNumber(v, i)
+	d.block = block{}
+	return *v, i
+}
+
+// More reports whether the open array or object has another element.
+func (s *Stream) More() bool {
+	d, i := s.begin()
+	defer s.end()
+	i, expect := s.advance(i, compat.V2)
+	c := d.At(i)
+	closes := c == ']' || c == '}'
+	if !compat.V2 {
+		if d.Left(i) > 0 {
+			s.pos = d.Offset(i)
+		}
+		return d.Left(i) > 0 && !closes
+	}
+
+	s.peeked = true
+	if closes && expect != arrayValue && expect != objectKey && expect != objectColon ||
+		expect.delimiter() == 0 && (startsNumber(c) || strings.IndexByte(`"[{tfn`, c) >= 0) {
+		return !closes
+	}
+	if s.err == nil {
+		s.err = s.failure(errSyntax, moreCall)
+	}
+	return s.err != io.EOF //nolint:errorlint // only the bare error ends a stream
+}

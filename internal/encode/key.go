@@ -1,0 +1,72 @@
+package encode
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// name returns the text of a key whose type has the given method.
+func (g *gathering) name(key reflect.Value, method compat.Method) (string, error) {
+	start := len(g.text)
+	switch k := key.Kind(); {
+	case k == reflect.String:
+		return key.String(), nil
+	case k == reflect.Pointer && key.IsNil() && method != compat.NoMethod:
+		return "", nil
+	case (k == reflect.Pointer || k == reflect.Interface) && key.IsNil():
+		return "", unfitKey(key)
+	case compat.V2 && k == reflect.Interface:
+		return g.name(key.Elem(), layout.MarshalsText(key.Elem().Type()))
+	case compat.V2 && k == reflect.Pointer && (method == compat.NoMethod || key.Elem().Kind() == reflect.String):
+		return g.name(key.Elem(), layout.MarshalsText(key.Type().Elem()))
+	case method != compat.NoMethod:
+		if key.CanAddr() && k != reflect.Pointer && k != reflect.Interface {
+			key = key.Addr() // spares a copy
+		}
+		text, err := marshalText(g.text[start:start], method, key.Interface())
+		if err != nil {
+			return "", g.failedKey(key, method, err)
+		}
+		g.text = append(g.text, text...)
+	case key.CanInt():
+		g.text = wire.AppendInt(g.text, key.Int())
+	case key.CanUint():
+		g.text = wire.AppendUint(g.text, key.Uint())
+	case key.CanFloat() && key.Float()-key.Float() == 0: // finite
+		g.text = wire.AppendFloat(g.text, key.Float(), key.Type().Bits())
+	default:
+		return "", unfitKey(key)
+	}
+	return mem.String(g.text[start:]), nil
+}
+
+// failedKey returns the error for a key whose method failed.
+func (g *gathering) failedKey(key reflect.Value, method compat.Method, err error) error {
+	t := reflect.Indirect(key).Type()
+	switch {
+	case !compat.V2:
+		return fmt.Errorf("json: encoding error for type %q: %q", g.plan.typ.String(), err.Error())
+	case t == reflect.TypeFor[time.Time]():
+		return unfitKey(key)
+	}
+	return compat.MarshalerError(t, method, nil, err)
+}
+
+// unfitKey has encoding/json say why key cannot be written.
+func unfitKey(key reflect.Value) error {
+	if compat.V2 {
+		m := reflect.MakeMap(reflect.MapOf(key.Type(), reflect.TypeFor[bool]()))
+		m.SetMapIndex(key, reflect.ValueOf(true))
+		if _, err := json.Marshal(m.Interface()); err != nil {
+			return err
+		}
+	}
+	return &json.UnsupportedValueError{Str: "map key of type " + key.Type().String()}
+}

@@ -1,0 +1,143 @@
+package encode
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// A map is written in three steps: its keys and values are gathered into
+// lists, entries that point to them are sorted, and a program runs on those.
+
+type entry struct {
+	key   *string
+	value unsafe.Pointer
+}
+
+// A mapPlan says how to gather one type of map.
+type mapPlan struct {
+	typ       reflect.Type
+	slot      uint32 // among an Encoder's gatherings
+	stride    uintptr
+	keyMethod compat.Method
+	members   link
+	// gather fills g from the map at p, and returns the first value. It may set e.err.
+	gather func(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer
+	forget func(g *gathering) // zeroes the values
+}
+
+// A gathering is the scratch space for one map.
+type gathering struct {
+	plan    *mapPlan
+	next    *gathering // another that is free, for maps within maps
+	keys    []string
+	values  mem.List // of the map's element type
+	entries []entry
+	words   []int64
+
+	text []byte        // holds the keys that are made from numbers
+	key  reflect.Value // a variable of the key type
+	list reflect.Value // values, as a slice
+}
+
+const (
+	gatheringSlots = 64
+	// maxGathered and maxGatheredSize bound the scratch space that is kept.
+	maxGathered     = 4096
+	maxGatheredSize = 256 << 10
+	maxIdleDepth    = 32
+)
+
+var gatheringsTaken atomic.Uint32
+
+// dictionary returns the function for a map.
+func (c *compiler) dictionary(v variant) encodeFunc {
+	t, key := v.typ, v.typ.Key()
+	integer := key.Kind() >= reflect.Int && key.Kind() <= reflect.Uintptr
+	if !compat.V2 && !integer && key.Kind() != reflect.String && layout.MarshalsText(key) == compat.NoMethod {
+		return failWith(&json.UnsupportedTypeError{Type: t})
+	}
+	pl := &mapPlan{typ: t, slot: gatheringsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keyMethod: layout.MarshalsText(key), gather: gatherTyped}
+	pl.members.variant = v.within(t.Elem(), false, member)
+	pl.forget = func(g *gathering) { g.list.Clear() }
+	if key == reflect.TypeFor[string]() {
+		gatherAs[any](pl)
+		gatherAs[string](pl)
+		gatherAs[int](pl)
+		gatherAs[float64](pl)
+		gatherAs[[]string](pl)
+	}
+	return pl.encode
+}
+
+func (pl *mapPlan) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	m := *(*unsafe.Pointer)(p)
+	if emptyMap(p) {
+		return e.nothing(b, m == nil, "{}")
+	}
+	idle := &e.idle[pl.slot%gatheringSlots]
+	g := *idle
+	if g == nil || g.plan != pl {
+		g = &gathering{plan: pl}
+	}
+	*idle = g.next
+
+	values := pl.gather(e, g, p)
+	if e.err == nil {
+		g.order(values, !e.engine.UnsortedMaps)
+		b = e.nest(append(b, '{'), e.follow(&pl.members), unsafe.Pointer(&g.entries[0]), len(g.entries), visit{pl.typ, m, 0})
+	}
+
+	if n := cap(g.keys); n <= maxGathered && uintptr(n)*pl.stride+uintptr(cap(g.text)) <= maxGatheredSize && e.calls < maxIdleDepth {
+		clear(g.keys)
+		pl.forget(g)
+		if g.next, *idle = *idle, g; g.next != nil && g.next.plan != pl {
+			g.next = nil
+		}
+	}
+	return b
+}
+
+// gatherAs lets pl range over the map without reflection, if its elements are of type V.
+func gatherAs[V any](pl *mapPlan) {
+	if pl.typ.Elem() != reflect.TypeFor[V]() {
+		return
+	}
+	pl.gather = func(_ *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
+		m, typed := *(*map[string]V)(p), (*[]V)(unsafe.Pointer(&g.values))
+		keys, values := slices.Grow(g.keys[:0], len(m)), slices.Grow((*typed)[:0], len(m))
+		for k, v := range m {
+			keys, values = append(keys, k), append(values, v)
+		}
+		g.keys, *typed = keys, values
+		return unsafe.Pointer(&values[0])
+	}
+	pl.forget = func(g *gathering) { clear(*(*[]V)(unsafe.Pointer(&g.values))) }
+}
+
+func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
+	t := g.plan.typ
+	if !g.key.IsValid() {
+		g.key, g.list = reflect.New(t.Key()).Elem(), reflect.NewAt(reflect.SliceOf(t.Elem()), unsafe.Pointer(&g.values)).Elem()
+	}
+	m := reflect.NewAt(t, p).Elem()
+	g.keys, g.values, g.text = slices.Grow(g.keys[:0], m.Len()), g.values[:0], g.text[:0]
+	g.list.Grow(m.Len())
+	g.values = g.values[:m.Len()]
+
+	var iter reflect.MapIter
+	for iter.Reset(m); e.err == nil && len(g.keys) < len(g.values) && iter.Next(); {
+		g.key.SetIterKey(&iter)
+		g.list.Index(len(g.keys)).SetIterValue(&iter)
+		name, err := g.name(g.key, g.plan.keyMethod)
+		g.keys, e.err = append(g.keys, name), err
+	}
+	g.key.SetZero()
+	return g.values.Start()
+}

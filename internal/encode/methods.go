@@ -1,0 +1,151 @@
+package encode
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// conversion returns the function for a type that is not written as its kind is, or nil.
+func (c *compiler) conversion(v variant) encodeFunc {
+	t := v.typ
+	if convert := c.Config.Converter(t, v.format).Append; convert != nil {
+		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+			output, err := convert(e.scratch(), p)
+			return e.output(b, t, output, err)
+		}
+	}
+	switch t {
+	case reflect.TypeFor[time.Time]():
+		return encodeTime
+	case reflect.TypeFor[json.RawMessage]():
+		return encodeRawMessage
+	case reflect.TypeFor[json.Number]():
+		return encodeNumber(v.quoted)
+	}
+
+	method := layout.Marshals(t, v.addressable)
+	switch {
+	case method == compat.NoMethod:
+		return nil
+	case t.Kind() == reflect.Interface:
+		return encodeMarshalerInterface(t, method)
+	case method == compat.Streaming && !v.addressable:
+		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+			return e.method(b, t, method, v.quoted, reflect.NewAt(t, p).Elem().Interface())
+		}
+	}
+	pointer := mem.PointerTo(t)
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		return e.method(b, t, method, v.quoted, mem.Join(pointer, p))
+	}
+}
+
+// encodeMarshalerInterface is for an interface that has a marshaling method. That
+// is called even on a nil pointer, and before V2 in preference to the value's others.
+func encodeMarshalerInterface(t reflect.Type, method compat.Method) encodeFunc {
+	byValue := encodeInterface(t)
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		v := reflect.NewAt(t, p).Elem().Elem()
+		if !v.IsValid() || compat.V2 && (v.Kind() != reflect.Pointer || !v.IsNil()) {
+			return byValue(e, b, p)
+		}
+		return e.method(b, t, method, false, v.Interface())
+	}
+}
+
+// method writes what a method of receiver, which stands for type t, returns.
+func (e *Encoder) method(b []byte, t reflect.Type, m compat.Method, quoted bool, receiver any) []byte {
+	switch m {
+	case compat.JSON:
+		output, err := receiver.(json.Marshaler).MarshalJSON()
+		return e.output(b, t, output, err)
+	case compat.Streaming:
+		quoted = quoted && layout.Scalar(t.Kind())
+		output, err := compat.MarshalStreaming(receiver, compat.Streamed{Quoted: quoted, NoHTMLEscape: e.style&NoHTMLEscape != 0})
+		if err != nil {
+			e.err = err
+			return b
+		}
+		return e.output(b, t, output, nil)
+	}
+	text, err := marshalText(e.scratch(), m, receiver)
+	if err != nil {
+		e.err = compat.MarshalerError(t, m, nil, err)
+		return b
+	}
+	return e.string(b, mem.String(text))
+}
+
+func marshalText(room []byte, m compat.Method, receiver any) ([]byte, error) {
+	if m == compat.AppendText {
+		return receiver.(encoding.TextAppender).AppendText(room)
+	}
+	return receiver.(encoding.TextMarshaler).MarshalText()
+}
+
+// output checks and writes the JSON that a value of type t has made of itself.
+func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []byte {
+	start, ok := len(b), false
+	if err == nil {
+		b, ok = wire.AppendCompact(e.reserve(b, len(output)), output, e.escaping)
+	}
+	if !ok {
+		e.err = compat.MarshalerError(t, compat.JSON, output, err)
+		if syntax, ok := errors.AsType[*json.SyntaxError](e.err); ok && err == nil && compat.V2 {
+			syntax.Offset += int64(start)
+		}
+		return b
+	}
+	if last := b[len(b)-1]; e.style&Indented != 0 && (last == ']' || last == '}') {
+		prefix, indent := e.Margin.Parts()
+		b, _ = wire.AppendIndent(b[:start], append(e.scratch(), b[start:]...), prefix, indent, e.Level)
+	}
+	return b
+}
+
+func encodeRawMessage(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	raw := *(*[]byte)(p)
+	if raw == nil {
+		return append(b, "null"...)
+	}
+	return e.output(b, reflect.TypeFor[json.RawMessage](), raw, nil)
+}
+
+func encodeTime(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	b, ok := wire.AppendTime(b, *(*time.Time)(p))
+	if !ok {
+		_, e.err = json.Marshal(*(*time.Time)(p))
+	}
+	return b
+}
+
+func encodeNumber(quoted bool) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		n := *(*json.Number)(p)
+		if n == "" {
+			n = "0"
+		}
+		switch valid := wire.IsNumber(mem.Bytes(string(n))); {
+		case valid && quoted:
+			return e.string(b, string(n))
+		case valid:
+			return append(b, n...)
+		case quoted:
+			_, e.err = json.Marshal(struct {
+				N json.Number `json:",string"`
+			}{n})
+		default:
+			_, e.err = json.Marshal(n)
+		}
+		return b
+	}
+}

@@ -1,0 +1,116 @@
+package encode
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// failWith returns a function that fails with a copy of err, which its caller is free to change.
+func failWith[E any, P interface {
+	*E
+	error
+}](err P) encodeFunc {
+	return func(e *Encoder, b []byte, _ unsafe.Pointer) []byte {
+		e.err = P(new(*err))
+		return b
+	}
+}
+
+// float writes f, which is the value of type t at p.
+func (e *Encoder) float(b []byte, t reflect.Type, p unsafe.Pointer, f float64, size int) []byte {
+	if f-f == 0 { // finite
+		return wire.AppendFloat(b, f, size)
+	}
+	if !e.engine.NonFiniteAsNull {
+		value := reflect.ValueOf(reflect.NewAt(t, p).Elem().Interface())
+		e.err = &json.UnsupportedValueError{Value: value, Str: strconv.FormatFloat(f, 'g', -1, size)}
+	}
+	return append(b, "null"...)
+}
+
+func encodeFloat32(t reflect.Type) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		return e.float(b, t, p, float64(*(*float32)(p)), 32)
+	}
+}
+
+func encodeQuotedFloat(t reflect.Type) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		f := reflect.NewAt(t, p).Elem().Float()
+		if f-f != 0 {
+			return e.float(b, t, p, f, t.Bits())
+		}
+		return append(wire.AppendFloat(append(b, '"'), f, t.Bits()), '"')
+	}
+}
+
+// encodeFloats gives slices of float64 a loop of their own, as the kernel would stop at each element.
+func encodeFloats(elem reflect.Type) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		floats := *(*[]float64)(p)
+		if len(floats) == 0 {
+			return e.nothing(b, floats == nil, "[]")
+		}
+		b = append(b, '[')
+		for i := range floats {
+			if b = e.reserve(b, 0); e.style&Indented != 0 {
+				b = e.Margin.Append(b, e.Level+1)
+			}
+			if b = append(e.float(b, elem, unsafe.Pointer(&floats[i]), floats[i], 64), ','); e.err != nil {
+				return b
+			}
+		}
+		if b = b[:len(b)-1]; e.style&Indented != 0 {
+			b = e.Margin.Append(b, e.Level)
+		}
+		return append(b, ']')
+	}
+}
+
+// nothing writes a slice or map with no elements.
+func (e *Encoder) nothing(b []byte, isNil bool, empty string) []byte {
+	if isNil && !e.engine.NilAsEmpty {
+		return append(b, "null"...)
+	}
+	return append(b, empty...)
+}
+
+func encodeQuotedString(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	inner := wire.AppendString(e.scratch(), *(*string)(p), e.escaping)
+	return e.string(b, mem.String(inner))
+}
+
+// scratch returns empty room for a short text.
+func (e *Encoder) scratch() []byte {
+	if e.text == nil {
+		e.text = make([]byte, 0, 4*vector.Slack)
+	}
+	return e.text
+}
+
+func encodeBytes(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	data := *(*[]byte)(p)
+	if len(data) == 0 {
+		return e.nothing(b, data == nil, `""`)
+	}
+	b = append(e.reserve(b, base64.StdEncoding.EncodedLen(len(data))), '"')
+	return append(base64.StdEncoding.AppendEncode(b, data), '"')
+}
+
+// encodeInterface is for interfaces with methods.
+func encodeInterface(t reflect.Type) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		e.others = append(e.others, reflect.NewAt(t, p).Elem().Interface())
+		last := len(e.others) - 1
+		b = e.held(b, &e.others[last])
+		e.others[last], e.others = nil, e.others[:last]
+		return b
+	}
+}

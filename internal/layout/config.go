@@ -1,0 +1,58 @@
+package layout
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/compat"
+)
+
+// A Config holds the choices that apply to decoding and encoding alike. Its
+// zero value does as encoding/json does.
+type Config struct {
+	Rename         func(goName string) string // for fields that no tag names
+	TimeFormat     string
+	DurationFormat string
+	Converters     map[reflect.Type]Converter
+}
+
+// A Converter takes the place of a type's own encoding. Either function may be nil.
+type Converter struct {
+	// Append appends the JSON for the value at p. The engine checks it.
+	Append func(dst []byte, p unsafe.Pointer) ([]byte, error)
+	// Parse stores valid JSON, which may be null, in the value at p.
+	Parse func(data []byte, p unsafe.Pointer) error
+}
+
+// Struct resolves the fields of the struct type t.
+func (c *Config) Struct(t reflect.Type) Struct[reflect.Type] {
+	return Resolve[reflect.Type](reflection{}, t, compat.V2, c.Rename)
+}
+
+// Converter returns the functions for t in a field with the given format. A
+// field's format comes first, then a function for the type, then the Config's format.
+func (c *Config) Converter(t reflect.Type, format string) Converter {
+	var builtin func(format string) Converter
+	var general string
+	switch t {
+	case reflect.TypeFor[time.Time]():
+		builtin, general = timeConverter, c.TimeFormat
+	case reflect.TypeFor[time.Duration]():
+		builtin, general = durationConverter, c.DurationFormat
+	}
+	if builtin != nil && format != "" {
+		return builtin(format)
+	}
+	own := c.Converters[t]
+	if general != "" {
+		fallback := builtin(general)
+		if own.Append == nil {
+			own.Append = fallback.Append
+		}
+		if own.Parse == nil {
+			own.Parse = fallback.Parse
+		}
+	}
+	return own
+}

@@ -1,0 +1,39 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/briskgo/brisk/internal/mem"
+)
+
+// A Margin is what starts the lines of indented JSON.
+type Margin struct {
+	text   []byte // a line break, the prefix and many indents, with Slack to spare
+	prefix int    // the length of the first two
+	indent string
+}
+
+// Reset sets the prefix and the indent.
+func (m *Margin) Reset(prefix, indent string) {
+	if m.prefix == 1+len(prefix) && m.indent == indent && string(m.text[1:m.prefix]) == prefix {
+		return
+	}
+	text := slices.Grow(append(append(m.text[:0], '\n'), prefix...), Slack)
+	*m = Margin{text, len(text), indent}
+}
+
+// Parts returns the prefix and the indent, which are good until Reset.
+func (m *Margin) Parts() (prefix, indent string) { return mem.String(m.text[1:m.prefix]), m.indent }
+
+// Append starts a line at the given level.
+func (m *Margin) Append(dst []byte, level int) []byte {
+	n := m.prefix + level*len(m.indent)
+	for len(m.text) < n {
+		m.text = slices.Grow(append(m.text, m.indent...), Slack)
+	}
+	if n <= 32 && cap(dst)-len(dst) >= 32 {
+		mem.Copy32(mem.End(dst), mem.Start(m.text))
+		return dst[:len(dst)+n]
+	}
+	return append(dst, m.text[:n]...)
+}

@@ -1,0 +1,58 @@
+package json
+
+import (
+	"io"
+
+	"github.com/briskgo/brisk/internal/encode"
+)
+
+// An Encoder writes JSON values to a stream.
+type Encoder struct {
+	engine         *encode.Engine
+	w              io.Writer
+	style          encode.Style
+	prefix, indent string
+	err            error
+}
+
+// NewEncoder returns an Encoder that writes to w.
+func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }
+
+// NewEncoder is the package's [NewEncoder] with c's options.
+func (c *Codec) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{engine: &c.encoder, w: w, style: c.style}
+}
+
+// Encode writes the JSON for v and a newline in one call of Write, or nothing
+// if v cannot be encoded. Once a write has failed, every call returns its error.
+func (enc *Encoder) Encode(v any) error {
+	if enc.err != nil {
+		return enc.err
+	}
+	e := enc.engine.Begin(enc.style)
+	if enc.style&encode.Indented != 0 {
+		e.Margin.Reset(enc.prefix, enc.indent)
+	}
+	out, err := e.Encode(v)
+	if err == nil {
+		_, err = enc.w.Write(append(out, '\n'))
+		enc.err = err
+	}
+	e.End()
+	return err
+}
+
+// SetIndent lays later values out as [MarshalIndent] does. Two empty strings turn that off.
+func (enc *Encoder) SetIndent(prefix, indent string) {
+	enc.prefix, enc.indent = prefix, indent
+	enc.setStyle(encode.Indented, prefix != "" || indent != "")
+}
+
+// SetEscapeHTML says whether to escape <, > and & in strings, as is the default.
+func (enc *Encoder) SetEscapeHTML(on bool) { enc.setStyle(encode.NoHTMLEscape, !on) }
+
+func (enc *Encoder) setStyle(bit encode.Style, on bool) {
+	if enc.style &^= bit; on {
+		enc.style |= bit
+	}
+}
