@@ -2,8 +2,8 @@ package json
 
 import (
 	"bytes"
+	"encoding/json"
 
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -16,7 +16,7 @@ func Compact(dst *bytes.Buffer, src []byte) error {
 	dst.Grow(len(src) + vector.Block)
 	out, ok := wire.AppendCompact(dst.AvailableBuffer(), src, nil)
 	if !ok {
-		return compat.SyntaxError(src)
+		return json.Compact(new(bytes.Buffer), src) // only to word the error
 	}
 	dst.Write(out)
 	return nil
@@ -28,7 +28,7 @@ func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 	dst.Grow(2*len(src) + vector.Block)
 	out, ok := wire.AppendIndent(dst.AvailableBuffer(), src, prefix, indent, 0)
 	if !ok {
-		return compat.SyntaxError(src)
+		return json.Compact(new(bytes.Buffer), src) // only to word the error
 	}
 	dst.Write(out)
 	dst.Write(src[len(bytes.TrimRight(src, " \t\r\n")):])

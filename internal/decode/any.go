@@ -129,7 +129,10 @@ func (d *decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 	case isNull:
 		return d.null(i)
 	case pl.elem == nil:
-		return d.refuseUnread(pl.typ, i, nil)
+		if i = d.refuseUnread(pl.typ, i, nil); pl.isKey && d.count == 1 {
+			d.finish = addParentField
+		}
+		return i
 	}
 	if i = d.any(pl, p, i); v.IsNil() { // a number out of range, before V2
 		*(*any)(p) = before

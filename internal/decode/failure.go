@@ -38,11 +38,7 @@ func (s *Stream) failure(err error, c call) error {
 	way = append(way, [...]string{
 		arrayComma: `[]`, arrayValue: `[],`, objectComma: `"":[]`, objectKey: `"":[],`, objectColon: `""`, objectValue: `"":`,
 	}[s.expect]...)
-	last := d.Err
-	if last == nil {
-		last = wire.ErrTooLarge // nothing else stops short of both a syntax error and the reader's
-	}
-	dec := json.NewDecoder(io.MultiReader(bytes.NewReader(way), bytes.NewReader(s.unread()), failedReader{last}))
+	dec := json.NewDecoder(io.MultiReader(bytes.NewReader(way), d.From(s.pos)))
 	for goal := int64(len(bytes.TrimRight(way, ",:"))); dec.InputOffset() < goal; {
 		if _, err := dec.Token(); err != nil {
 			return err
@@ -58,7 +54,7 @@ func (s *Stream) failure(err error, c call) error {
 	} else {
 		err = dec.Decode(new(json.RawMessage))
 	}
-	if err == nil || errors.Is(err, wire.ErrTooLarge) && d.MaxBytes != 0 {
+	if d.MaxBytes != 0 && (err == nil || errors.Is(err, wire.ErrTooLarge)) {
 		return tooLarge(d.MaxBytes)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !errors.Is(d.Err, err) {
@@ -66,7 +62,3 @@ func (s *Stream) failure(err error, c call) error {
 	}
 	return err
 }
-
-type failedReader struct{ err error }
-
-func (r failedReader) Read([]byte) (int, error) { return 0, r.err }

@@ -46,12 +46,13 @@ type faults struct {
 type finish uint8
 
 const (
-	asItIs      finish = iota
-	addField           // to an *UnmarshalTypeError
-	addPointer         // to the text
-	fromMethod         // treat as the error of UnmarshalJSON
-	fromText           // treat as the error of UnmarshalText
-	fromStreams        // move the place in an *UnmarshalTypeError from the value to the document
+	asItIs         finish = iota
+	addField              // to an *UnmarshalTypeError
+	addParentField        // the same for a key that does not count as read
+	addPointer            // to the text
+	fromMethod            // treat as the error of UnmarshalJSON
+	fromText              // treat as the error of UnmarshalText
+	fromStreams           // move the place in an *UnmarshalTypeError from the value to the document
 )
 
 // fault notes an error in the value at an offset. Only the first is made.
@@ -139,11 +140,15 @@ func (d *decoder) report(root *plan, end int) error {
 	case !ok || err == nil:
 	case !compat.V2:
 		d.engine.addFieldV1(err, root.typ, path())
-	case f.finish == addField || f.finish == fromStreams && err.Offset != 0:
+	case f.finish == addField || f.finish == addParentField || f.finish == fromStreams && err.Offset != 0:
 		if f.finish == fromStreams {
 			err.Offset += int64(f.at - f.base)
 		}
-		if pointer := wire.Pointer(path()); pointer != "" {
+		steps := path()
+		if f.finish == addParentField {
+			steps = steps[:len(steps)-1]
+		}
+		if pointer := wire.Pointer(steps); pointer != "" {
 			err.Struct = root.typ.Name()
 			err.Field = strings.ReplaceAll(pointer[1:], "/", ".") + strings.TrimSuffix("."+err.Field, ".")
 		}

@@ -54,19 +54,13 @@ func (g *gathering) failedKey(key reflect.Value, method compat.Method, err error
 	case !compat.V2:
 		return fmt.Errorf("json: encoding error for type %q: %q", g.plan.typ.String(), err.Error())
 	case t == reflect.TypeFor[time.Time]():
-		return unfitKey(key)
+		_, err = json.Marshal(key.Interface())
+		return err
 	}
 	return compat.MarshalerError(t, method, nil, err)
 }
 
-// unfitKey has encoding/json say why key cannot be written.
+// unfitKey returns the error for a key that cannot be written.
 func unfitKey(key reflect.Value) error {
-	if compat.V2 {
-		m := reflect.MakeMap(reflect.MapOf(key.Type(), reflect.TypeFor[bool]()))
-		m.SetMapIndex(key, reflect.ValueOf(true))
-		if _, err := json.Marshal(m.Interface()); err != nil {
-			return err
-		}
-	}
-	return &json.UnsupportedValueError{Str: "map key of type " + key.Type().String()}
+	return placed{&json.UnsupportedValueError{Str: "map key of type " + key.Type().String()}}
 }

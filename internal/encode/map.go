@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
@@ -26,6 +27,7 @@ type mapPlan struct {
 	slot      uint32 // among an Encoder's gatherings
 	stride    uintptr
 	keyMethod compat.Method
+	mendKeys  bool // invalid UTF-8 is replaced before sorting
 	members   link
 	// gather fills g from the map at p, and returns the first value. It may set e.err.
 	gather func(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer
@@ -64,6 +66,7 @@ func (c *compiler) dictionary(v variant) encodeFunc {
 		return failWith(&json.UnsupportedTypeError{Type: t})
 	}
 	pl := &mapPlan{typ: t, slot: gatheringsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keyMethod: layout.MarshalsText(key), gather: gatherTyped}
+	pl.mendKeys = compat.V2 && (key.Kind() != reflect.String || layout.Converts(key))
 	pl.members.variant = v.within(t.Elem(), false, member)
 	pl.forget = func(g *gathering) { g.list.Clear() }
 	if key == reflect.TypeFor[string]() {
@@ -136,6 +139,9 @@ func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
 		g.key.SetIterKey(&iter)
 		g.list.Index(len(g.keys)).SetIterValue(&iter)
 		name, err := g.name(g.key, g.plan.keyMethod)
+		if g.plan.mendKeys && !utf8.ValidString(name) {
+			name = string([]rune(name))
+		}
 		g.keys, e.err = append(g.keys, name), err
 	}
 	g.key.SetZero()

@@ -3,7 +3,6 @@ package encode
 import (
 	"encoding"
 	"encoding/json"
-	"errors"
 	"reflect"
 	"time"
 	"unsafe"
@@ -100,8 +99,8 @@ func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []b
 	}
 	if !ok {
 		e.err = compat.MarshalerError(t, compat.JSON, output, err)
-		if syntax, ok := errors.AsType[*json.SyntaxError](e.err); ok && err == nil && compat.V2 {
-			syntax.Offset += int64(start)
+		if err == nil {
+			e.err = placed{e.err}
 		}
 		return b
 	}

@@ -65,6 +65,11 @@ func Unmarshals(t reflect.Type) compat.Method {
 	return compat.NoMethod
 }
 
+// Converts reports whether t or *t has any method for marshaling or unmarshaling.
+func Converts(t reflect.Type) bool {
+	return Marshals(t, true) != compat.NoMethod || Unmarshals(t) != compat.NoMethod
+}
+
 // The states of a json.Optional, which is a struct of a value and one of these.
 const (
 	Absent uint8 = iota
@@ -114,9 +119,7 @@ func (reflection) Fields(t reflect.Type) []Declared[reflect.Type] {
 	return fields
 }
 
-func (reflection) Converts(t reflect.Type) bool {
-	return Marshals(t, true) != compat.NoMethod || Unmarshals(t) != compat.NoMethod
-}
+func (reflection) Converts(t reflect.Type) bool { return Converts(t) }
 
 func (reflection) HasIsZero(t reflect.Type) bool { return Implements[Zeroer](reflect.PointerTo(t)) }
 

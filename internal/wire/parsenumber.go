@@ -3,6 +3,7 @@ package wire
 //go:generate go run gen_tables.go
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 )
@@ -29,24 +30,30 @@ func (s *Scanner) Number(i int) (text []byte, next int) {
 		return nil, Failed
 	}
 	start := s.Offset(i)
-	end := start
-	for (end < len(s.Data) || s.more()) && s.Data[end] != 0 && continuesNumber[s.Data[end]] {
-		end++
+	n, ok := numberPrefix(s.Data[start:])
+	for start+n == len(s.Data) && s.more() {
+		// More digits change nothing in a long number, and skipping them keeps this linear.
+		if fresh := s.Data[start+n:]; n > len("-0") && ok && len(bytes.TrimLeft(fresh, "0123456789")) == 0 {
+			n += len(fresh)
+		} else {
+			n, ok = numberPrefix(s.Data[start:])
+		}
 	}
-	n := NumberLen(s.Data[start:end])
-	if n == 0 {
+	if !ok {
 		return nil, Failed
 	}
 	return s.Data[start : start+n], s.Seek(start + n)
 }
 
 // IsNumber reports whether text is one JSON number.
-func IsNumber(text []byte) bool { return len(text) > 0 && NumberLen(text) == len(text) }
+func IsNumber(text []byte) bool {
+	n, ok := numberPrefix(text)
+	return ok && n == len(text)
+}
 
-// NumberLen returns the length of the number that text starts with, by section
-// 6 of RFC 8259, or 0 if there is none or it breaks off.
-func NumberLen(text []byte) int {
-	i := 0
+// numberPrefix returns how much of text follows the grammar of a number, in
+// section 6 of RFC 8259, and whether a number can end there.
+func numberPrefix(text []byte) (i int, ok bool) {
 	take := func(a, b byte) bool {
 		found := i < len(text) && (text[i] == a || text[i] == b)
 		if found {
@@ -62,15 +69,12 @@ func NumberLen(text []byte) int {
 		return i > from
 	}
 	take('-', '-')
-	if !take('0', '0') && !digits() || take('.', '.') && !digits() {
-		return 0
+	ok = (take('0', '0') || digits()) && (!take('.', '.') || digits())
+	if ok && take('e', 'E') {
+		take('+', '-')
+		ok = digits()
 	}
-	if take('e', 'E') {
-		if take('+', '-'); !digits() {
-			return 0
-		}
-	}
-	return i
+	return i, ok
 }
 
 // nonDigits takes a word with '0' taken out of each byte. Its lowest set bit is

@@ -45,6 +45,23 @@ func (s *Scanner) more() bool {
 	return false
 }
 
+// From returns a reader of the input from an offset on. What it reads stays in Data.
+func (s *Scanner) From(offset int) io.Reader { return &rereader{s, offset} }
+
+type rereader struct {
+	s      *Scanner
+	offset int
+}
+
+func (r *rereader) Read(p []byte) (int, error) {
+	if r.offset == len(r.s.Data) && !r.s.more() {
+		return 0, r.s.Err
+	}
+	n := copy(p, r.s.Data[r.offset:])
+	r.offset += n
+	return n, nil
+}
+
 // Retry forgets the reader's errors, so that it will be asked again.
 func (s *Source) Retry() { s.Err, s.late = nil, nil }
 
