@@ -30,18 +30,7 @@ func (d *decoder) newBlock(n, i int) {
 	d.block = block{unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size}
 }
 
-// keep returns a copy of text, which comes from the Scanner and ends near cursor i.
-func (d *decoder) keep(text []byte, i int) string {
-	n, to := len(text), d.free
-	if uint(n-1) < 32 && d.room > 32 {
-		mem.Copy32(to, mem.Start(text))
-		d.free, d.room = unsafe.Add(to, n), d.room-n
-		return unsafe.String((*byte)(to), n)
-	}
-	return mem.String(d.clone(text, i))
-}
-
-// clone returns a copy of any text, with no spare capacity.
+// clone returns a copy of text, which ends near cursor i. It has no spare capacity.
 func (d *decoder) clone(text []byte, i int) []byte {
 	n := len(text)
 	if n == 0 {

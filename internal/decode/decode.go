@@ -53,10 +53,12 @@ type decoder struct {
 	faults
 	block
 	scratches
-	hints [hintSlots]*field // the field whose key came next last time
-	seen  []bool            // for each watched object that is open, which fields it had
-	hops  int               // pointers followed out of interfaces, to end a loop of them
-	spare []byte            // a Stream's buffer
+	hints    [hintSlots]*field // the field whose key came next last time
+	single   [hintSlots]bool   // whether a type of slice had one element last time
+	seen     []bool            // for each watched object that is open, which fields it had
+	watching bool              // seen is ready for the object that is about to open
+	hops     int               // pointers followed out of interfaces, to end a loop of them
+	spare    []byte            // a Stream's buffer
 	wire.Scanner
 }
 
@@ -133,7 +135,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	}
 
 	audited := d.RejectDuplicates || d.RejectInvalidUTF8
-	checked := pl == nil || p == nil || audited || !mem.IsZero(p, pl.size)
+	checked := pl == nil || p == nil || audited || pl.method != compat.NoMethod || !mem.IsZero(p, pl.size)
 	if checked {
 		if end = d.ending(d.Skip(i), whole); end == 0 {
 			return 0, d.malformed()
@@ -176,10 +178,16 @@ func (o *Options) maxDepth() int {
 
 // ending returns the offset of cursor i if a value may end there, and else 0.
 func (d *decoder) ending(i int, whole bool) int {
-	if i == wire.Failed || d.Broken() {
+	if i == wire.Failed {
 		return 0
 	}
 	end := d.Offset(i)
+	if !whole && !compat.V2 && d.Data[end-1]|0x20 != '}' {
+		d.Await(end) // only the next byte ends a string or literal there
+	}
+	if d.Broken() {
+		return 0
+	}
 	if whole && d.Left(i) > 0 && !d.AtEnd(i) || d.Limit != 0 && end > d.Limit {
 		return 0
 	}

@@ -2,14 +2,16 @@ package decode
 
 import (
 	"encoding/base64"
-	"math"
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
+
+var slicesTaken atomic.Uint32
 
 // nothing is where empty slices point.
 var nothing uint64
@@ -26,56 +28,81 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	default:
 		return d.mismatch(pl, p, i)
 	}
-	i, more := d.Open(i, ']')
-	if !more {
+	more := d.OpensOnto(i, ']')
+	if more {
+		i++
+	} else if i, more = d.Open(i, ']'); !more {
 		*list = mem.MakeList(unsafe.Pointer(&nothing), 0)
 		return i
 	}
 
-	// Elements that the slice has room for are decoded where they are, over what they hold.
-	if cap(*list) > 0 || elem.pinned {
-		before := len(*list)
-		n, i := d.elements(elem, list, i)
-		if d.aborted {
-			n = max(n, before)
+	start, before, n := d.Offset(i), len(*list), 0
+	switch {
+	case cap(*list) > 0 || elem.pinned:
+		// Elements that the slice has room for are decoded over what they hold.
+	case d.single[pl.hint%hintSlots] && !elem.flat:
+		*list = mem.MakeList(d.new(elem, i), 1)
+	default:
+		s := d.borrow(elem)
+		for more && (n < cap(s.list) || s.grow()) {
+			n, i, more = d.elements(elem, s.list, n, i)
 		}
-		*list = (*list)[:n]
-		return i
+		room := n
+		if more {
+			room = d.expected(n, start, i)
+		}
+		*list = mem.MakeList(elem.moveOut(d, s, n, room, i), room)
+		d.giveBack(s)
 	}
-
-	s := d.borrow(elem)
-	n, i := d.elements(elem, &s.list, i)
-	if s.reusable() {
-		*list = mem.MakeList(elem.moveOut(d, s, n, i), n)
-	} else {
-		*list = s.list[:n]
+	for more {
+		if n == cap(*list) {
+			elem.grow(list, d.expected(n, start, i))
+		}
+		n, i, more = d.elements(elem, *list, n, i)
 	}
-	d.giveBack(s)
+	if d.single[pl.hint%hintSlots] = n == 1; d.aborted {
+		n = max(n, before)
+	}
+	*list = (*list)[:n]
 	return i
 }
 
-// elements decodes from the first element of an array to its end, and returns
-// their number. It grows list as needed, and leaves its length to the caller.
-func (d *decoder) elements(elem *plan, list *mem.List, i int) (n, next int) {
-	for more := true; more; n++ {
-		if n == cap(*list) {
-			elem.grow(list)
+// expected returns how many elements to make room for, when the n from an
+// offset up to cursor i are not all. It supposes that the rest of the input is
+// more of the same, within bounds that keep both the copying and the waste in
+// proportion.
+func (d *decoder) expected(n, start, i int) int {
+	const few = 64
+	if n < few {
+		return max(2*n, 4)
+	}
+	each := max((d.Offset(i)-start)/n, 1)
+	if d.Reader != nil || d.Left(i)/each > 4*n {
+		return 2 * n
+	}
+	return n + max(n/8, d.Left(i)/each*17/16)
+}
+
+// elements decodes into list from its nth element on, until the array ends or
+// list has no more capacity. It returns the new n, and whether the array goes on.
+func (d *decoder) elements(elem *plan, list mem.List, n, i int) (_, next int, more bool) {
+	for more = true; more && n < cap(list); n++ {
+		if elem.quick == quickInt64 {
+			if n, i = d.Naturals(unsafe.Slice((*uint64)(list.Start()), cap(list)), n, i); n == cap(list) {
+				break
+			}
 		}
-		at := elem.at(*list, n)
-		if elem.quick != quickInt64 {
-			i = elem.decode(d, elem, at, i)
-		} else if v, end := d.Natural(i); end != 0 && v <= math.MaxInt64 {
-			*(*uint64)(at), i = v, end
-		} else {
-			i = d.integer(elem, at, i)
-		}
+		i = elem.decode(d, elem, elem.at(list, n), i)
 		if d.At(i) == ',' && d.At(i+1) > ' ' {
 			i++
+		} else if d.At(i) == ']' {
+			d.Depth++
+			return n + 1, i + 1, false
 		} else {
 			i, more = d.Next(i, ']')
 		}
 	}
-	return n, i
+	return n, i, more
 }
 
 func (d *decoder) array(pl *plan, p unsafe.Pointer, i int) int {

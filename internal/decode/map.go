@@ -61,16 +61,9 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	keys, values, n := d.borrow(key), d.borrow(elem), 0
 	i, more := d.Open(i, '}')
 	for ; more; i, more = d.Next(i, '}') {
-		if n == cap(keys.list) || n == cap(values.list) {
-			// Inserting in batches bounds the scratch space, however often keys repeat.
-			if uintptr(n)*(key.size+elem.size) > maxScratch/4 {
-				m, n = pl.fill(pl, m, keys, values, n), 0
-			} else if n == cap(keys.list) {
-				key.grow(&keys.list)
-			}
-			if n == cap(values.list) {
-				elem.grow(&values.list)
-			}
+		// Inserting in batches bounds the scratch space, however often keys repeat.
+		if n == cap(keys.list) && !keys.grow() || n == cap(values.list) && !values.grow() {
+			m, n = pl.fill(pl, m, keys, values, n), 0
 		}
 		if d.At(i) != '"' {
 			i = wire.Failed

@@ -84,7 +84,7 @@ func (d *decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 func (d *decoder) time(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == '"' {
 		end := d.Stop(i + 1)
-		if t, ok := wire.ParseTime(unsafe.Slice((*byte)(d.Addr(i+1)), end-i-1)); ok && d.At(end) == '"' {
+		if t, ok := wire.ParseTime(d.Text(i+1, end)); ok && d.At(end) == '"' {
 			*(*time.Time)(p) = t
 			return end + 1
 		}

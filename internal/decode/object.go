@@ -13,31 +13,28 @@ import (
 // object decodes a struct. It expects each key to be the one that followed the
 // key before it last time, and then compares it without scanning it.
 func (d *decoder) object(pl *plan, p unsafe.Pointer, i int) int {
-	if d.At(i) != '{' {
-		return d.mismatch(pl, p, i)
-	}
 	t := pl.table.Load()
-	if t == nil {
-		t = d.engine.buildTable(pl)
+	if d.At(i) != '{' || t == nil || t.watched && !d.watching {
+		return d.otherObject(pl, p, i)
 	}
-	if t.watched || t.refusal != "" {
-		return d.watchedObject(t, p, i)
+	hint, more := t.hint, d.OpensOnto(i, '}')
+	if d.watching = false; more {
+		i++
+	} else {
+		i, more = d.Open(i, '}')
 	}
-	return d.fields(t, p, i)
-}
-
-func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
-	hint := t.hint
-	i, more := d.Open(i, '}')
 	for more {
 		f := d.hints[hint%hintSlots]
 		if f.table == t && f.startsAt(d.Addr(i)) && (f.keyLen <= 8*keyWords || d.endsKey(f, i)) {
 			if i += f.keyLen; d.At(i) <= ' ' {
-				i = d.Space(i + int(bit(d.At(i) == ' ')))
+				if d.At(i) == ' ' && d.At(i+1) > ' ' {
+					i++
+				} else {
+					i = d.Space(i)
+				}
 			}
-		} else if f, i = d.lookUp(t, p, hint, i); f == nil {
-			i, more = d.Next(i, '}')
-			continue
+		} else if f, i, more = d.lookUp(t, p, hint, i); !more {
+			break
 		}
 		hint = f.hint
 
@@ -58,11 +55,20 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 			i = f.plan.decode(d, f.plan, at, i)
 		}
 
-		if d.At(i) != ',' {
-			i, more = d.Next(i, '}')
-		} else if i++; d.At(i) <= ' ' {
+		if d.At(i) == ',' {
+			if i++; d.At(i) <= ' ' {
+				i = d.Hop(i)
+			}
+			continue
+		}
+		if d.At(i) != '}' {
 			i = d.Hop(i)
 		}
+		if d.At(i) == '}' {
+			d.Depth++
+			return i + 1
+		}
+		i, more = d.Next(i, '}')
 	}
 	return i
 }
@@ -81,46 +87,84 @@ func (d *decoder) endsKey(f *field, i int) bool {
 }
 
 // lookUp reads a key that was not the expected one, and returns its field and
-// the cursor of its value. If it has no field, it reads the value as well.
-func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (*field, int) {
-	if i = d.Space(i); d.At(i) != '"' {
-		return nil, wire.Failed
-	}
-	at := d.Offset(i)
-	key, i := d.String(i)
-	if i == wire.Failed {
-		return nil, i
-	}
-	f := t.find(key)
-	switch {
-	case f == nil && t.rest != nil:
-		return nil, t.rest.decode(d, t.rest, p, d.Seek(at))
-	case f == nil:
-		if d.RejectUnknown {
+// the cursor of its value. It reads past members that have no field, and
+// reports false if the object ends with those.
+func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int, more bool) {
+	for {
+		if i = d.Space(i); d.At(i) != '"' {
+			break
+		}
+		at, end := d.Offset(i), d.Stop(i+1)
+		key := d.Text(i+1, end)
+		if d.At(end) == '"' {
+			i = end + 1
+		} else if key, i = d.Unescape(i + 1); i == wire.Failed {
+			break
+		}
+
+		switch f = t.find(key); {
+		case f == nil && t.rest != nil:
+			if i, more = d.Next(t.rest.decode(d, t.rest, p, d.Seek(at)), '}'); more {
+				continue
+			}
+			return nil, i, false
+		case f == nil && d.RejectUnknown:
 			d.fault(at, asItIs, func() error { return fmt.Errorf("json: unknown field %q", key) })
+		case f == nil:
+		case f.predictable:
+			d.hints[hint%hintSlots] = f
+		case t.watched:
+			d.see(f, key, at)
 		}
-		return nil, d.Skip(d.Colon(i))
-	case f.predictable:
-		d.hints[hint%hintSlots] = f
-	case t.watched:
-		seen := &d.seen[len(d.seen)-len(t.fields)+f.index]
-		if *seen && d.RejectDuplicates {
-			d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, key) })
+
+		if w := d.Word(i); byte(w) == ':' && byte(w>>8) > ' ' {
+			i++
+		} else if uint16(w) == ':'|' '<<8 && byte(w>>16) > ' ' {
+			i += 2
+		} else {
+			i = d.Colon(i)
 		}
-		*seen = true
+		if f != nil {
+			return f, i, true
+		}
+		if i = d.Skip(i); d.At(i) == ',' {
+			i = d.Hop(i + 1)
+		} else if i, more = d.Next(i, '}'); !more {
+			return nil, i, false
+		}
 	}
-	return f, d.Colon(i)
+	return nil, wire.Failed, false
 }
 
-// watchedObject decodes a struct that has required fields, or may not have a
-// field twice under different spellings, or may not be used at all.
-func (d *decoder) watchedObject(t *table, p unsafe.Pointer, i int) int {
+// see notes that a watched object has the field f, under a key at an offset.
+func (d *decoder) see(f *field, key []byte, at int) {
+	seen := &d.seen[len(d.seen)-len(f.table.fields)+f.index]
+	if *seen && d.RejectDuplicates {
+		d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, key) })
+	}
+	*seen = true
+}
+
+// otherObject is what object leaves: values of other kinds, a type's first use,
+// and structs that are watched or refused.
+func (d *decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '{' {
+		return d.mismatch(pl, p, i)
+	}
+	t := pl.table.Load()
+	if t == nil {
+		t = d.engine.buildTable(pl)
+	}
 	if t.refusal != "" {
 		return d.refuse(t.culprit, i, errors.New(t.refusal))
 	}
+	if !t.watched {
+		return d.object(pl, p, i)
+	}
 	at, outer := d.Offset(i), len(d.seen)
 	d.seen = append(d.seen, make([]bool, len(t.fields))...)
-	i = d.fields(t, p, i)
+	d.watching = true
+	i = d.object(pl, p, i)
 	for n, seen := range d.seen[outer:] {
 		if f := &t.fields[n]; f.required && !seen && i != wire.Failed {
 			d.fault(at, addPointer, func() error { return &MissingError{f.name} })

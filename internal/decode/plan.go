@@ -17,6 +17,7 @@ import (
 type plan struct {
 	decode decodeFunc
 	quick  quickKind
+	hint   uint32 // of a slice
 	size   uintptr
 	elem   *plan // of a pointer, slice, array, map or wrapper
 	key    *plan // of a map
@@ -181,6 +182,7 @@ func (e *Engine) planKind(pl *plan) {
 		pl.elem.survey()
 	case reflect.Slice:
 		pl.decode, pl.elem = (*decoder).slice, e.element(pl.within(t.Elem()))
+		pl.hint = slicesTaken.Add(1)
 	case reflect.Array:
 		pl.decode, pl.elem = (*decoder).array, e.compile(pl.within(t.Elem()))
 	case reflect.Map:

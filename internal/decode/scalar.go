@@ -40,14 +40,27 @@ func (d *decoder) string(pl *plan, p unsafe.Pointer, i int) int {
 func (d *decoder) text(i int) (string, int) {
 	i++
 	end := d.Stop(i)
+	n, to := end-i, d.free
+	if d.At(end) != '"' || uint(n-1) >= 64 || d.room <= 64 || d.ZeroCopy {
+		return d.otherText(i, end)
+	}
+	// Copying the most is quicker than guessing wrong how much.
+	mem.Copy32(to, d.Addr(i))
+	mem.Copy32(unsafe.Add(to, 32), d.Addr(i+32))
+	d.free, d.room = unsafe.Add(to, n), d.room-n
+	return unsafe.String((*byte)(to), n), end + 1
+}
+
+// otherText is the complete function behind text, for a string that starts at i and first stops at end.
+func (d *decoder) otherText(i, end int) (string, int) {
 	if d.At(end) != '"' {
 		text, next := d.Unescape(i)
-		return d.keep(text, next), next
+		return mem.String(d.clone(text, next)), next
 	}
 	if d.ZeroCopy {
 		return mem.String(d.Data[d.Offset(i):d.Offset(end)]), end + 1
 	}
-	return d.keep(unsafe.Slice((*byte)(d.Addr(i)), end-i), end), end + 1
+	return mem.String(d.clone(d.Text(i, end), end)), end + 1
 }
 
 func (pl *plan) signed() bool { return pl.kind <= reflect.Int64 }

@@ -15,16 +15,16 @@ import (
 type lists struct {
 	slot    uint32   // among a decoder's scratches
 	pointer mem.Type // of a pointer to a slice of it
-	// moveOut returns a new list with the first n elements of s, which it zeroes.
-	moveOut func(d *decoder, s *scratch, n, i int) unsafe.Pointer
+	// moveOut returns a new list of room elements. It moves the first n of s there, and zeroes them in s.
+	moveOut func(d *decoder, s *scratch, n, room, i int) unsafe.Pointer
 }
 
 const (
 	scratchSlots = 512
-	// maxScratch is the size in bytes of the largest list that is used again,
-	// and maxHeld that of all of one decoder's together.
-	maxScratch = 1 << 20
-	maxHeld    = 2 << 20
+	// maxScratch is the size in bytes past which a scratch does not grow, and
+	// maxHeld what all of one decoder's may come to while it is idle.
+	maxScratch = 64 << 10
+	maxHeld    = 1 << 20
 )
 
 var scratchesTaken atomic.Uint32
@@ -60,10 +60,10 @@ func (pl *plan) slice(p *mem.List) reflect.Value {
 	return reflect.ValueOf(mem.Join(pl.lists.pointer, unsafe.Pointer(p))).Elem()
 }
 
-// grow makes room in the list at p, all of whose capacity is in use.
-func (pl *plan) grow(p *mem.List) {
+// grow makes room for n elements in the list at p, all of whose capacity is in use.
+func (pl *plan) grow(p *mem.List, n int) {
 	*p = (*p)[:cap(*p)]
-	pl.slice(p).Grow(max(cap(*p), 1))
+	pl.slice(p).Grow(n - len(*p))
 }
 
 func (pl *plan) at(list mem.List, n int) unsafe.Pointer {
@@ -76,7 +76,9 @@ type scratch struct {
 	plan  *plan
 	next  *scratch // another that is free, for lists within lists
 	bytes uintptr  // as counted in held
-	out   mem.List // for moveTyped
+
+	out      mem.List      // for moveTyped
+	from, to reflect.Value // list and out as slices
 }
 
 type scratches struct {
@@ -94,13 +96,17 @@ func (s *scratches) borrow(pl *plan) *scratch {
 	return sc
 }
 
-// reusable reports whether anything may be decoded in s again.
-func (s *scratch) reusable() bool {
-	return !s.plan.pinned && uintptr(cap(s.list))*s.plan.size <= maxScratch
+// grow doubles s, unless it is large enough.
+func (s *scratch) grow() bool {
+	if uintptr(cap(s.list))*s.plan.size >= maxScratch || s.plan.size == 0 && cap(s.list) >= maxScratch {
+		return false
+	}
+	s.plan.grow(&s.list, max(2*cap(s.list), 1))
+	return true
 }
 
 func (s *scratches) giveBack(sc *scratch) {
-	if !sc.reusable() {
+	if sc.plan.pinned {
 		sc.list = nil
 	}
 	bytes := uintptr(cap(sc.list))*sc.plan.size + unsafe.Sizeof(*sc)
@@ -115,23 +121,24 @@ func (s *scratches) trimScratches() {
 	}
 }
 
-func (d *decoder) moveFlat(s *scratch, n, i int) unsafe.Pointer {
-	from := unsafe.Slice((*byte)(s.list.Start()), uintptr(n)*s.plan.size)
-	var to unsafe.Pointer
-	if len(from) <= maxPiece {
-		to = d.words(max(len(from), 1), i)
-		copy(unsafe.Slice((*byte)(to), len(from)), from)
-	} else {
-		own := make([]byte, len(from)) // the allocator aligns all that is this large
-		copy(own, from)
-		to = mem.Start(own)
+func (d *decoder) moveFlat(s *scratch, n, room, i int) unsafe.Pointer {
+	from, size := unsafe.Slice((*byte)(s.list.Start()), uintptr(n)*s.plan.size), int(uintptr(room)*s.plan.size)
+	if n == room && size <= maxPiece && size%8 == 0 && size > 0 {
+		to := d.words(size, i)
+		for k := 0; k < size; k += 8 {
+			mem.Store64(to, k, mem.Load64(mem.Start(from), k))
+			mem.Store64(mem.Start(from), k, 0)
+		}
+		return to
 	}
+	own := make([]byte, size) // the allocator aligns it as far as its size allows
+	copy(own, from)
 	clear(from)
-	return to
+	return mem.Start(own)
 }
 
-func moveAs[T any](_ *decoder, s *scratch, n, _ int) unsafe.Pointer {
-	from, to := unsafe.Slice((*T)(s.list.Start()), n), make([]T, n)
+func moveAs[T any](_ *decoder, s *scratch, n, room, _ int) unsafe.Pointer {
+	from, to := unsafe.Slice((*T)(s.list.Start()), n), make([]T, room)
 	var zero T
 	for k := range from {
 		to[k], from[k] = from[k], zero
@@ -139,13 +146,14 @@ func moveAs[T any](_ *decoder, s *scratch, n, _ int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(to))
 }
 
-func (*decoder) moveTyped(s *scratch, n, _ int) unsafe.Pointer {
-	s.list = s.list[:n]
-	from, to := s.plan.slice(&s.list), s.plan.slice(&s.out)
-	to.Grow(n)
-	s.out = s.out[:n]
-	reflect.Copy(to, from)
-	from.Clear()
+func (*decoder) moveTyped(s *scratch, n, room, _ int) unsafe.Pointer {
+	if !s.from.IsValid() {
+		s.from, s.to = s.plan.slice(&s.list), s.plan.slice(&s.out)
+	}
+	s.to.Grow(room)
+	s.list, s.out = s.list[:n], s.out[:n]
+	reflect.Copy(s.to, s.from)
+	s.from.Clear()
 	start := s.out.Start()
 	s.out = nil
 	return start

@@ -24,7 +24,6 @@ type table struct {
 	rest    *plan // collects unknown members
 	watched bool  // which fields appear matters, so none is predicted
 
-	owner   reflect.Type
 	refusal string
 	culprit reflect.Type
 }
@@ -79,7 +78,7 @@ func (e *Engine) buildTable(pl *plan) *table {
 	n := uint32(len(s.Fields))
 	t := &table{
 		hint: (hintsTaken.Add(n+1) - n) % hintSlots, slots: make([]*field, 1<<bits.Len32(4*n)), fields: make([]field, n),
-		watched: e.RejectDuplicates, owner: pl.typ, refusal: s.Refusal, culprit: s.Culprit,
+		watched: e.RejectDuplicates || s.Refusal != "", refusal: s.Refusal, culprit: s.Culprit,
 	}
 	slices.SortFunc(s.Fields, func(a, b layout.Field[reflect.Type]) int { return cmp.Compare(a.Rank, b.Rank) })
 	for i := range s.Fields {
@@ -162,26 +161,23 @@ func (t *table) find(key []byte) (match *field) {
 // hashKey gives the same result for keys that differ only in case. A word can
 // be read from the start of key, however short that is.
 func hashKey(key []byte) uint64 {
-	hash, ascii := hashWords(key)
-	if !ascii {
-		hash, _ = hashWords(fold(key))
+	const lower, high, odd = 0x2020202020202020, 0x8080808080808080, 0x9e3779b97f4a7c15
+	for folded := false; ; key, folded = fold(key), true {
+		p, n := mem.Start(key), len(key)
+		keep, end := lowBytes[min(n, 8)], max(n-8, 0)
+		first, middle, last := mem.Load64(p, 0)&keep, mem.Load64(p, end/2)&keep, mem.Load64(p, end)&keep
+		all := first | middle | last
+		for i := 8; i < end && n > 24; i += 8 {
+			all |= mem.Load64(p, i)
+		}
+		if all&high == 0 || folded {
+			hi, lo := bits.Mul64((first|lower)+(middle|lower)*odd, (last|lower)*odd+uint64(n))
+			return hi ^ lo
+		}
 	}
-	return hash
 }
 
-func hashWords(key []byte) (hash uint64, ascii bool) {
-	const lower, high, odd = 0x2020202020202020, 0x8080808080808080, 0x9e3779b97f4a7c15
-	p, n := mem.Start(key), len(key)
-	keep := ^uint64(0) >> (8 * (8 - min(n, 8)))
-	first, last := mem.Load64(p, 0)&keep, mem.Load64(p, max(n-8, 0))&keep
-	hash, all := (first|lower)*odd+uint64(n), first|last
-	for i := 8; i < n-8; i += 8 {
-		w := mem.Load64(p, i)
-		hash, all = bits.RotateLeft64(hash, 29)+(w|lower)*odd, all|w
-	}
-	hi, lo := bits.Mul64(bits.RotateLeft64(hash, 29)^(last|lower), odd)
-	return hi ^ lo, all&high == 0
-}
+var lowBytes = [...]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 // fold replaces each character by the least of those that differ from it only in case.
 func fold(key []byte) []byte {

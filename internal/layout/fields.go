@@ -91,6 +91,9 @@ func Resolve[T comparable](sys System[T], root T, v2 bool, rename func(string) s
 				if opts.unknown {
 					refusal = "Go struct field " + d.Name + " cannot collect unknown members: it must be a RawMessage or a map with string keys"
 				}
+				if opts.embed && !f.Tagged { // V2 drops the other options, even where embed is of no use
+					f.OmitEmpty, f.OmitZero, f.Quoted, f.ExactCase, refusal = false, false, false, false, ""
+				}
 				if !f.Tagged && rename != nil {
 					f.Name = rename(f.Name)
 				}

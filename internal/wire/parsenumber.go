@@ -119,10 +119,28 @@ func (s *Scanner) Natural(i int) (v uint64, next int) {
 	} else {
 		v, next = s.digits(i+8, eightDigits(w))
 	}
-	if n := uint(next - i - 1); n >= maxDigits || byte(w) == 0 && n > 0 || continuesNumber[s.At(next)] {
+	// After a leading zero, no more digits may come.
+	if n := uint(next - i - 1); n > min(uint(w&0xf)<<5, maxDigits-1) || continuesNumber[s.At(next)] {
 		return 0, 0
 	}
 	return v, next
+}
+
+// Naturals is Natural for a run of short numbers that each have a comma right
+// after them. It stores them in list from the nth on, and returns the new n and
+// the cursor of the first value that it left.
+func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
+	for ; n < len(list); n++ {
+		w := s.Word(i) ^ zeroChars
+		end := bits.TrailingZeros64(nonDigits(w) | 1<<63)
+		after, count := s.Word(i+end>>3), uint64(end>>3)
+		// The last test refuses no digits at all, and more after a leading zero.
+		if byte(after) != ',' || byte(after>>8) <= ' ' || count-1 > (w&0xf)<<3 {
+			break
+		}
+		list[n], i = eightDigits(w<<8<<((63-end)&63)), i+end>>3+1
+	}
+	return n, i
 }
 
 // Float is the quick attempt at a number as a float64. It declines by returning cursor 0.

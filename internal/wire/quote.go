@@ -17,7 +17,7 @@ var (
 	// Plain is encoding/json's without HTML escaping.
 	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Controls: controls, Invalid: compat.InvalidUTF8}
 	// Log is that of log/slog's JSON handler, which has no \b or \f.
-	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Controls: "uuuuuuuuutnuuruuuuuuuuuuuuuuuuuu", Invalid: `\ufffd`}
+	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Controls: "uuuuuuuuutnuuruuuuuuuuuuuuuuuuuu", Invalid: compat.InvalidUTF8}
 )
 
 // AppendString appends s as a JSON string.

@@ -135,6 +135,9 @@ func (s *Scanner) At(i int) byte { return *(*byte)(unsafe.Add(unsafe.Pointer(&s.
 // Word returns the eight bytes at i, the first lowest.
 func (s *Scanner) Word(i int) uint64 { return mem.Load64(unsafe.Pointer(&s.window), i) }
 
+// Text returns the bytes from cursor i up to end.
+func (s *Scanner) Text(i, end int) []byte { return s.window[i:end] }
+
 // reach is how many marks one load yields, whichever bit it starts at.
 const reach = 56
 
@@ -225,6 +228,16 @@ func (s *Scanner) Open(i int, closer byte) (next int, more bool) {
 	}
 	s.Depth--
 	return i, true
+}
+
+// OpensOnto is the quick attempt at Open. It reports whether an element or
+// member follows at i+1, and only then counts the level.
+func (s *Scanner) OpensOnto(i int, closer byte) bool {
+	if c := s.At(i + 1); c <= ' ' || c == closer || s.Depth == 0 {
+		return false
+	}
+	s.Depth--
+	return true
 }
 
 // Next reads what follows an element or member: a comma and the space after

@@ -45,6 +45,13 @@ func (s *Scanner) more() bool {
 	return false
 }
 
+// Await reads more if Data ends at offset.
+func (s *Scanner) Await(offset int) {
+	if offset == len(s.Data) {
+		s.more()
+	}
+}
+
 // From returns a reader of the input from an offset on. What it reads stays in Data.
 func (s *Scanner) From(offset int) io.Reader { return &rereader{s, offset} }
 

@@ -15,7 +15,7 @@ import (
 // With CheckUTF8, each invalid byte becomes U+FFFD.
 func (s *Scanner) String(i int) (text []byte, next int) {
 	if end := s.Stop(i + 1); s.At(end) == '"' {
-		return unsafe.Slice((*byte)(s.Addr(i+1)), end-i-1), end + 1
+		return s.Text(i+1, end), end + 1
 	}
 	return s.Unescape(i + 1)
 }
