@@ -60,7 +60,8 @@ type Scanner struct {
 // Reset starts on data, which is the whole input unless Reader is set, and
 // returns the cursor of its first byte.
 func (s *Scanner) Reset(data []byte) int {
-	s.Data, s.Depth, s.TooDeep, s.window[Failed] = data, compat.MaxDepth, 0, '!'
+	s.Data, s.Depth, s.TooDeep = data, compat.MaxDepth, 0
+	s.window[Failed], s.tokens[Failed/8] = '!', 1
 	return s.load(0)
 }
 
