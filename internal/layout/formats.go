@@ -53,10 +53,15 @@ func timeConverter(format string) Converter {
 		text, ok := wire.Unquote(data)
 		t, err := time.Parse(format, text)
 		if !ok || err != nil {
-			return t, &FormatError{"a time such as " + strconv.Quote(time.Unix(1136214245, 0).UTC().Format(format)), err}
+			return t, &FormatError{TimeLike(format), err}
 		}
 		return t, nil
 	})
+}
+
+// TimeLike describes the times in a layout by an example.
+func TimeLike(layout string) string {
+	return "a time such as " + strconv.Quote(time.Date(2006, time.January, 2, 15, 4, 5, 0, time.UTC).Format(layout))
 }
 
 func countedTime(count func(time.Time) int64, at func(int64) time.Time, unit string) Converter {

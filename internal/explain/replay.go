@@ -1,0 +1,117 @@
+// Package explain finds the place of a decoding error, and words it for whoever
+// sent the JSON. Nothing here runs unless there has been an error.
+package explain
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// A Finding is an error in plain words, with its place in some input.
+type Finding struct {
+	Offset  int // of the value, key or byte at fault, or Nowhere
+	Pointer string
+	Message string
+}
+
+// Nowhere is the Offset of an error that the input is not to blame for.
+const Nowhere = -1
+
+// Unplaced returns the Finding for an error whose text is not for the sender.
+func Unplaced() Finding { return Finding{Offset: Nowhere, Message: "the input could not be decoded"} }
+
+// Replay explains an error that e, or a Decoder of it, gave for data and v.
+func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
+	if strings.Contains(err.Error(), unknownField) && !e.RejectUnknown { // a Decoder was told to
+		strict := &decode.Engine{Options: e.Options, Config: e.Config}
+		e, strict.RejectUnknown = strict, true
+	}
+	if at, again := retry(e, data, v); same(err, again) {
+		return Describe(again, data, at)
+	}
+
+	// A Decoder takes the values one at a time, and words a cut one differently.
+	s := wire.Borrow(data)
+	defer s.Return()
+	for i, start := s.Space(0), 0; ; i = s.Space(i) {
+		start = s.Offset(i)
+		value, next := s.Raw(i)
+		if i = next; i == wire.Failed {
+			if !isSyntax(err) {
+				return Unplaced()
+			}
+			return Syntax(data[start:]).from(start)
+		}
+		if at, again := retry(e, value, v); same(err, again) {
+			return Describe(again, value, at).from(start)
+		}
+	}
+}
+
+// from moves a Finding to the input in which its own starts at an offset.
+func (f Finding) from(offset int) Finding {
+	if f.Offset != Nowhere {
+		f.Offset += offset
+	}
+	return f
+}
+
+func isSyntax(err error) bool {
+	_, ok := errors.AsType[*json.SyntaxError](err)
+	return ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// same reports whether err is, or wraps, an error that reads like again.
+func same(err, again error) bool {
+	return again != nil && (errors.Is(err, again) || strings.Contains(err.Error(), again.Error()))
+}
+
+// retry decodes data into a new value like v.
+func retry(e *decode.Engine, data []byte, v any) (at int, err error) {
+	// A method may count on a field that its caller had set and the new value lacks.
+	defer func() { _ = recover() }()
+	target := reflect.ValueOf(v)
+	if target.Kind() != reflect.Pointer {
+		return 0, nil
+	}
+	blank := reflect.New(target.Type().Elem())
+	if !target.IsNil() {
+		shape(blank.Elem(), target.Elem(), map[uintptr]bool{})
+	}
+	return e.Unmarshal(data, blank.Interface())
+}
+
+// shape gives the zero value to the pointers that the interfaces of from hold,
+// each to a new zero value, since those decide what a member is decoded into.
+func shape(to, from reflect.Value, seen map[uintptr]bool) {
+	switch from.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		pointer := from
+		if from.Kind() == reflect.Interface {
+			pointer = from.Elem()
+		}
+		if pointer.Kind() == reflect.Pointer && !pointer.IsNil() && to.CanSet() && !seen[pointer.Pointer()] {
+			seen[pointer.Pointer()] = true
+			blank := reflect.New(pointer.Type().Elem())
+			shape(blank.Elem(), pointer.Elem(), seen)
+			to.Set(blank)
+		}
+	case reflect.Struct:
+		for i := range from.NumField() {
+			shape(to.Field(i), from.Field(i), seen)
+		}
+	case reflect.Slice:
+		if from.Type().Elem().Kind() == reflect.Interface && to.CanSet() {
+			to.Set(reflect.MakeSlice(from.Type(), from.Len(), from.Len()))
+			for i := range from.Len() {
+				shape(to.Index(i), from.Index(i), seen)
+			}
+		}
+	}
+}

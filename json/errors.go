@@ -1,0 +1,16 @@
+package json
+
+import (
+	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// The errors of the rules that encoding/json does not have. They come wrapped
+// with their details, so test for them with [errors.Is].
+var (
+	ErrDuplicateKey = decode.ErrDuplicateKey // see [DisallowDuplicateKeys]
+	ErrInvalidUTF8  = decode.ErrInvalidUTF8  // see [DisallowInvalidUTF8]
+	ErrMissingField = decode.ErrMissingField // a field tagged `brisk:"required"` had no key
+	ErrTooDeep      = decode.ErrTooDeep      // see [MaxDepth]
+	ErrTooLarge     = wire.ErrTooLarge       // see [MaxBytes]
+)
