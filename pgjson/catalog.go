@@ -1,0 +1,146 @@
+package pgjson
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A catalog holds the types that one call has read from the database, by OID.
+type catalog map[uint32]*pgType
+
+// catalogQuery describes some types in the terms that to_json decides by. It
+// returns one row for each attribute of a composite, and one for any other type.
+const catalogQuery = `select t.oid, t.typname::text, t.typtype::text, t.typdelim::text, t.typoutput::text,
+	case when t.typtype = 'd' then t.typbasetype
+		when t.typlen = -1 and t.typelem <> 0 then t.typelem
+		when t.typtype = 'r' then (select rngsubtype from pg_catalog.pg_range where rngtypid = t.oid)
+		else 0 end,
+	exists (select from pg_catalog.pg_cast where castsource = t.oid and casttarget = 'pg_catalog.json'::regtype and castmethod = 'f'),
+	coalesce(a.attname::text, ''), coalesce(a.atttypid, 0)
+from pg_catalog.pg_type t
+left join pg_catalog.pg_attribute a on a.attrelid = t.typrelid and a.attnum > 0 and not a.attisdropped
+where t.oid = any ($1::text::oid[])
+order by t.oid, a.attnum`
+
+// firstUserOID is the server's FirstNormalObjectId. to_json ignores casts from
+// the types below it.
+const firstUserOID = 16384
+
+// A definition is what catalogQuery says about one type.
+type definition struct {
+	name, class, delimiter, output string
+	inner                          uint32 // a domain's base, an array's element or a range's subtype
+	castToJSON                     bool
+	attributes                     []attribute
+}
+
+type attribute struct {
+	name string
+	oid  uint32
+}
+
+// readCatalog reads the given types and all that they are made of, in one query
+// for each level of nesting.
+func readCatalog(ctx context.Context, db DB, oids []uint32) (catalog, error) {
+	definitions := map[uint32]*definition{}
+	for len(oids) > 0 {
+		if err := readDefinitions(ctx, db, oids, definitions); err != nil {
+			return nil, fmt.Errorf("reading types from the catalog: %w", err)
+		}
+		var next []uint32
+		need := func(oid uint32) {
+			if oid != 0 && builtins()[oid] == nil && definitions[oid] == nil {
+				next = append(next, oid)
+			}
+		}
+		for _, oid := range oids {
+			if definitions[oid] == nil {
+				definitions[oid] = &definition{name: strconv.FormatUint(uint64(oid), 10)}
+			}
+			need(definitions[oid].inner)
+			for _, a := range definitions[oid].attributes {
+				need(a.oid)
+			}
+		}
+		oids = next
+	}
+	types := catalog{}
+	for oid := range definitions {
+		types.build(oid, definitions)
+	}
+	return types, nil
+}
+
+func readDefinitions(ctx context.Context, db DB, oids []uint32, definitions map[uint32]*definition) error {
+	list := []byte{'{'}
+	for _, oid := range oids {
+		list = append(strconv.AppendUint(list, uint64(oid), 10), ',')
+	}
+	list[len(list)-1] = '}'
+	rows, err := db.Query(ctx, catalogQuery, string(list))
+	if err != nil {
+		return err
+	}
+	var (
+		oid uint32
+		d   definition
+		a   attribute
+	)
+	targets := []any{&oid, &d.name, &d.class, &d.delimiter, &d.output, &d.inner, &d.castToJSON, &a.name, &a.oid}
+	_, err = pgx.ForEachRow(rows, targets, func() error {
+		if definitions[oid] == nil {
+			definitions[oid] = new(d)
+		}
+		if a.oid != 0 {
+			definitions[oid].attributes = append(definitions[oid].attributes, a)
+		}
+		return nil
+	})
+	return err
+}
+
+// build returns the type with the given OID, and adds it to c. The cases follow
+// the order in which to_json tries them.
+func (c catalog) build(oid uint32, definitions map[uint32]*definition) *pgType {
+	if t := builtins()[oid]; t != nil {
+		return t
+	}
+	if t := c[oid]; t != nil {
+		return t
+	}
+	d, t := definitions[oid], new(pgType)
+	c[oid] = t
+	switch {
+	case d.class == "":
+		t.kind, t.refusal, t.mutable = kindRefused, "it is not in the catalog", true
+	case d.class == "d":
+		*t = *c.build(d.inner, definitions)
+	case d.class == "c":
+		t.kind, t.mutable = kindComposite, true
+		for i, a := range d.attributes {
+			t.fields = append(t.fields, field{appendKey(nil, i, a.name), c.build(a.oid, definitions)})
+		}
+	case d.class == "p" && d.output != "void_out":
+		t.kind, t.refusal = kindRefused, "the server does not say which type it stands for"
+	case d.class == "b" && d.inner != 0:
+		t.kind, t.elem = kindArray, c.build(d.inner, definitions)
+		t.mutable = t.elem.mutable
+		if d.output == "int2vectorout" || d.output == "oidvectorout" {
+			t.kind = kindVector
+		}
+	case d.castToJSON && oid >= firstUserOID:
+		t.kind, t.refusal = kindRefused, "it has its own cast to json"
+	case d.class == "e":
+		t.kind = kindString
+	case d.class == "r":
+		t.kind, t.elem = kindRange, c.build(d.inner, definitions)
+	}
+	t.oid, t.name, t.delimiter = oid, d.name, ','
+	if d.delimiter != "" {
+		t.delimiter = d.delimiter[0]
+	}
+	return t
+}

@@ -1,0 +1,100 @@
+package pgjson_test
+
+import (
+	"context"
+	"errors"
+	"log"
+	"log/slog"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/briskgo/brisk/pgjson"
+)
+
+func ExampleWrite() {
+	ctx := context.Background()
+	pool, err := pgxpool.New(ctx, os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer pool.Close()
+
+	err = pgjson.Write(ctx, os.Stdout, pool, "select n, n * n as square from generate_series(1, $1::int) n", 2)
+	// [{"n":1,"square":1},{"n":2,"square":4}]
+	if err != nil {
+		log.Print(err)
+	}
+}
+
+func ExampleWriteRow() {
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer conn.Close(ctx)
+
+	err = pgjson.WriteRow(ctx, os.Stdout, conn, "select id, name from pet where id = $1", 7)
+	if errors.Is(err, pgx.ErrNoRows) {
+		log.Print("there is no such pet")
+	} else if err != nil {
+		log.Print(err)
+	}
+}
+
+func ExampleWriteRows() {
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer conn.Close(ctx)
+
+	rows, _ := conn.Query(ctx, "select id, name from pet") // the rows carry any error
+	if err := pgjson.WriteRows(ctx, os.Stdout, conn, rows); err != nil {
+		log.Print(err)
+	}
+}
+
+func ExampleServe() {
+	pool, err := pgxpool.New(context.Background(), os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	http.HandleFunc("GET /pets", func(w http.ResponseWriter, r *http.Request) {
+		pgjson.Serve(w, r, pool, "select id, name, born from pet where name ^@ $1", r.FormValue("prefix"))
+	})
+	log.Fatal(http.ListenAndServe("localhost:8080", nil))
+}
+
+func ExampleResponder() {
+	pool, err := pgxpool.New(context.Background(), os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	exports := pgjson.Responder{
+		StallTimeout: 5 * time.Second,
+		OnError:      func(r *http.Request, err error) { slog.Warn("export failed", "error", err) },
+	}
+	http.HandleFunc("GET /export", func(w http.ResponseWriter, r *http.Request) {
+		exports.ServeNDJSON(w, r, pool, "select * from pet")
+	})
+	log.Fatal(http.ListenAndServe("localhost:8080", nil))
+}
+
+func ExampleRegister() {
+	config, err := pgxpool.ParseConfig(os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	config.AfterConnect = pgjson.Register
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer pool.Close()
+}

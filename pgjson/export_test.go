@@ -1,0 +1,27 @@
+package pgjson
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Converter returns a function that converts values of one type, in either
+// format, under a connection's present settings.
+func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte, binary bool) ([]byte, error), error) {
+	t := builtins()[oid]
+	if t == nil {
+		types, err := readCatalog(ctx, conn, []uint32{oid})
+		if err != nil {
+			return nil, err
+		}
+		t = types[oid]
+	}
+	c := converter{settings: sessionOf(conn).settings}
+	return func(src []byte, binary bool) ([]byte, error) {
+		if binary {
+			return c.appendBinary(nil, t, src)
+		}
+		return c.appendText(nil, t, src)
+	}, nil
+}

@@ -1,0 +1,213 @@
+package pgjson
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/briskgo/brisk/internal/pool"
+)
+
+// A result is one query on its way to JSON.
+type result struct {
+	db     DB
+	sql    string
+	conn   *pgx.Conn     // nil if db does not show it
+	pooled *pgxpool.Conn // the connection, if it was taken from a pool
+	rows   pgx.Rows      // nil once they are closed
+	err    error         // what the rows ended with
+	types  catalog       // read before the query
+}
+
+// run sends a query's JSON to out.
+func (r *result) run(ctx context.Context, out sink, l layout, args []any) error {
+	defer r.close()
+	if err := r.start(ctx, args); err != nil {
+		return err
+	}
+	return r.send(ctx, out, l)
+}
+
+// start sends the query, and asks for the formats that suit the connection.
+func (r *result) start(ctx context.Context, args []any) (err error) {
+	switch db := r.db.(type) {
+	case *pgx.Conn:
+		r.conn = db
+	case *pgxpool.Pool:
+		if r.pooled, err = db.Acquire(ctx); err != nil {
+			return err
+		}
+		r.conn = r.pooled.Conn()
+		r.db = r.conn
+	case interface{ Conn() *pgx.Conn }: // a transaction, or an acquired connection
+		r.conn = db.Conn()
+	}
+
+	formats, simpleProtocol := cautiousFormats(), false
+	if r.conn != nil {
+		s := sessionOf(r.conn)
+		formats, simpleProtocol = s.settings.formats, s.simpleProtocol
+		if oids := s.expected(r.sql); oids != nil {
+			if r.types, err = readCatalog(ctx, r.db, oids); err != nil {
+				return fmt.Errorf("pgjson: %w", err)
+			}
+			s.remember(r.sql, r.types)
+		}
+	}
+	rows, err := r.db.Query(ctx, r.sql, withOptions(args, formats, simpleProtocol)...)
+	if err == nil {
+		r.rows = rows
+	}
+	return err
+}
+
+// withOptions adds our query options to the caller's, which pgx reads from the
+// start of args, later ones overriding earlier ones.
+func withOptions(args []any, formats pgx.QueryResultFormatsByOID, simpleProtocol bool) []any {
+	options, rewritten := 0, false
+scan:
+	for _, arg := range args {
+		switch option := arg.(type) {
+		case pgx.QueryResultFormats, pgx.QueryResultFormatsByOID:
+			formats = nil
+		case pgx.QueryExecMode:
+			simpleProtocol = option == pgx.QueryExecModeSimpleProtocol
+		case pgx.QueryRewriter:
+			rewritten = true
+		default:
+			break scan
+		}
+		options++
+	}
+	all := append(make([]any, 0, len(args)+2), args[:options]...)
+	if formats != nil {
+		all = append(all, formats)
+	}
+	if simpleProtocol && (rewritten || options < len(args)) {
+		// The simple protocol would paste the arguments into the SQL. This mode binds
+		// them, and likewise takes one round trip and leaves nothing on the server.
+		all = append(all, pgx.QueryExecModeExec)
+	}
+	return append(all, args[options:]...)
+}
+
+// send converts r.rows. It frees the connection before the last chunk goes out.
+func (r *result) send(ctx context.Context, out sink, l layout) (err error) {
+	buffer := pool.Get(bufferSize)
+	defer pool.Put(buffer)
+	dst := buffer
+	if l == layoutArray {
+		dst = append(dst, '[')
+	}
+	if r.Next() {
+		dst, err = r.appendRows(ctx, dst, out, l)
+	} else if err = r.err; err == nil && l == layoutRow {
+		err = pgx.ErrNoRows
+	}
+	r.close()
+	if err != nil {
+		return err
+	}
+	if l == layoutArray {
+		dst = append(dst, ']')
+	}
+	return out.put(dst, true)
+}
+
+// appendRows plans for the result's fields, and converts from the current row on.
+func (r *result) appendRows(ctx context.Context, dst []byte, out sink, l layout) ([]byte, error) {
+	e := encoders.Get().(*encoder)
+	defer e.release()
+	s := sessionOf(r.rows.Conn())
+	e.settings = s.settings
+	if err := e.setColumns(r.rows.FieldDescriptions()); err != nil {
+		return nil, err
+	}
+	unknown := r.setTypes(e.columns, s)
+	if unknown == nil {
+		return e.appendRows(ctx, dst, r, l, out)
+	}
+
+	if r.db == nil {
+		return nil, &ColumnError{Column: unknown.name, Err: errors.New("its type is not built in, and there is no DB to read it from")}
+	}
+	var held spool
+	defer held.close()
+	if err := held.fill(r, l); err != nil {
+		return nil, err
+	}
+	if err := r.learnTypes(ctx, e.columns, s); err != nil {
+		return nil, &ColumnError{Column: unknown.name, Err: err}
+	}
+	r.close()
+	if !held.Next() {
+		return nil, held.Err()
+	}
+	return e.appendRows(ctx, dst, &held, l, out)
+}
+
+// setTypes gives the columns their types, and returns one whose type is unknown.
+func (r *result) setTypes(columns []column, s *session) (unknown *column) {
+	for i := range columns {
+		c := &columns[i]
+		if c.typ = builtins()[c.oid]; c.typ == nil {
+			c.typ = r.types[c.oid]
+		}
+		if c.typ == nil {
+			c.typ = s.recall(c.oid)
+		}
+		if c.typ == nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// learnTypes reads the columns' types from the catalog.
+func (r *result) learnTypes(ctx context.Context, columns []column, s *session) (err error) {
+	var oids []uint32
+	for _, c := range columns {
+		if builtins()[c.oid] == nil {
+			oids = append(oids, c.oid)
+		}
+	}
+	if r.types, err = readCatalog(ctx, r.db, oids); err != nil {
+		return err
+	}
+	s.remember(r.sql, r.types)
+	r.setTypes(columns, s)
+	return nil
+}
+
+// Next, RawValues and Err make a result a rowSource that knows when its rows
+// have ended. From then on, their connection may belong to somebody else.
+func (r *result) Next() bool {
+	if r.rows.Next() {
+		return true
+	}
+	r.rows.Close()
+	r.rows, r.err = nil, r.rows.Err()
+	return false
+}
+
+func (r *result) RawValues() [][]byte { return r.rows.RawValues() }
+func (r *result) Err() error          { return r.err }
+
+// close ends the query and frees the connection. It may be called again.
+func (r *result) close() {
+	if r.rows != nil {
+		abandon(r.rows)
+		r.rows = nil
+	}
+	if r.conn != nil && r.conn.IsClosed() {
+		go insist(r.conn.PgConn())
+	}
+	r.conn = nil
+	if r.pooled != nil {
+		r.pooled.Release()
+		r.pooled = nil
+	}
+}

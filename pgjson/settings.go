@@ -1,0 +1,92 @@
+package pgjson
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// parameters are the server's settings that shape its output. It reports each
+// change to them.
+type parameters struct {
+	timeZone, dateStyle, intervalStyle, encoding string
+}
+
+func parametersOf(conn *pgconn.PgConn) parameters {
+	return parameters{
+		timeZone:      conn.ParameterStatus("TimeZone"),
+		dateStyle:     conn.ParameterStatus("DateStyle"),
+		intervalStyle: conn.ParameterStatus("IntervalStyle"),
+		encoding:      conn.ParameterStatus("client_encoding"),
+	}
+}
+
+// settings are parameters, made ready for converting. They never change.
+type settings struct {
+	parameters
+	zone              *zone // nil if this machine does not know it
+	utf8              bool  // SQL_ASCII counts: it leaves bytes alone, and they are checked
+	isoDates          bool
+	infiniteIntervals bool
+	formats           pgx.QueryResultFormatsByOID // the types to ask for in binary
+}
+
+func newSettings(p parameters, serverVersion string) *settings {
+	var major int
+	_, _ = fmt.Sscanf(serverVersion, "%d", &major) // no number counts as an old server
+	s := &settings{
+		parameters:        p,
+		zone:              loadZone(p.timeZone),
+		utf8:              p.encoding == "UTF8" || p.encoding == "SQL_ASCII",
+		isoDates:          strings.HasPrefix(p.dateStyle, "ISO"),
+		infiniteIntervals: major >= 17,
+		formats:           pgx.QueryResultFormatsByOID{},
+	}
+	for oid, t := range builtins() {
+		if s.prefersBinary(t) {
+			s.formats[oid] = pgx.BinaryFormatCode
+		}
+	}
+	return s
+}
+
+// defaultSettings stand in for those of rows that have no connection.
+var defaultSettings = sync.OnceValue(func() *settings {
+	return newSettings(parameters{"UTC", "ISO", "postgres", "UTF8"}, "")
+})
+
+// cautiousFormats are the formats to ask of a connection whose settings are not
+// yet known.
+var cautiousFormats = sync.OnceValue(func() pgx.QueryResultFormatsByOID {
+	return newSettings(parameters{}, "").formats
+})
+
+// prefersBinary reports whether t's binary format can be converted, and costs
+// the server, which sets the pace, no more than its text. The figures are its
+// nanoseconds for one small value, as text and in binary.
+func (s *settings) prefersBinary(t *pgType) bool {
+	switch t.kind {
+	case kindOpaque, kindRefused:
+		return false
+	case kindNumeric, kindJSON, kindJSONB: // 47 and 57; 127 and 142
+		return false
+	case kindTimestamptz:
+		return s.zone != nil
+	case kindInterval:
+		return s.intervalStyle == "postgres" || s.intervalStyle == "iso_8601"
+	case kindRange, kindMultirange:
+		return s.isoDates && s.prefersBinary(t.elem)
+	case kindArray:
+		switch t.elem.kind {
+		case kindInt2, kindInt4, kindInt8: // 115 and 150
+			return false
+		case kindJSON, kindJSONB: // text would have to be quoted
+			return true
+		}
+		return s.prefersBinary(t.elem)
+	}
+	return true
+}

@@ -1,0 +1,345 @@
+package pgjson_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/briskgo/brisk/internal/pgtest"
+	"github.com/briskgo/brisk/pgjson"
+)
+
+// endless is a query that no test could read to its end.
+const endless = "select generate_series(1, 1000000000000) as n"
+
+func newPool(tb testing.TB, size int) *pgxpool.Pool {
+	tb.Helper()
+	connect(tb) // for the schema
+	pool, err := pgxpool.New(tb.Context(), pgtest.With(pgtest.URL(tb), fmt.Sprint("pool_max_conns=", size)))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(pool.Close)
+	return pool
+}
+
+func expect(t *testing.T, want string, write writeFunc, db pgjson.DB, sql string, args ...any) {
+	t.Helper()
+	var out strings.Builder
+	if err := write(t.Context(), &out, db, sql, args...); err != nil || out.String() != want {
+		t.Errorf("%s: got %s and error %v, want %s", sql, &out, err, want)
+	}
+}
+
+func ownRowsAsArray(ctx context.Context, w io.Writer, db pgjson.DB, sql string, args ...any) error {
+	rows, _ := db.Query(ctx, sql, args...)
+	return pgjson.WriteRows(ctx, w, db, rows)
+}
+
+// A spy is a DB that hides its connection, and counts its queries.
+type spy struct {
+	db      pgjson.DB
+	queries int
+}
+
+func (s *spy) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	s.queries++
+	return s.db.Query(ctx, sql, args...)
+}
+
+// An openSpy shows its connection.
+type openSpy struct{ spy }
+
+func (s *openSpy) Conn() *pgx.Conn { return s.db.(*pgx.Conn) }
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestLayouts(t *testing.T) {
+	const sql = "select n from generate_series(1, $1::int) n"
+	for _, mode := range modes {
+		conn := connect(t, "default_query_exec_mode="+mode)
+		for _, write := range []writeFunc{pgjson.Write, ownRowsAsArray} {
+			expect(t, `[]`, write, conn, sql, 0)
+			expect(t, `[{"n":1},{"n":2}]`, write, conn, sql, 2)
+			expect(t, `[]`, write, conn, "select 'happy'::mood where false")
+			expect(t, `[]`, write, conn, "delete from pet where false")
+		}
+		expect(t, "", pgjson.WriteNDJSON, conn, sql, 0)
+		expect(t, "{\"n\":1}\n{\"n\":2}\n", pgjson.WriteNDJSON, conn, sql, 2)
+		expect(t, `{"n":1}`, pgjson.WriteRow, conn, sql, 1)
+		for count, want := range map[int]error{0: pgx.ErrNoRows, 2: pgx.ErrTooManyRows} {
+			var out bytes.Buffer
+			if err := pgjson.WriteRow(t.Context(), &out, conn, sql, count); !errors.Is(err, want) || out.Len() > 0 {
+				t.Errorf("WriteRow of %d rows: got %q and %v, want %v", count, &out, err, want)
+			}
+		}
+	}
+}
+
+func TestEveryKindOfDB(t *testing.T) {
+	pool := newPool(t, 1) // so that a look-up cannot lean on a second connection
+	other := newPool(t, 2)
+	acquired, err := other.Acquire(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer acquired.Release()
+	tx, err := other.Begin(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = tx.Rollback(t.Context()) }()
+
+	const sql = "select 'happy'::mood as m, row(1, 'Rex', null)::pet as p, timestamptz '2024-05-01 12:00+00' as at, interval '1 day' as i"
+	want := "[" + oracle(t, connect(t), sql)[0] + "]"
+	for _, db := range []pgjson.DB{connect(t), pool, acquired, tx, &spy{db: pool}} {
+		for range 2 {
+			expect(t, want, pgjson.Write, db, sql)
+			expect(t, want, ownRowsAsArray, db, sql)
+		}
+	}
+}
+
+func TestRowsWithoutDBOrConnection(t *testing.T) {
+	conn := connect(t)
+	bare := func(ctx context.Context, w io.Writer, _ pgjson.DB, sql string, _ ...any) error {
+		reader := conn.PgConn().ExecParams(ctx, sql, nil, nil, nil, []int16{pgx.BinaryFormatCode})
+		return pgjson.WriteRows(ctx, w, nil, pgx.RowsFromResultReader(conn.TypeMap(), reader))
+	}
+	expect(t, `[{"at":"2024-05-01T10:00:00+00:00"}]`, bare, nil, "select timestamptz '2024-05-01 12:00+02' as at")
+	expectColumnError(t, bare, nil, "select 'happy'::mood as c", "not built in")
+}
+
+func TestArgumentsAreBound(t *testing.T) {
+	const hostile = `'); drop table pet; --\`
+	for _, mode := range modes {
+		conn := connect(t, "default_query_exec_mode="+mode)
+		const sql = "select $1::text as v, current_query() as q"
+		want := fmt.Sprintf(`{"v":%q,"q":%q}`, hostile, sql)
+		expect(t, want, pgjson.WriteRow, conn, sql, hostile)
+		expect(t, want, pgjson.WriteRow, conn, sql, pgx.QueryExecModeSimpleProtocol, hostile)
+		expect(t, want, pgjson.WriteRow, conn, strings.Replace(sql, "$1", "@v", 1), pgx.NamedArgs{"v": hostile})
+	}
+}
+
+func TestSchemaChanges(t *testing.T) {
+	for _, mode := range modes {
+		conn := connect(t, "default_query_exec_mode="+mode)
+		execute(t, conn, "begin; create type draft as (a int); create domain drafts as draft[]")
+		const sql = "select '{(1)}'::drafts as d"
+		expect(t, `{"d":[{"a":1}]}`, pgjson.WriteRow, conn, sql)
+		execute(t, conn, "alter type draft rename attribute a to b")
+		expect(t, `{"d":[{"b":1}]}`, pgjson.WriteRow, conn, sql)
+		execute(t, conn, "rollback")
+	}
+
+	// The same SQL can give other fields.
+	conn := connect(t, "default_query_exec_mode=exec")
+	execute(t, conn, "create temporary view v as select 'happy'::mood as a")
+	expect(t, `{"a":"happy"}`, pgjson.WriteRow, conn, "table v")
+	execute(t, conn, "drop view v; create temporary view v as select row('x')::single as b, 1 as c")
+	expect(t, `{"b":{"only_field":"x"},"c":1}`, pgjson.WriteRow, conn, "table v")
+}
+
+func TestCatalogIsReadSparingly(t *testing.T) {
+	db := &openSpy{spy{db: connect(t)}}
+	for _, step := range []struct {
+		sql     string
+		queries int
+	}{
+		{"select 1, now(), array['a']", 1},
+		{"select 'happy'::mood", 2},
+		{"select 1, 'happy'::mood", 1},
+		{"select '(,,,,)'::outer_part", 4},
+		{"select '(,,,,)'::outer_part", 2},
+	} {
+		db.queries = 0
+		if err := pgjson.Write(t.Context(), io.Discard, db, step.sql); err != nil || db.queries != step.queries {
+			t.Errorf("%s: took %d queries, want %d; error %v", step.sql, db.queries, step.queries, err)
+		}
+	}
+}
+
+func TestLargeResultOfUnknownType(t *testing.T) {
+	const sql = "select n, row(repeat('x', 1000))::single as s, null as z, '' as e from generate_series(1, 10000) n"
+	want, dir := oracle(t, connect(t), sql), t.TempDir()
+	for _, temporary := range []string{dir, dir + "/missing"} {
+		t.Setenv("TMPDIR", temporary)
+		expectLines(t, want, pgjson.WriteNDJSON, connect(t), sql)
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+// If these results were held until their end, the test would never finish.
+func TestUserTypesStream(t *testing.T) {
+	const sql = "select generate_series(1, $1::int8), 'happy'::mood, row('x')::single"
+	const many = int64(1e12)
+	conn := connect(t)
+	if err := pgjson.WriteRow(t.Context(), io.Discard, conn, sql, many); !errors.Is(err, pgx.ErrTooManyRows) {
+		t.Errorf("WriteRow: got %v", err)
+	}
+	if err := pgjson.Write(t.Context(), io.Discard, conn, sql, 1); err != nil {
+		t.Fatal(err)
+	}
+	enough := errors.New("enough")
+	err := pgjson.Write(t.Context(), writerFunc(func([]byte) (int, error) { return 0, enough }), conn, sql, many)
+	if !errors.Is(err, enough) {
+		t.Errorf("Write: got %v", err)
+	}
+}
+
+func TestQueryErrors(t *testing.T) {
+	conn := connect(t)
+	for sql, wantOutput := range map[string]bool{
+		"select from nowhere":                                              false,
+		"select 1 / (3 - n) from generate_series(1, 5) n":                  false,
+		"select 'happy'::mood, 1 / (3 - n) from generate_series(1, 5) n":   false,
+		"select n, 1 / (50000 - n) as q from generate_series(1, 100000) n": true,
+	} {
+		var out bytes.Buffer
+		err := pgjson.Write(t.Context(), &out, conn, sql)
+		if _, ok := errors.AsType[*pgconn.PgError](err); !ok || out.Len() > 0 != wantOutput || json.Valid(out.Bytes()) {
+			t.Errorf("%s: got %d bytes and error %v", sql, out.Len(), err)
+		}
+	}
+}
+
+// A deferred constraint fails after the last row has been sent.
+func TestErrorAtCommit(t *testing.T) {
+	conn := connect(t)
+	execute(t, conn, "create temporary table once (n int unique deferrable initially deferred)")
+	var out bytes.Buffer
+	if err := pgjson.Write(t.Context(), &out, conn, "insert into once values (1), (1) returning n"); err == nil || out.Len() > 0 {
+		t.Errorf("got %q and error %v", &out, err)
+	}
+}
+
+func TestFailingWriterCancelsQuery(t *testing.T) {
+	conn := connect(t)
+	full := errors.New("disk full")
+	for _, write := range []writeFunc{pgjson.Write, ownRows} {
+		err := write(t.Context(), writerFunc(func([]byte) (int, error) { return 0, full }), conn, endless)
+		if !errors.Is(err, full) {
+			t.Errorf("got %v", err)
+		}
+		expect(t, `{"ok":true}`, pgjson.WriteRow, conn, "select true as ok")
+	}
+}
+
+// connectLosingCancel returns a connection whose first request to cancel is lost.
+func connectLosingCancel(t *testing.T) *pgx.Conn {
+	config := connect(t).Config()
+	var lose atomic.Bool
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if lose.Swap(false) {
+			return nil, errors.New("lost")
+		}
+		return dial(ctx, network, address)
+	}
+	conn, err := pgx.ConnectConfig(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lose.Store(true)
+	return conn
+}
+
+func TestLostCancel(t *testing.T) {
+	conn := connectLosingCancel(t)
+	if err := pgjson.WriteRow(t.Context(), io.Discard, conn, endless); !errors.Is(err, pgx.ErrTooManyRows) || !conn.IsClosed() {
+		t.Errorf("got %v, and closed is %v", err, conn.IsClosed())
+	}
+
+	const sql = "select pg_sleep(600)"
+	conn = connectLosingCancel(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	failed := make(chan error, 1)
+	go func() { failed <- pgjson.Write(ctx, io.Discard, conn, sql, pgx.QueryExecModeSimpleProtocol) }()
+	awaitRunning(t, sql, true)
+	cancel()
+	if err := <-failed; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	awaitRunning(t, sql, false)
+}
+
+func TestConnectionIsFreed(t *testing.T) {
+	pool := newPool(t, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	err := pgjson.Write(ctx, writerFunc(func(p []byte) (int, error) { cancel(); return len(p), nil }), pool, endless)
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: got %v", err)
+	}
+	func() {
+		defer func() { _ = recover() }()
+		err := pgjson.Write(t.Context(), writerFunc(func([]byte) (int, error) { panic("writer") }), pool, endless)
+		t.Errorf("the panic was lost; got %v", err)
+	}()
+	err = pgjson.Write(t.Context(), writerFunc(func(p []byte) (int, error) {
+		if pool.Stat().AcquiredConns() != 0 {
+			t.Error("the connection is held during the last write")
+		}
+		return len(p), nil
+	}), pool, "select 1")
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestConcurrentUse(t *testing.T) {
+	pool := newPool(t, 3)
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			write := []writeFunc{pgjson.Write, ownRowsAsArray}[i%2]
+			for j := range 20 {
+				id := fmt.Sprint(i, "-", j)
+				expect(t, `[{"m":"happy","s":{"only_field":"`+id+`"}}]`, write, pool, "select 'happy'::mood as m, row($1)::single as s", id)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestNoAllocationPerRow(t *testing.T) {
+	const rows = 5000
+	var columns []string
+	for _, s := range samples {
+		columns = append(columns, fmt.Sprintf("$v$%s$v$::%s", s.edges[len(s.edges)/2], s.typ))
+	}
+	sql := fmt.Sprintf("select %s from generate_series(1, %d)", strings.Join(columns, ", "), rows)
+	for _, mode := range []string{"cache_statement", "exec"} {
+		conn := connect(t, "default_query_exec_mode="+mode, "timezone=Europe/Paris")
+		var before, after runtime.MemStats
+		for range 2 { // the first run warms up
+			runtime.ReadMemStats(&before)
+			if err := pgjson.Write(t.Context(), io.Discard, conn, sql); err != nil {
+				t.Fatal(err)
+			}
+			runtime.ReadMemStats(&after)
+		}
+		if n := after.Mallocs - before.Mallocs; n > rows/5 {
+			t.Errorf("%s: %d allocations for %d rows", mode, n, rows)
+		}
+	}
+}
