@@ -53,32 +53,24 @@ func ReadFile(name string, limit int64) (*Buffer, error) {
 // which shares nothing with the pool. The limit counts only the new bytes. After
 // an error the result has dst's length and contents.
 func AppendAll(dst []byte, r io.Reader, sizeHint, limit int64) ([]byte, error) {
-	src := newSource(r, sizeHint, limit)
+	allowed := admitted(limit)
+	hint, trusted := expect(r, sizeHint, allowed)
 	out := dst
-	if src.trusted {
-		out = slices.Grow(out, src.hint)
+	if trusted {
+		out = slices.Grow(out, hint)
 	}
-	out, err := src.fill(out)
+	out, err := fill(out, r, allowed)
 	if err == nil {
-		var rest []byte
-		src.hint, src.trusted = max(src.hint-(len(out)-len(dst)), 0), false
-		rest, err = src.readAll()
-		out = append(out, rest...)
-		pool.Put(rest)
+		var rest *Buffer
+		got := len(out) - len(dst)
+		rest, err = ReadAll(r, int64(hint-got), int64(allowed-got))
+		out = append(out, rest.Bytes()...)
+		rest.Release()
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
 		return dst, err
 	}
 	return out, nil
-}
-
-func (b *Buffer) readAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
-	src := newSource(r, sizeHint, limit)
-	var err error
-	if b.data, err = src.readAll(); err != nil {
-		return nil, err
-	}
-	return b, nil
 }
 
 func (b *Buffer) readFile(name string, limit int64) (*Buffer, error) {
@@ -87,98 +79,97 @@ func (b *Buffer) readFile(name string, limit int64) (*Buffer, error) {
 		return nil, err
 	}
 	defer f.Close()
-	var size int64
-	if info, err := f.Stat(); err == nil {
-		size = info.Size()
+	if b, err = b.readAll(f, fileSize(f), limit); errors.Is(err, ErrTooLarge) {
+		err = &fs.PathError{Op: "read", Path: name, Err: err}
 	}
-	src := newSource(f, size, limit)
-	src.trusted = src.hint > 0
-	if b.data, err = src.readAll(); err != nil {
-		if errors.Is(err, ErrTooLarge) {
-			err = &fs.PathError{Op: "read", Path: name, Err: err}
-		}
-		return nil, err
-	}
-	return b, nil
+	return b, err
 }
 
-// A source is a reader with its limit and what is known of its size.
-type source struct {
-	r       io.Reader
-	allowed int  // how many more bytes the limit admits
-	hint    int  // the expected length, or 0
-	trusted bool // whether memory may be allocated for hint before any input comes
+// fileSize returns 0 if the size is unknown.
+func fileSize(f *os.File) int64 {
+	info, err := f.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
-func newSource(r io.Reader, sizeHint, limit int64) source {
-	if limit < 0 || limit >= math.MaxInt {
-		limit = math.MaxInt - 1 // so that one more byte can be counted
+func (b *Buffer) readAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
+	allowed, hint, trusted := admitted(limit), int(sizeHint), true
+	if sizeHint <= 0 || sizeHint >= trustedSize { // the usual case saves the call
+		hint, trusted = expect(r, sizeHint, allowed)
 	}
-	trusted := sizeHint > 0 && sizeHint < trustedSize
-	if !trusted {
-		// A reader such as bytes.Reader already holds what it reports.
-		if held, ok := r.(interface{ Len() int }); ok {
-			sizeHint, trusted = int64(held.Len()), true
-		}
-	}
-	return source{r, int(limit), int(min(max(sizeHint, 0), limit)), trusted}
-}
-
-// fill reads into b's spare room. The error is nil if that ran out, and io.EOF
-// if the input did.
-func (s *source) fill(b []byte) ([]byte, error) {
-	for len(b) < cap(b) {
-		room := b[len(b):cap(b)]
-		n, err := s.r.Read(room[:min(len(room), s.allowed+1)])
-		b = b[:len(b)+len(room[:n])]
-		if s.allowed -= n; s.allowed < 0 {
-			return b, ErrTooLarge
-		}
-		if err != nil {
-			return b, err
-		}
-	}
-	return b, nil
-}
-
-// readAll returns the rest of the input in pooled memory.
-func (s *source) readAll() ([]byte, error) {
 	size := firstChunk
-	if s.trusted {
-		size = s.hint + 1 // the spare byte is room to be told of the end
+	if trusted {
+		size = hint + 1 // the spare byte is room to be told of the end
 	}
-	b, err := s.fill(pool.Get(size))
+	data, err := fill(pool.Get(size), r, allowed)
 	if err == nil {
-		b, err = s.readChunks(b)
+		data, err = readChunks(data, r, allowed, hint)
 	}
-	if err != io.EOF {
-		pool.Put(b)
+	if err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
+		pool.Put(data)
 		return nil, err
 	}
-	if cap(b) > trustedSize && len(b) < cap(b)/2 { // the hint was far too large
-		b = join(pool.Get(len(b)), b)
+	if cap(data) > trustedSize && len(data) < cap(data)/2 { // the hint was far too large
+		data = join(pool.Get(len(data)), data)
 	}
+	b.data = data
 	return b, nil
+}
+
+// admitted returns how many bytes limit allows, leaving room to count one more.
+func admitted(limit int64) int {
+	return int(min(uint64(limit), math.MaxInt-1)) // a negative limit wraps round to none
+}
+
+// expect returns how many bytes are expected, or 0, and whether memory may be
+// allocated for them before any has come.
+func expect(r io.Reader, sizeHint int64, allowed int) (hint int, trusted bool) {
+	trusted = 0 < sizeHint && sizeHint < trustedSize
+	// A reader such as bytes.Reader already holds what it reports.
+	if held, ok := r.(interface{ Len() int }); ok && !trusted {
+		sizeHint, trusted = int64(held.Len()), true
+	}
+	return int(min(max(sizeHint, 0), int64(allowed))), trusted
+}
+
+// fill reads into b's spare room. The error is nil if that ran out, io.EOF if
+// the input did, and ErrTooLarge if more than allowed bytes came.
+func fill(b []byte, r io.Reader, allowed int) ([]byte, error) {
+	room := b[len(b):cap(b)]
+	room = room[:min(len(room), allowed+1)]
+	var err error
+	got := 0
+	for got < len(room) && err == nil {
+		var n int
+		n, err = r.Read(room[got:])
+		got += n
+	}
+	if got > allowed {
+		err = ErrTooLarge
+	}
+	return b[:len(b)+got], err
 }
 
 // readChunks continues after last has been filled, until an error or io.EOF.
 // Input gathers in a list of chunks, so that no byte is copied at every growth,
 // and moves to one buffer when its size is known or the hint can be believed.
-func (s *source) readChunks(last []byte) (_ []byte, err error) {
+func readChunks(last []byte, r io.Reader, allowed, hint int) (_ []byte, err error) {
 	chunks := make([][]byte, 0, 32)
 	total := len(last)
 	for err == nil {
 		chunks = append(chunks, last)
-		if whole := s.roomForHint(total); whole != nil {
+		if whole := roomForHint(r, hint, total); whole != nil {
 			last, chunks = join(whole, chunks...), chunks[:0]
 		} else {
 			last = pool.Get(min(total, maxChunk))
 		}
 		before := len(last)
-		last, err = s.fill(last)
+		last, err = fill(last, r, allowed-total)
 		total += len(last) - before
 	}
-	if err == io.EOF && len(chunks) > 0 {
+	if err == io.EOF && len(chunks) > 0 { //nolint:errorlint // only io.EOF itself is a clean end
 		return join(pool.Get(total), append(chunks, last)...), err
 	}
 	for _, chunk := range chunks {
@@ -189,14 +180,22 @@ func (s *source) readChunks(last []byte) (_ []byte, err error) {
 
 // roomForHint returns memory for the whole expected input, or nil if the bytes
 // received so far disprove the hint or do not yet justify allocating it.
-func (s *source) roomForHint(received int) []byte {
-	switch {
-	case received > s.hint:
+func roomForHint(r io.Reader, hint, received int) []byte {
+	if received > hint {
 		return nil
-	case received < s.hint/trustRatio:
-		return pool.Idle(s.hint + 1)
 	}
-	return pool.Get(s.hint + 1)
+	if whole := pool.Idle(hint + 1); whole != nil {
+		return whole
+	}
+	if f, ok := r.(*os.File); ok && fileSize(f) >= int64(hint) {
+		whole := pool.Get(hint + 1)
+		prefault(whole[:hint])
+		return whole
+	}
+	if received < hint/trustRatio {
+		return nil
+	}
+	return pool.Get(hint + 1)
 }
 
 // join appends the chunks to dst and releases them.

@@ -159,3 +159,19 @@ func TestReadFile(t *testing.T) {
 		t.Errorf("long file: %v", err)
 	}
 }
+
+func TestOpenFileWithAnyHint(t *testing.T) {
+	data, name := randomBytes(300_000), filepath.Join(t.TempDir(), "data")
+	check(t, os.WriteFile(name, data, 0o600))
+	for _, hint := range []int64{0, 100_000, 299_990, 300_000, 1 << 40} {
+		f, err := os.Open(name)
+		check(t, err)
+		_, err = f.Seek(10, io.SeekStart)
+		check(t, err)
+		b, err := buf.ReadAll(f, hint, buf.NoLimit)
+		if err != nil || !bytes.Equal(b.Bytes(), data[10:]) {
+			t.Errorf("hint %d: read %d bytes, %v", hint, b.Len(), err)
+		}
+		f.Close()
+	}
+}

@@ -31,30 +31,32 @@ var classes [(maxShift-minShift)<<stepShift + 1]sync.Pool
 // Get returns an empty slice with room for at least n bytes. The room is not
 // zeroed: it may hold what an earlier owner wrote.
 func Get(n int) []byte {
-	if b := Idle(n); b != nil {
-		return b
-	}
-	if n <= maxSize {
-		n = classSize(classAbove(n))
-	}
-	return make([]byte, 0, n)
+	return take(n, true)
 }
 
 // Idle is like [Get], but returns nil where Get would allocate.
 func Idle(n int) []byte {
-	if n > maxSize {
+	return take(n, false)
+}
+
+func take(n int, allocate bool) []byte {
+	if n <= maxSize {
+		class := classAbove(n)
+		n = classSize(class)
+		for {
+			first, ok := classes[class].Get().(*byte)
+			if !ok {
+				break
+			}
+			if first != nil { // not a placeholder
+				return unsafe.Slice(first, n)[:0]
+			}
+		}
+	}
+	if !allocate {
 		return nil
 	}
-	class := classAbove(n)
-	for {
-		first, ok := classes[class].Get().(*byte)
-		if !ok {
-			return nil
-		}
-		if first != nil { // not a placeholder
-			return unsafe.Slice(first, classSize(class))[:0]
-		}
-	}
+	return make([]byte, 0, n)
 }
 
 // Put gives up b, which need not have come from [Get]. The caller must own all
