@@ -1,0 +1,119 @@
+package difftest
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"reflect"
+)
+
+// Marshals is the property that a value of type t encodes alike, whether it is
+// passed by value, by pointer or inside a container.
+func Marshals(g *Gen, t reflect.Type) error {
+	v, wrap := g.Value(t), pick(g, wrappers...)
+	return shrinkValue(v, func() error { return Marshal(wrap(v)) })
+}
+
+// wrappers are the ways to hand over an addressable value. They differ in
+// whether methods with pointer receivers can be reached.
+var wrappers = []func(reflect.Value) any{
+	reflect.Value.Interface,
+	reflect.Value.Interface,
+	func(v reflect.Value) any { return v.Addr().Interface() },
+	func(v reflect.Value) any { return v.Addr().Interface() },
+	func(v reflect.Value) any { return []any{v.Interface(), v.Addr().Interface()} },
+	func(v reflect.Value) any {
+		m := reflect.MakeMap(reflect.MapOf(reflect.TypeFor[string](), v.Type()))
+		m.SetMapIndex(reflect.ValueOf("k"), v)
+		return m.Interface()
+	},
+}
+
+// Shapes returns the value that p points to in each form that [Marshals] uses.
+func Shapes(p any) []any {
+	var shapes []any
+	for _, wrap := range wrappers {
+		shapes = append(shapes, wrap(reflect.ValueOf(p).Elem()))
+	}
+	return shapes
+}
+
+// Unmarshals is the property that documents decode alike into a zero or filled
+// value of type t.
+func Unmarshals(g *Gen, t reflect.Type) error {
+	target, docs := g.target(t), [][]byte{g.Document(t)}
+	for g.oneIn(4) {
+		docs = append(docs, g.Document(t))
+	}
+	err := Unmarshal(target, docs...)
+	if err == nil {
+		return nil
+	}
+	if Unmarshal(Target{Type: t}, docs...) != nil {
+		target.Seed = 0
+	}
+	for i := range docs {
+		if Unmarshal(target, docs[i]) != nil {
+			docs = docs[i : i+1]
+			break
+		}
+	}
+	for i := range docs {
+		err = cmp.Or(shrinkBytes(&docs[i], func() error { return Unmarshal(target, docs...) }), err)
+	}
+	return err
+}
+
+// Formats is the property that a document for type t is validated, compacted,
+// indented and escaped alike.
+func Formats(g *Gen, t reflect.Type) error {
+	data := g.Document(t)
+	prefix, indent := g.indentation()
+	return shrinkBytes(&data, func() error { return Text(data, prefix, indent) })
+}
+
+// Encodes is the property that an Encoder makes the same writes for a series
+// of values of type t, under changing settings and with a writer that may fail.
+func Encodes(g *Gen, t reflect.Type) error {
+	steps := make([]encodeStep, 1+g.below(3))
+	values := reflect.New(reflect.ArrayOf(len(steps), t)).Elem()
+	for i := range steps {
+		values.Index(i).Set(g.Value(t))
+		steps[i] = encodeStep{value: values.Index(i), escapeHTML: g.oneIn(2), failWrite: g.oneIn(10)}
+		if g.oneIn(3) {
+			steps[i].prefix, steps[i].indent = g.indentation()
+		}
+	}
+	return shrinkValue(values, func() error { return encodeAll(steps) })
+}
+
+// Decodes is the property that a Decoder answers a series of calls alike, on a
+// stream of documents for type t.
+func Decodes(g *Gen, t reflect.Type) error {
+	s := g.Script(t, nil)
+	docs := make([][]byte, 1+g.below(3))
+	for i := range docs {
+		docs[i] = g.Document(t)
+	}
+	if g.oneIn(3) { // the usual way to stream a long array
+		s.Data = append(append([]byte("["), bytes.Join(docs, []byte(pick(g, ",", " ,\n")))...), ']')
+		s.Calls = "T" + s.Calls
+	} else {
+		s.Data = bytes.Join(docs, []byte(pick(g, "\n", "\n", " ", "", "\r\n\t")))
+	}
+	if s.End != io.EOF || g.oneIn(10) { //nolint:errorlint // the script holds the value itself
+		s.Data = s.Data[:g.below(len(s.Data)+1)]
+	}
+	return shrinkBytes(&s.Data, func() error { return Stream(s) })
+}
+
+func (g *Gen) target(t reflect.Type) Target {
+	if g.oneIn(3) {
+		return Target{Type: t, Seed: g.rand.Uint64()}
+	}
+	return Target{Type: t}
+}
+
+func (g *Gen) indentation() (prefix, indent string) {
+	return pick(g, "", "", "", " ", "\t", ">>", "é"), pick(g, "", " ", "  ", "\t", "        ", "-.")
+}

@@ -1,0 +1,39 @@
+package json_test
+
+import (
+	"testing"
+
+	"github.com/briskgo/brisk/internal/difftest"
+)
+
+func TestDeclaredTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Zoo(), 3000) }
+
+func TestGeneratedTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Types(1000), 2000) }
+
+func TestFormattingMatchesStd(t *testing.T) {
+	difftest.Check(t, difftest.Formats, difftest.Types(300), 5000)
+}
+
+// same fails the test if a comparison with encoding/json found a difference.
+func same(t testing.TB, difference error) {
+	t.Helper()
+	if difference != nil {
+		t.Fatalf("\n%v", difference)
+	}
+}
+
+// decodesAlike compares Unmarshal of each text into a zero T.
+func decodesAlike[T any](t testing.TB, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		same(t, difftest.Unmarshal(difftest.Zero[T](), []byte(text)))
+	}
+}
+
+// encodesAlike compares Marshal of v by value, by pointer, in a map and in an any.
+func encodesAlike[T any](t testing.TB, v T) {
+	t.Helper()
+	for _, shape := range difftest.Shapes(&v) {
+		same(t, difftest.Marshal(shape))
+	}
+}
