@@ -12,5 +12,8 @@ var (
 	ErrInvalidUTF8  = decode.ErrInvalidUTF8  // see [DisallowInvalidUTF8]
 	ErrMissingField = decode.ErrMissingField // a field tagged `brisk:"required"` had no key
 	ErrTooDeep      = decode.ErrTooDeep      // see [MaxDepth]
-	ErrTooLarge     = wire.ErrTooLarge       // see [MaxBytes]
+	ErrTooLarge     = wire.ErrTooLarge       // see [MaxBytes] and [MaxRecordSize]
+
+	ErrBadPointer = wire.ErrBadPointer // a string is not a JSON Pointer
+	ErrNotFound   = wire.ErrNotFound   // a JSON Pointer leads to no value
 )

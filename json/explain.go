@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/explain"
+	"github.com/briskgo/brisk/internal/wire"
 )
 
 // An Explanation says what is wrong with some JSON and where, in words fit for
@@ -20,8 +22,7 @@ type Explanation struct {
 	// Message names no Go type.
 	Message string `json:"message"`
 
-	err      error
-	streamed bool // it comes from an iterator, whose caller does not have the input
+	err error
 }
 
 // Error returns the place and the message, as in
@@ -48,7 +49,8 @@ func (e *Explanation) Unwrap() error { return e.err }
 // The text of their errors becomes the Message. It does not change v.
 //
 // An error that data is not to blame for, such as a failed read, gets a
-// Message that gives nothing away, and no place.
+// Message that gives nothing away, and no place. One that is an Explanation
+// already, as those of [Lines], [Elements] and [GetAs] are, is returned as it is.
 func Explain(err error, data []byte, v any) *Explanation { return standard.Explain(err, data, v) }
 
 // Explain is the package's [Explain] for an error that came from c.
@@ -56,14 +58,33 @@ func (c *Codec) Explain(err error, data []byte, v any) *Explanation {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*Explanation](err); ok && e.streamed && len(data) == 0 {
-		return e
+	if own, ok := errors.AsType[*Explanation](err); ok {
+		// Unless it comes from a method within v, and speaks of a part of data.
+		if found := explain.Whole(&c.decoder, err, data, v); found.Offset != explain.Nowhere {
+			return explanation(err, found, data, wire.Place{})
+		}
+		return own
 	}
-	return explanation(err, explain.Replay(&c.decoder, err, data, v), data, explain.Place{})
+	return explanation(err, explain.Replay(&c.decoder, err, data, v), data, wire.Place{})
+}
+
+// explainPart explains an error at an offset in the value that ends data, which lies at start and pointer.
+func explainPart(err error, data []byte, pointer string, start, at int) error {
+	found := explain.Describe(err, data[start:], at).From(start)
+	found.Pointer = pointer + found.Pointer
+	return explanation(err, found, data, wire.Place{})
+}
+
+// explainProblem explains an error in a stream.
+func explainProblem(p *decode.Problem) error {
+	if p.Text == nil {
+		return p.Err
+	}
+	return explanation(p.Err, explain.Problem(p), p.Text[p.Lead:], p.Origin)
 }
 
 // explanation presents what was found in data, which starts at origin.
-func explanation(err error, f explain.Finding, data []byte, origin explain.Place) *Explanation {
+func explanation(err error, f explain.Finding, data []byte, origin wire.Place) *Explanation {
 	e := &Explanation{Pointer: f.Pointer, Message: f.Message, err: err}
 	if f.Offset != explain.Nowhere {
 		at := origin.After(data[:f.Offset])

@@ -72,11 +72,12 @@ func MaxDepth(n int) Option {
 }
 
 // MaxBytes makes it an [ErrTooLarge] for a document, or one value of a stream,
-// to be longer than n bytes. If n is not positive the default holds, which is no limit.
+// to be longer than n bytes. If n is not positive the default holds:
+// [MaxRecordSize] for [Lines] and [Elements], and otherwise no limit.
 func MaxBytes(n int) Option { return Option{func(c *Codec) { c.decoder.MaxBytes = max(n, 0) }} }
 
 // ZeroCopy lets the strings, map keys and RawMessages that [Codec.Unmarshal]
-// makes point into its input, which saves copying them.
+// and [Codec.Get] make point into its input, which saves copying them.
 //
 // Such a result is good only for as long as the input stays as it is. Do not
 // change, reuse or release the input while any part of the result is in use,

@@ -51,7 +51,7 @@ func Syntax(data []byte) Finding {
 	switch before := bytes.TrimRight(data[:at], blanks); {
 	case len(bytes.TrimLeft(data, blanks)) == 0:
 		at, text = len(data), "expected a JSON value, found nothing"
-	case strings.HasPrefix(text, "unexpected end"):
+	case compat.Unfinished(err, data):
 		at, text = len(data), "the input ends before the JSON value does"
 	case bytes.HasPrefix(data, []byte("\ufeff")):
 		at, text = 0, "the input starts with a byte-order mark, which JSON does not allow"

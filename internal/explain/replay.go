@@ -32,8 +32,8 @@ func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
 		strict := &decode.Engine{Options: e.Options, Config: e.Config}
 		e, strict.RejectUnknown = strict, true
 	}
-	if at, again := retry(e, data, v); same(err, again) {
-		return Describe(again, data, at)
+	if found := Whole(e, err, data, v); found.Offset != Nowhere {
+		return found
 	}
 
 	// A Decoder takes the values one at a time, and words a cut one differently.
@@ -46,16 +46,35 @@ func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
 			if !isSyntax(err) {
 				return Unplaced()
 			}
-			return Syntax(data[start:]).from(start)
+			return Syntax(data[start:]).From(start)
 		}
-		if at, again := retry(e, value, v); same(err, again) {
-			return Describe(again, value, at).from(start)
+		if found := Whole(e, err, value, v); found.Offset != Nowhere {
+			return found.From(start)
 		}
 	}
 }
 
-// from moves a Finding to the input in which its own starts at an offset.
-func (f Finding) from(offset int) Finding {
+// Whole explains err if e gives it again for data as one document.
+func Whole(e *decode.Engine, err error, data []byte, v any) Finding {
+	if at, again := retry(e, data, v); same(err, again) {
+		return Describe(again, data, at)
+	}
+	return Unplaced()
+}
+
+// Problem explains an error in a stream. The Offset counts from its Origin.
+func Problem(p *decode.Problem) Finding {
+	found := Describe(p.Err, p.Text, p.At)
+	if p.Lead > 0 {
+		// The first step leads into what stands in for the open array or object.
+		_, found.Pointer = wire.CutStep(found.Pointer)
+	}
+	found.Offset, found.Pointer = max(found.Offset-p.Lead, 0), wire.Pointer(p.Path)+found.Pointer
+	return found
+}
+
+// From moves a Finding to the input in which its own starts at an offset.
+func (f Finding) From(offset int) Finding {
 	if f.Offset != Nowhere {
 		f.Offset += offset
 	}

@@ -1,0 +1,106 @@
+package decode
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+const byteOrderMark = "\ufeff"
+
+// Lines decodes each line of r that is not blank, the first into target.
+func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
+	lines := lineReader{r: steadyReader{r: r}, buffer: pool.Get(recordBuffer), limit: e.recordLimit()}
+	d := e.decoder()
+	// To the decoder a line is a stream that has ended, so nothing comes to point into it.
+	d.ZeroCopy, d.Source = false, wire.Source{Reader: &lines.r, Err: io.EOF}
+
+	for n := 0; target != nil; n++ {
+		line, err := lines.next()
+		if err == io.EOF { //nolint:errorlint // a Reader ends with io.EOF itself
+			break
+		} else if err != nil {
+			next(&Problem{Err: fmt.Errorf("json: reading line %d: %w", n+1, err)})
+			break
+		}
+		if len(line) > lines.limit {
+			target = next(&Problem{Err: tooLarge(lines.limit), Text: line[:0], Origin: wire.Place{Lines: n}})
+			continue
+		}
+		i := d.Space(d.Reset(line))
+		if d.Left(i) == 0 {
+			continue
+		}
+		if _, err := d.decode(target, i, 0, true); err != nil {
+			target = next(&Problem{Err: d.word(err, target), Text: line, Origin: wire.Place{Lines: n}, At: d.at})
+		} else {
+			target = next(nil)
+		}
+	}
+	d.Source = wire.Source{}
+	d.release()
+	pool.Put(lines.buffer)
+}
+
+// A lineReader splits a stream into lines. Unlike a bufio.Scanner it can go on
+// after one that is too long.
+type lineReader struct {
+	r        steadyReader
+	buffer   []byte
+	start    int // of the next line
+	limit    int
+	dropping bool // the rest of a line that was too long
+}
+
+// next returns a line without its ending or a byte-order mark. Of a line that is
+// too long it may return only the start, which is then longer than the limit.
+func (l *lineReader) next() ([]byte, error) {
+	for searched := 0; ; {
+		rest := l.buffer[l.start:]
+		end := bytes.IndexByte(rest[searched:], '\n')
+		switch {
+		case end >= 0 && l.dropping:
+			l.start, l.dropping = l.start+end+1, false
+			continue
+		case end >= 0:
+			l.start += searched + end + 1
+			return trimLine(rest[:searched+end]), nil
+		case l.dropping:
+			rest = nil
+		case len(rest) > l.limit+len(byteOrderMark+"\r"):
+			l.start, l.dropping = len(l.buffer), true
+			return rest, nil
+		}
+		searched = len(rest)
+		if err := l.fill(rest); err == io.EOF && searched > 0 { //nolint:errorlint // as above
+			l.start = len(l.buffer)
+			return trimLine(l.buffer), nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// fill moves the end of the buffer to its start, and reads more behind it.
+func (l *lineReader) fill(rest []byte) error {
+	if len(rest) < len(l.buffer) {
+		l.buffer = l.buffer[:copy(l.buffer, rest)]
+	}
+	l.buffer, l.start = pool.Grow(l.buffer, recordBuffer/4), 0
+	n, err := l.r.Read(l.buffer[len(l.buffer):cap(l.buffer)])
+	l.buffer = l.buffer[:len(l.buffer)+n]
+	return err
+}
+
+func trimLine(line []byte) []byte {
+	if len(line) >= len(byteOrderMark) && string(line[:len(byteOrderMark)]) == byteOrderMark {
+		line = line[len(byteOrderMark):]
+	}
+	if last := len(line) - 1; last >= 0 && line[last] == '\r' {
+		line = line[:last]
+	}
+	return line
+}

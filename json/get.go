@@ -1,0 +1,79 @@
+package json
+
+import (
+	"cmp"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// Get returns a copy of the value at a JSON Pointer (RFC 6901), such as
+// "/users/0/name", without decoding the rest. The pointer "" is the whole value.
+//
+// Get checks all of data up to the end of the value, and does not look further.
+// Keys match exactly, and of two that are the same the first counts. If there
+// is no such value, the error is an [ErrNotFound].
+func Get(data []byte, pointer string) (RawMessage, error) { return standard.Get(data, pointer) }
+
+// GetAs is like [Get], but decodes the value as [Unmarshal] does.
+func GetAs[T any](data []byte, pointer string) (T, error) {
+	return For[T](&standard).Get(data, pointer)
+}
+
+// Get is the package's [Get] with c's options. With [DisallowDuplicateKeys] or
+// [DisallowInvalidUTF8] it checks all of data. With [ZeroCopy] it returns a part of data.
+func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
+	start, end, err := c.find(data, pointer)
+	if err != nil {
+		return nil, err
+	}
+	value := data[start:end:end]
+	if c.decoder.ZeroCopy {
+		return value, nil
+	}
+	own := make([]byte, len(value))
+	copy(own, value)
+	return own, nil
+}
+
+// Get is [GetAs] with the Codec's options.
+func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
+	c := t.codec()
+	start, end, err := c.find(data, pointer)
+	if err != nil {
+		return v, err
+	}
+	var value T
+	if at, err := c.decoder.Unmarshal(data[start:end], &value); err != nil {
+		return v, explainPart(err, data[:end], pointer, start, at)
+	}
+	return value, nil
+}
+
+// find returns where the value at a pointer lies.
+func (c *Codec) find(data []byte, pointer string) (start, end int, err error) {
+	if err := wire.CheckPointer(pointer); err != nil {
+		return 0, 0, err
+	}
+	d := &c.decoder
+	if d.RejectDuplicates || d.RejectInvalidUTF8 || d.MaxBytes != 0 && len(data) > d.MaxBytes {
+		if err := c.check(data); err != nil {
+			return 0, 0, err
+		}
+	}
+	start, end, ok := wire.Find(data, pointer, cmp.Or(d.MaxDepth, compat.MaxDepth))
+	switch {
+	case !ok:
+		err = c.check(data)
+	case end == 0:
+		err = wire.NotFound(pointer)
+	}
+	return start, end, err
+}
+
+// check returns the first thing that is wrong with data, whatever it is decoded into.
+func (c *Codec) check(data []byte) error { return c.Unmarshal(data, new(anything)) }
+
+type anything struct{}
+
+func (anything) UnmarshalJSON([]byte) error { return nil }
