@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
 )
 
 // blame records a fault at n. Of all the faults of one release, the first in
@@ -88,14 +90,27 @@ func (r *release) checkEarlierDefers() {
 	}
 }
 
-// checkSend blames bytes sent away ahead of a deferred release, unless the
-// function waits afterwards, as it would for the receiver to finish.
-func (r *release) checkSend(s state, send *ast.SendStmt) {
-	if (r.view(s, send.Value)|r.holds(s, send.Value))&doomed == 0 {
-		return
+// noteHandOff records that stmt, a send or a go statement, gives pooled memory
+// to another goroutine. A function that waits for anything is taken to wait for that one.
+func (r *release) noteHandOff(s state, stmt ast.Stmt) {
+	var st status
+	switch stmt := stmt.(type) {
+	case *ast.SendStmt:
+		st = r.view(s, stmt.Value) | r.holds(s, stmt.Value)
+		// The control flow shows a select's send on the paths that did not take it too.
+		if cur, _ := r.function.FindNode(stmt); cur.ParentEdgeKind() == edge.CommClause_Comm {
+			st &= doomed
+		}
+	case *ast.GoStmt:
+		for n := range ast.Preorder(stmt) {
+			if id, ok := n.(*ast.Ident); ok {
+				st |= s[place{base: r.variable(id)}]
+			}
+		}
 	}
-	if !contains(r.function.Node(), func(n ast.Node) bool { return n.Pos() > send.Pos() && r.waits(n) }) {
-		r.blame(send.Value, "%s is sent to a receiver that may read it after %s; send a copy", types.ExprString(send.Value), r.when(place{}))
+	if st != 0 && !contains(r.function.Node(), r.waits) {
+		s[elsewhere] |= st
+		r.stores[elsewhere] = stmt
 	}
 }
 
@@ -113,6 +128,8 @@ func (r *release) checkReturn(s state, ret *ast.ReturnStmt) {
 		store := r.stores[p]
 		switch {
 		case st&(doomed|dead) == 0 || r.closureAssigns(p):
+		case p == elsewhere:
+			r.blame(store, "another goroutine may read this memory after %s; give it a copy, or wait for it", r.when(p))
 		case len(ret.Results) == 0 && p.base.Kind() == types.ResultVar && within(p.base.Pos(), r.function.Node()):
 			r.blame(ret, returned, p.base.Name(), r.when(p))
 		case p != r.pooled && store != nil && r.outlives(p) && r.keepsBytes(store.(ast.Expr)):

@@ -113,8 +113,8 @@ func (r *release) step(s state, n ast.Node) {
 			names[i] = name
 		}
 		r.assignAll(s, names, n.Values)
-	case *ast.SendStmt:
-		r.checkSend(s, n)
+	case *ast.SendStmt, *ast.GoStmt:
+		r.noteHandOff(s, n.(ast.Stmt))
 	case *ast.ReturnStmt:
 		r.checkReturn(s, n)
 	}
@@ -149,6 +149,12 @@ func (r *release) assignAll(s state, lhs, rhs []ast.Expr) {
 		r.assign(s, lhs[i], values[i], views[i])
 		if p, ok := r.placeOf(lhs[i]); ok && holds[i] != 0 && !p.isPartOf(r.pooled) {
 			s[p.contents()], r.stores[p.contents()] = holds[i], lhs[i]
+		}
+	}
+	// After c := b or b := *p, to release one is to release the other.
+	if p, _ := r.placeOf(lhs[0]); p == r.pooled && len(lhs) == 1 {
+		if source, ok := r.placeOf(values[0]); ok && isLocal(source.base) && (source.path == "" || source.path == ".*" && isSlice(r.typeOf(values[0]))) {
+			s[place{base: source.base}] |= live
 		}
 	}
 }

@@ -2,7 +2,9 @@ package vet
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -44,6 +46,10 @@ func (c *checker) writtenTo(cur inspector.Cursor) ast.Expr {
 		return c.writtenTo(cur.Parent())
 	case name == "io.WriteString", name == "fmt.Fprint", name == "fmt.Fprintln":
 		if len(call.Args) == 2 && !isSlice(c.typeOf(call.Args[1])) { // Fprint lists a slice's bytes as numbers
+			return call.Args[0]
+		}
+	case name == "fmt.Fprintf" && i == 2 && len(call.Args) == 3:
+		if format := c.info.Types[call.Args[1]].Value; format != nil && strings.TrimSpace(constant.StringVal(format)) == "%s" {
 			return call.Args[0]
 		}
 	case c.isWrite(call):

@@ -46,6 +46,9 @@ func (c *checker) checkTarget(fn *types.Func, arg ast.Expr) {
 	case *types.Pointer, *types.Interface, *types.Tuple:
 		return
 	}
+	if c.info.Types[arg].IsNil() && fn.Name() == "ReadResponse" {
+		return // asks for the status alone
+	}
 	advice := "a pointer"
 	if c.info.Types[arg].Addressable() {
 		advice = "&" + types.ExprString(arg)

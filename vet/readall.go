@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 )
 
 // ReadAll reports a body or file that io.ReadAll reads only to be decoded.
@@ -21,22 +22,30 @@ func checkReadAll(c *checker) {
 		if name := c.callee(call); name != "io.ReadAll" && name != "io/ioutil.ReadAll" {
 			continue
 		}
-		use, ok := c.soleConsumer(cur)
-		if !ok {
-			continue
-		}
-		if decode, i := argumentOf(use); decode == nil || i != 0 || c.jsonCallee(decode) != "Unmarshal" {
+		if use, ok := c.soleConsumer(cur); !ok || !c.isDecoded(use) {
 			continue
 		}
 		if advice := c.readAdvice(call.Args[0]); advice != "" {
-			c.reportf(call, "io.ReadAll grows a new slice only for Unmarshal to read it; %s", advice)
+			c.reportf(call, "io.ReadAll grows a new slice only to decode it; %s", advice)
 		}
 	}
 }
 
+// isDecoded reports whether the bytes at cur go straight to a JSON decoder.
+func (c *checker) isDecoded(cur inspector.Cursor) bool {
+	call, i := argumentOf(cur)
+	if call == nil || i != 0 {
+		return false
+	}
+	if name := c.callee(call); name == "bytes.NewReader" || name == "bytes.NewBuffer" || c.isConversion(call) {
+		return c.isDecoded(cur.Parent())
+	}
+	return c.jsonCallee(call) == "Unmarshal" || c.jsonCallee(call) == "NewDecoder"
+}
+
 // readAdvice says how best to decode r, or returns "" if r is no body or file.
 func (c *checker) readAdvice(r ast.Expr) string {
-	const pooled = "and Release the buffer after Unmarshal"
+	const pooled = "and Release the buffer after decoding"
 	if typeName(c.typeOf(r)) == "os.File" || typeName(c.typeOf(r)) == "io/fs.File" {
 		return "use buf.ReadFile, or buf.ReadAll with the file's size as the hint, " + pooled
 	}
@@ -50,7 +59,7 @@ func (c *checker) readAdvice(r ast.Expr) string {
 		}
 	case *ast.CallExpr:
 		switch name := c.callee(r); {
-		case name == "io.LimitReader" && len(r.Args) == 2:
+		case name == "io.LimitReader" && len(r.Args) == 2, name == "bufio.NewReader":
 			return c.readAdvice(r.Args[0])
 		case name == "net/http.MaxBytesReader" && len(r.Args) == 3:
 			return c.readAdvice(r.Args[1])

@@ -139,10 +139,11 @@ func (c *checker) soleConsumer(cur inspector.Cursor) (inspector.Cursor, bool) {
 	if !isLocal(v) {
 		return cur, false
 	}
-	// A test of len(v) needs no copy of its own, so it does not count.
+	// Neither a test of len(v) nor v = append(v, '\n') needs a copy of its own.
 	reads := slices.DeleteFunc(c.reads(v), func(read inspector.Cursor) bool {
-		call, _ := argumentOf(read)
-		return call != nil && c.callee(call) == "len" && is[*ast.BinaryExpr](read.Parent().Parent().Node())
+		call, i := argumentOf(read)
+		return call != nil && (c.callee(call) == "len" && is[*ast.BinaryExpr](read.Parent().Parent().Node()) ||
+			c.callee(call) == "append" && i == 0 && c.target(read.Parent()) == v)
 	})
 	if len(reads) != 1 || reads[0].Node().Pos() < cur.Node().End() {
 		return cur, false
@@ -207,7 +208,7 @@ func enclosingLoop(cur inspector.Cursor) (inspector.Cursor, bool) {
 				broken = broken || last.Tok == token.BREAK
 			}
 		}
-		if kind := at.ParentEdgeKind(); kind == edge.ForStmt_Body || kind == edge.RangeStmt_Body {
+		if kind := at.ParentEdgeKind(); kind == edge.ForStmt_Body || kind == edge.ForStmt_Cond || kind == edge.RangeStmt_Body {
 			if !broken {
 				return at.Parent(), true
 			}

@@ -20,6 +20,9 @@ type place struct {
 // contentsPath ends the path of the unnamed parts of a struct, slice or map.
 const contentsPath = ".{}"
 
+// elsewhere stands for whatever other goroutines have been given.
+var elsewhere = place{base: new(types.Var)}
+
 func (p place) String() string {
 	return p.base.Name() + strings.NewReplacer(".[", "[", ".*", "", contentsPath, "").Replace(p.path)
 }
@@ -166,7 +169,9 @@ func (r *release) holds(s state, e ast.Expr) status {
 	case *ast.KeyValueExpr:
 		parts = []ast.Expr{e.Value}
 	case *ast.CallExpr:
-		if r.callee(e) == "append" {
+		if name := r.callee(e); strings.HasPrefix(name, "net/http.NewRequest") {
+			parts = e.Args[len(e.Args)-1:]
+		} else if name == "append" {
 			st = r.holds(s, e.Args[0])
 			if !e.Ellipsis.IsValid() {
 				parts = e.Args[1:]

@@ -28,7 +28,7 @@ func noExactRewrite(b *bytes.Buffer, w io.Writer, order binary.ByteOrder, next f
 }
 
 func read(r io.Reader, s *sample) {
-	for binary.Size(s) > 0 {
+	for binary.Read(r, binary.BigEndian, &s.Kind) == nil { // want `decode it as a plain byte`
 		binary.Read(r, binary.BigEndian, &s.At) // want `binary.Read in a loop .* decode it with binary.BigEndian.Uint64`
 		switch s.Kind {
 		case 1:

@@ -39,6 +39,16 @@ func printed(w io.Writer, v any) {
 	fmt.Fprintln(w, string(data))
 }
 
+func lines(w io.Writer, v any) {
+	first, _ := json.Marshal(v) // want `only to write it to w`
+	first = append(first, '\n')
+	w.Write(first)
+	second, _ := json.Marshal(v) // want `only to write it to w`
+	fmt.Fprintf(w, "%s\n", second)
+	third, _ := json.Marshal(v)
+	fmt.Fprintf(w, "%q\n", third)
+}
+
 func broadcast(all []io.Writer, v any) {
 	data, _ := json.Marshal(v)
 	for _, w := range all {

@@ -1,6 +1,8 @@
 package readall
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +11,7 @@ import (
 )
 
 func request(r *http.Request, v any) error {
-	body, err := io.ReadAll(r.Body) // want `io.ReadAll grows a new slice only for Unmarshal to read it; use httpjson.Read`
+	body, err := io.ReadAll(r.Body) // want `io.ReadAll grows a new slice only to decode it; use httpjson.Read`
 	if err != nil || len(body) == 0 {
 		return err
 	}
@@ -30,6 +32,11 @@ func response(resp *http.Response, v any) error {
 func file(f *os.File, v any) error {
 	var data, _ = io.ReadAll(f) // want `use buf.ReadFile`
 	return json.Unmarshal(data, v)
+}
+
+func throughDecoder(f *os.File, v any) error {
+	data, _ := io.ReadAll(bufio.NewReader(f)) // want `use buf.ReadFile`
+	return json.NewDecoder(bytes.NewReader(data)).Decode(v)
 }
 
 func quotedInError(resp *http.Response, v any) error {

@@ -154,7 +154,26 @@ func storedInMap(key string) {
 func sent(ch chan []byte) {
 	b := wrap.Get()
 	defer wrap.Put(b)
-	ch <- b.Bytes() // want `is sent to a receiver`
+	ch <- b.Bytes() // want `another goroutine may read`
+}
+
+func sentThenReleased(ch chan reply) {
+	b := wrap.Get()
+	ch <- reply{body: b.Bytes()} // want `another goroutine may read this memory after the release of b`
+	wrap.Put(b)
+}
+
+func inGoroutine(w io.Writer) {
+	b := wrap.Get()
+	defer wrap.Put(b)
+	go func() { b.WriteTo(w) }() // want `another goroutine may read`
+}
+
+func releasedUnderAnotherName() []byte {
+	p := pool.Get().(*[]byte)
+	b := *p
+	defer pool.Put(&b)
+	return *p // want `is returned`
 }
 
 func twice(failed bool) {

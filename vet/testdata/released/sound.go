@@ -138,6 +138,36 @@ func sentAndAwaited(ch chan []byte, done chan bool) {
 	<-done
 }
 
+func sentOrReleased(ch chan *bytes.Buffer) {
+	b := wrap.Get()
+	select {
+	case ch <- b:
+	default:
+		wrap.Put(b)
+	}
+}
+
+func swapped(in, out []byte, results chan []byte) func(bool) {
+	spare, kept := in, out
+	return func(useInput bool) {
+		if useInput {
+			kept, spare = spare, kept
+		}
+		results <- kept
+		pool.Put(spare)
+	}
+}
+
+type node struct{ next *node }
+
+func freeList() {
+	for n := new(node); n != nil; {
+		done := n
+		n = n.next
+		pool.Put(done)
+	}
+}
+
 func (c *conn) open() { c.pending = wrap.Get() }
 
 func (c *conn) reopened() int {
