@@ -40,7 +40,8 @@ func (c *checker) isDecoded(cur inspector.Cursor) bool {
 	if name := c.callee(call); name == "bytes.NewReader" || name == "bytes.NewBuffer" || c.isConversion(call) {
 		return c.isDecoded(cur.Parent())
 	}
-	return c.jsonCallee(call) == "Unmarshal" || c.jsonCallee(call) == "NewDecoder"
+	// Not a Codec's Unmarshal, whose results may point into the bytes.
+	return c.jsonCallee(call) == "Unmarshal" && c.receiver(call) == nil || c.jsonCallee(call) == "NewDecoder"
 }
 
 // readAdvice says how best to decode r, or returns "" if r is no body or file.

@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"os"
+
+	brisk "github.com/briskgo/brisk/json"
 )
 
 func request(r *http.Request, v any) error {
@@ -56,6 +58,16 @@ func returnedToo(f *os.File, v any) (data []byte, err error) {
 	data, _ = io.ReadAll(f)
 	err = json.Unmarshal(data, v)
 	return
+}
+
+func perhapsZeroCopy(f *os.File, codec *brisk.Codec, v any) error {
+	data, _ := io.ReadAll(f)
+	return codec.Unmarshal(data, v)
+}
+
+func withBrisk(f *os.File, v any) error {
+	data, _ := io.ReadAll(f) // want `use buf.ReadFile`
+	return brisk.Unmarshal(data, v)
 }
 
 func unknownReader(r io.Reader, v any) error {
