@@ -2,12 +2,13 @@ package httpjson
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"strconv"
+
+	"github.com/briskgo/brisk/json"
 )
 
 const problemType = "application/problem+json"

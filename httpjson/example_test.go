@@ -1,0 +1,97 @@
+package httpjson_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+
+	"github.com/briskgo/brisk/httpjson"
+)
+
+type Order struct {
+	Item  string `json:"item"`
+	Count int    `json:"count"`
+}
+
+type Receipt struct {
+	Shop  string `json:"shop"`
+	Cents int    `json:"cents"`
+}
+
+// show prints the reply to a POST.
+func show(h http.Handler, path, body string) {
+	w := httptest.NewRecorder()
+	h.ServeHTTP(w, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+	fmt.Println(w.Code, w.Body)
+}
+
+func ExampleHandler() {
+	buy := func(ctx context.Context, order Order) (Receipt, error) {
+		if order.Count > 10 {
+			return Receipt{}, httpjson.NewProblem(http.StatusConflict, "only 10 are left")
+		}
+		shop := httpjson.Request(ctx).PathValue("shop")
+		return Receipt{Shop: shop, Cents: 250 * order.Count}, nil
+	}
+	mux := http.NewServeMux()
+	mux.Handle("POST /{shop}/orders", httpjson.Handler(buy, httpjson.Status(http.StatusCreated)))
+
+	show(mux, "/north/orders", `{"item": "tea", "count": 2}`)
+	show(mux, "/north/orders", `{"item": "tea", "count": 20}`)
+	// Output:
+	// 201 {"shop":"north","cents":500}
+	// 409 {"detail":"only 10 are left","status":409,"title":"Conflict"}
+}
+
+func ExampleRead() {
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		var order Order
+		if httpjson.Read(w, r, &order, httpjson.Limit(1<<20)) != nil {
+			return // the client has its answer
+		}
+		if err := httpjson.Write(w, http.StatusOK, Receipt{Cents: 250 * order.Count}); err != nil {
+			log.Print(err)
+		}
+	}
+
+	show(http.HandlerFunc(handler), "/", `{"count": 1}`)
+	show(http.HandlerFunc(handler), "/", ``)
+	// Output:
+	// 200 {"shop":"","cents":250}
+	// 400 {"detail":"the body is empty","status":400,"title":"Bad Request"}
+}
+
+func ExampleWriteNDJSON() {
+	orders := []Order{{"tea", 2}, {"rice", 1}}
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		_ = httpjson.WriteNDJSON(w, r, httpjson.Items(slices.Values(orders)))
+	}
+
+	show(http.HandlerFunc(handler), "/", "")
+	// Output:
+	// 200 {"item":"tea","count":2}
+	// {"item":"rice","count":1}
+}
+
+func ExampleReadResponse() {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		httpjson.WriteError(w, httpjson.NewProblem(http.StatusNotFound, "no such receipt"))
+	}))
+	defer server.Close()
+
+	resp, err := http.Get(server.URL)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var receipt Receipt
+	err = httpjson.ReadResponse(resp, &receipt)
+	if refused, ok := errors.AsType[*httpjson.ResponseError](err); ok && refused.Problem != nil {
+		fmt.Println(refused.Status, refused.Problem.Detail)
+	}
+	// Output: 404 no such receipt
+}

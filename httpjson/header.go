@@ -1,0 +1,63 @@
+package httpjson
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+)
+
+const jsonType = "application/json"
+
+var errCoding = errors.New("the content coding is not supported; use gzip or none")
+
+// contentType is Header.Get without the cost of normalizing the key.
+func contentType(h http.Header) string {
+	if values := h["Content-Type"]; len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// mediaType returns a Content-Type in lower case and without its parameters.
+func mediaType(contentType string) string {
+	name, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(name))
+}
+
+// isJSON reports whether a Content-Type names JSON, or a type built on it
+// (RFC 6839).
+func isJSON(contentType string) bool {
+	if contentType == jsonType {
+		return true
+	}
+	name := mediaType(contentType)
+	return name == jsonType || strings.HasSuffix(name, "+json") && strings.Contains(name, "/")
+}
+
+// isGzipped interprets Content-Encoding. It refuses all but one layer of gzip.
+func isGzipped(h http.Header) (gzipped bool, err error) {
+	for _, list := range h["Content-Encoding"] {
+		for coding := range strings.SplitSeq(list, ",") {
+			switch strings.ToLower(strings.TrimSpace(coding)) {
+			case "", "identity":
+			case "gzip", "x-gzip":
+				if gzipped {
+					return false, errCoding
+				}
+				gzipped = true
+			default:
+				return false, errCoding
+			}
+		}
+	}
+	return gzipped, nil
+}
+
+// allowsBody reports whether a reply with this status may have content.
+func allowsBody(status int) bool {
+	switch status {
+	case http.StatusNoContent, http.StatusResetContent, http.StatusNotModified:
+		return false
+	}
+	return status >= http.StatusOK
+}

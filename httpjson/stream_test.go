@@ -1,0 +1,114 @@
+package httpjson_test
+
+import (
+	"bufio"
+	"context"
+	stdjson "encoding/json"
+	"errors"
+	"io"
+	"iter"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/briskgo/brisk/httpjson"
+)
+
+func TestStreamsMatchEncodingJSON(t *testing.T) {
+	for _, n := range []int{0, 1, 2, 20_000} {
+		items := slices.Repeat([]order{wantOrder}, n)
+		array, _ := stdjson.Marshal(items)
+		w := httptest.NewRecorder()
+		err := httpjson.WriteArray(w, post(""), httpjson.Items(slices.Values(items)))
+		if err != nil || w.Body.String() != string(array) || w.Result().Header.Get("Content-Type") != "application/json" {
+			t.Errorf("array of %d: %v %.80s, %v", n, w.Header(), w.Body, err)
+		}
+		w = httptest.NewRecorder()
+		err = httpjson.WriteNDJSON(w, post(""), httpjson.Items(slices.Values(items)), httpjson.Status(202))
+		if err != nil || w.Code != 202 || w.Body.String() != strings.Repeat(orderText+"\n", n) ||
+			w.Result().Header.Get("Content-Type") != "application/x-ndjson" {
+			t.Errorf("%d lines: %v %.80s, %v", n, w.Header(), w.Body, err)
+		}
+	}
+}
+
+func TestEarlyStreamFailureIsAProblem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // where no time passes, so nothing is sent
+		gone := httpjson.NewProblem(410, "")
+		w := httptest.NewRecorder()
+		err := httpjson.WriteArray(w, post(""), func(yield func(int, error) bool) { _ = yield(1, nil) && yield(0, gone) })
+		if !errors.Is(err, gone) || sentProblem(t, w).Status != 410 {
+			t.Errorf("sent %s, %v", w.Body, err)
+		}
+	})
+}
+
+// serveStream serves items as NDJSON behind middleware that swallows panics. The
+// channel yields what was reported, and is closed when the handler has returned.
+func serveStream(t *testing.T, items func(cancel func()) iter.Seq2[float64, error]) (*http.Response, <-chan error) {
+	reports := make(chan error, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer close(reports)
+		defer func() { _ = recover() }()
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		_ = httpjson.WriteNDJSON(w, r.WithContext(ctx), items(cancel), httpjson.OnError(func(_ *http.Request, err error) { reports <- err }))
+	}))
+	t.Cleanup(server.Close)
+	resp, err := server.Client().Get(server.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { resp.Body.Close() })
+	return resp, reports
+}
+
+func TestLateStreamFailureBreaksTheTransfer(t *testing.T) {
+	type yielder = func(float64, error) bool
+	for name, c := range map[string]struct {
+		fail     func(yield yielder, cancel func())
+		reported bool
+	}{
+		"error":       {func(yield yielder, _ func()) { yield(0, errSecret) }, true},
+		"unencodable": {func(yield yielder, _ func()) { yield(math.NaN(), nil) }, true},
+		"panic":       {func(yielder, func()) { panic("in the iterator") }, false},
+		"silent stop": {func(_ yielder, cancel func()) { cancel() }, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			received := make(chan struct{})
+			resp, reports := serveStream(t, func(cancel func()) iter.Seq2[float64, error] {
+				return func(yield yielder) {
+					yield(1, nil)
+					<-received // so the first item must be sent without a second
+					c.fail(yield, cancel)
+				}
+			})
+			lines := bufio.NewReader(resp.Body)
+			first, _ := lines.ReadString('\n')
+			close(received)
+			if rest, err := io.ReadAll(lines); first != "1\n" || err == nil {
+				t.Errorf("read %q, then %q, %v", first, rest, err)
+			}
+			if err := <-reports; (err != nil) != c.reported {
+				t.Errorf("reported %v", err)
+			}
+		})
+	}
+}
+
+func TestStreamStopsWhenTheClientLeaves(t *testing.T) {
+	resp, reports := serveStream(t, func(func()) iter.Seq2[float64, error] {
+		return func(yield func(float64, error) bool) {
+			for yield(1, nil) {
+			}
+		}
+	})
+	resp.Body.Close()
+	if err := <-reports; err != nil {
+		t.Errorf("reported %v", err)
+	}
+}

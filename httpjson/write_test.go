@@ -1,0 +1,70 @@
+package httpjson_test
+
+import (
+	stdjson "encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/json"
+)
+
+func TestWriteSendsWholeValueWithLength(t *testing.T) {
+	for _, v := range []any{nil, "<a>", wantOrder, slices.Repeat([]order{wantOrder}, 100_000)} {
+		want, _ := stdjson.Marshal(v)
+		w := httptest.NewRecorder()
+		if err := httpjson.Write(w, 201, v); err != nil || w.Code != 201 || w.Body.String() != string(want) {
+			t.Errorf("sent %d %.80s, %v", w.Code, w.Body, err)
+		}
+		if h := w.Result().Header; h.Get("Content-Type") != "application/json" || h.Get("Content-Length") != strconv.Itoa(len(want)) {
+			t.Errorf("%d bytes sent with %v", len(want), h)
+		}
+	}
+}
+
+func TestWriteKeepsOnlyJSONTypes(t *testing.T) {
+	for preset, want := range map[string]string{"text/html": "application/json", "application/geo+json": "application/geo+json"} {
+		w := httptest.NewRecorder()
+		w.Header().Set("Content-Type", preset)
+		if err := httpjson.Write(w, 200, 1); err != nil || w.Header().Get("Content-Type") != want {
+			t.Errorf("%s became %v, %v", preset, w.Header(), err)
+		}
+	}
+}
+
+func TestWriteWithoutContent(t *testing.T) {
+	w := httptest.NewRecorder()
+	if err := httpjson.Write(w, 204, wantOrder); err != nil || w.Code != 204 || w.Body.Len()+len(w.Header()) > 0 {
+		t.Errorf("sent %d %v %s, %v", w.Code, w.Header(), w.Body, err)
+	}
+}
+
+func TestWriteUsesCodec(t *testing.T) {
+	w := httptest.NewRecorder()
+	if err := httpjson.Write(w, 200, "<", httpjson.Codec(json.New(json.NoHTMLEscape()))); err != nil || w.Body.String() != `"<"` {
+		t.Errorf("sent %s, %v", w.Body, err)
+	}
+}
+
+func TestUnencodableValueGives500(t *testing.T) {
+	w := httptest.NewRecorder()
+	err := httpjson.Write(w, 200, append(make([]float64, 100_000), math.NaN()))
+	if _, ok := errors.AsType[*stdjson.UnsupportedValueError](err); !ok || w.Code != 500 || w.Body.String() != bare500 {
+		t.Errorf("sent %d %.80s, %v", w.Code, w.Body, err)
+	}
+}
+
+type brokenWriter struct{ http.ResponseWriter }
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, errSecret }
+
+func TestWriteReturnsConnectionError(t *testing.T) {
+	if err := httpjson.Write(brokenWriter{httptest.NewRecorder()}, 200, 1); !errors.Is(err, errSecret) {
+		t.Errorf("got %v", err)
+	}
+}
