@@ -1,0 +1,2 @@
+// Package log times slogjson beside other handlers for log/slog.
+package log

@@ -1,0 +1,168 @@
+package slogjson
+
+import (
+	"log/slog"
+	"math"
+	"sync"
+
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// An encoder is the state for writing one line.
+//
+// Every member is written with a comma after it, and closing an object takes the
+// last one back. So a group that turns out empty is undone by cutting it off.
+type encoder struct {
+	room    []byte // empty, for the line to start in
+	replace func(groups []string, a slog.Attr) slog.Attr
+	groups  []string // for replace; nil among the built-in attributes
+	names   [8]string
+}
+
+const (
+	// firstRoom and maxRoom bound the buffer that an idle encoder keeps.
+	firstRoom = 1 << 10
+	maxRoom   = 64 << 10
+)
+
+var encoders = sync.Pool{New: func() any { return &encoder{room: make([]byte, 0, firstRoom)} }}
+
+func newEncoder(replace func([]string, slog.Attr) slog.Attr) *encoder {
+	e := encoders.Get().(*encoder)
+	e.replace = replace
+	return e
+}
+
+// release gives up e and b, which is what became of its room.
+func (e *encoder) release(b []byte) {
+	if cap(e.room) < cap(b) && cap(b) <= maxRoom {
+		e.room = b[:0]
+	}
+	if e.replace != nil {
+		*e = encoder{room: e.room}
+	}
+	encoders.Put(e)
+}
+
+// enter ends the built-in attributes. Those that follow are within groups.
+func (e *encoder) enter(groups ...string) {
+	if e.replace != nil {
+		e.groups = append(e.names[:0], groups...)
+	}
+}
+
+// builtIns appends the time, level, source and message of r.
+func (e *encoder) builtIns(b []byte, r *slog.Record, addSource bool) []byte {
+	if e.replace != nil {
+		if !r.Time.IsZero() {
+			b, _ = e.attr(b, slog.TimeKey, slog.TimeValue(r.Time))
+		}
+		b, _ = e.attr(b, slog.LevelKey, slog.AnyValue(r.Level))
+		if addSource {
+			b = e.callSite(b, r)
+		}
+		b, _ = e.attr(b, slog.MessageKey, slog.StringValue(r.Message))
+		return b
+	}
+	if !r.Time.IsZero() {
+		b = append(appendTime(append(b, `"time":`...), r.Time), ',')
+	}
+	b = append(appendLevel(append(b, `"level":`...), r.Level), ',')
+	if addSource {
+		b = e.callSite(b, r)
+	}
+	return append(appendString(append(b, `"msg":`...), r.Message), ',')
+}
+
+// attr appends one attribute, and reports whether it counts towards filling its group.
+func (e *encoder) attr(b []byte, key string, v slog.Value) ([]byte, bool) {
+	kind := v.Kind()
+	if kind == slog.KindLogValuer {
+		v = v.Resolve()
+		kind = v.Kind()
+	}
+	if e.replace != nil && kind != slog.KindGroup {
+		a := e.replace(e.groups, slog.Attr{Key: key, Value: v})
+		key, v = a.Key, a.Value.Resolve()
+		kind = v.Kind()
+	}
+
+	switch kind {
+	case slog.KindGroup:
+		return e.group(b, key, v.Group())
+	case slog.KindAny:
+		return e.other(b, key, v.Any())
+	}
+	b = appendKey(b, key)
+	switch kind {
+	case slog.KindString:
+		b = appendString(b, v.String())
+	case slog.KindInt64:
+		b = wire.AppendInt(b, v.Int64())
+	case slog.KindUint64:
+		b = wire.AppendUint(b, v.Uint64())
+	case slog.KindDuration:
+		b = wire.AppendInt(b, int64(v.Duration()))
+	case slog.KindTime:
+		b = appendTime(b, v.Time())
+	case slog.KindBool:
+		b = appendBool(b, v.Bool())
+	case slog.KindFloat64:
+		if f := v.Float64(); math.Abs(f) <= math.MaxFloat64 {
+			b = wire.AppendFloat(b, f, 64)
+		} else {
+			b = appendAny(b, f) // for the error
+		}
+	}
+	return append(b, ','), true
+}
+
+func (e *encoder) attrs(b []byte, attrs []slog.Attr) (_ []byte, filled bool) {
+	for i := range attrs {
+		var kept bool
+		b, kept = e.attr(b, attrs[i].Key, attrs[i].Value)
+		filled = filled || kept
+	}
+	return b, filled
+}
+
+// group appends attrs as an object or, if key is empty, as members of the current one.
+func (e *encoder) group(b []byte, key string, attrs []slog.Attr) ([]byte, bool) {
+	if len(attrs) == 0 {
+		return b, true // as in log/slog, the group around it is kept
+	}
+	if key == "" {
+		return e.attrs(b, attrs)
+	}
+	start, outer := len(b), e.groups
+	if outer != nil {
+		e.groups = append(outer, key)
+	}
+	b, filled := e.attrs(openGroup(b, key), attrs)
+	if e.groups = outer; !filled {
+		return b[:start], false
+	}
+	return closeGroup(b), true
+}
+
+// other appends an attribute of kind Any.
+func (e *encoder) other(b []byte, key string, v any) ([]byte, bool) {
+	if source, ok := v.(*slog.Source); ok {
+		return e.source(b, key, source)
+	}
+	if v == nil && key == "" {
+		return b, false
+	}
+	return append(appendAny(appendKey(b, key), v), ','), true
+}
+
+func appendKey(b []byte, key string) []byte { return append(appendString(b, key), ':') }
+
+func openGroup(b []byte, key string) []byte { return append(appendKey(b, key), '{') }
+
+func closeGroup(b []byte) []byte {
+	if b[len(b)-1] == ',' {
+		b = b[:len(b)-1]
+	}
+	return append(b, '}', ',')
+}

@@ -1,0 +1,29 @@
+// Package slogjson is a faster [slog.JSONHandler] that writes the same bytes.
+//
+// # Replacing the standard handler
+//
+// Call [NewHandler] where you called [slog.NewJSONHandler], with the same options:
+//
+//	slog.SetDefault(slog.New(slogjson.NewHandler(os.Stderr, nil)))
+//
+// Each record is encoded on the caller's goroutine and passed on in one Write.
+//
+// # Batching output
+//
+// A system call for each line costs more than encoding the line. Give NewHandler
+// a [buf.BatchWriter] to write many at once. A crash then loses the records of
+// the last few milliseconds, but none at [slog.LevelError] or above, nor any
+// before such a record.
+//
+// # Noticing write errors
+//
+// [slog.Logger] drops its handler's errors. [Handler.OnError] reports them.
+//
+// # Where the standard handler is at fault
+//
+// Every line is valid JSON. The standard handler leaves out a comma after a
+// group whose attributes were all dropped, and before Go 1.27 writes two values
+// for a time whose year has more than four digits. After such a group it also
+// goes on naming it to ReplaceAttr, so that a rule which redacts by path misses.
+// Here ReplaceAttr always gets the groups that hold the attribute.
+package slogjson
