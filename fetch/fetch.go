@@ -92,7 +92,7 @@ func URLs(urls ...string) iter.Seq[Request] {
 func ToFiles(ctx context.Context, dir string, requests iter.Seq[Request], opts Options) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		opts := opts.withDefaults()
-		folder, err := openFolder(dir, opts.Sync)
+		folder, err := openFolder(dir)
 		if err != nil {
 			yield(Result{}, err)
 			return

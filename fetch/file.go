@@ -37,17 +37,21 @@ func (s *fileSink) admit(j *job, u *url.URL) (err error) {
 
 func (s *fileSink) retire(j *job) { s.folder.unclaim(j.name, j.key) }
 
-func (s *fileSink) attempt(w *worker, j *job) (Result, error) {
+func (s *fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 	t, err := s.folder.findTarget(j)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	if t.own && s.hasDigest(j, t.name) {
-		return Result{Name: t.name, Size: t.size, Existing: true}, nil
+		return Result{Name: t.name, Size: t.size, Existing: true}, nil, nil
 	}
-	f := &fileTransfer{folder: s.folder, worker: w, job: j, target: t, sums: newChecksums(&j.Request)}
-	defer f.unclaimTarget()
-	return f.run()
+	f := &fileTransfer{folder: s.folder, opts: w.opts, job: j, target: t, sums: newChecksums(&j.Request)}
+	small, err := f.download(w)
+	if small != nil {
+		return Result{}, func() (Result, error) { return f.conclude(f.storeSmall(small)) }, nil
+	}
+	res, err := f.conclude(err)
+	return res, nil, err
 }
 
 // hasDigest reports whether a file has the SHA-256 that j asks for, if any.
@@ -59,9 +63,10 @@ func (s *fileSink) hasDigest(j *job, name string) bool {
 // A fileTransfer is one attempt to download to a file.
 type fileTransfer struct {
 	*folder
-	worker *worker
+	opts   *Options
 	job    *job
 	target target
+	header http.Header // of the reply
 
 	part    *os.File // the partial file, once open
 	version version  // of what it holds
@@ -70,34 +75,52 @@ type fileTransfer struct {
 	sums    checksums
 }
 
-func (f *fileTransfer) run() (Result, error) {
+// download finishes the file, or returns a small body for storeSmall.
+func (f *fileTransfer) download(w *worker) (small []byte, err error) {
 	if err := f.reopenPart(); err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	r, err := f.request()
+	r, err := f.request(w)
 	if err != nil {
-		f.setAside(err)
-		return Result{}, err
+		return nil, err
 	}
 	defer r.close()
-	if err := f.receive(r); err != nil {
-		f.setAside(err)
-		if f.offset > 0 && errors.Is(err, ErrChecksum) {
-			err = transientError{err} // the fault may lie in the old bytes, which are gone now
+	f.header = r.Header
+	if f.part == nil {
+		if small, err = f.begin(r); small != nil || err != nil {
+			return small, err
 		}
-		return Result{}, err
 	}
-	return Result{Name: f.target.name, Size: r.have, Resumed: f.offset, Header: r.Header}, nil
+	size := max(32<<10, min(maxCopyBuffer, allCopyBuffers/f.opts.Concurrency))
+	buffer := pool.Get(size)[:size]
+	defer pool.Put(buffer)
+	if _, err := io.CopyBuffer(f, r, buffer); err != nil {
+		return nil, err
+	}
+	return nil, f.finishPart()
+}
+
+// conclude ends the attempt, which failed unless err is nil.
+func (f *fileTransfer) conclude(err error) (Result, error) {
+	f.unclaimTarget()
+	if err == nil {
+		return Result{Name: f.target.name, Size: f.written, Resumed: f.offset, Header: f.header}, nil
+	}
+	f.keepPart(err)
+	if f.offset > 0 && errors.Is(err, ErrChecksum) {
+		err = transientError{err} // the fault may lie in the old bytes, which are gone now
+	}
+	return Result{}, err
 }
 
 // request returns a reply that either continues the partial file or, with that
 // discarded, holds the whole body.
-func (f *fileTransfer) request() (*reply, error) {
+func (f *fileTransfer) request(w *worker) (*reply, error) {
 	var ranges http.Header
 	if f.offset > 0 {
 		ranges = f.version.rangeHeader(f.offset)
 	}
-	r, err := f.worker.get(f.job, ranges)
+	r, err := w.get(f.job, ranges)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +135,7 @@ func (f *fileTransfer) request() (*reply, error) {
 		r.close()
 		f.discardPart()
 		f.offset = 0
-		return f.request()
+		return f.request(w)
 	}
 	if err != nil {
 		r.close()
@@ -121,59 +144,53 @@ func (f *fileTransfer) request() (*reply, error) {
 	return r, nil
 }
 
-// receive writes r's body to the disk, checks it and gives it its name.
-func (f *fileTransfer) receive(r *reply) error {
-	if f.part == nil {
-		if done, err := f.begin(r); done || err != nil {
-			return err
-		}
-	}
-	size := max(32<<10, min(maxCopyBuffer, allCopyBuffers/f.worker.opts.Concurrency))
-	buffer := pool.Get(size)[:size]
-	defer pool.Put(buffer)
-	if _, err := io.CopyBuffer(f, r, buffer); err != nil {
-		return err
-	}
-	return f.finishPart()
-}
-
-// begin finishes a small body, without a partial file if it can. For any other
-// body it creates the partial file, with whatever it has read to find out.
-func (f *fileTransfer) begin(r *reply) (done bool, err error) {
+// begin returns the whole body if it is small. For any other it creates the
+// partial file, with whatever it has read to find out.
+func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 	if r.size > smallFile {
-		return false, f.createPart(versionOf(r.Response))
+		return nil, f.createPart(versionOf(r.Response))
 	}
 	size := int(r.size)
 	if size < 0 {
 		size = smallFile
 	}
 	start, whole, readErr := r.fill(pool.Get(size))
-	defer pool.Put(start)
-	if whole && !f.target.own {
-		sums := newChecksums(&f.job.Request)
-		sums.add(start)
-		if err := sums.verify(&f.job.Request); err != nil {
-			return false, err
-		}
-		note := func(modified int64) error { return f.noteFinished(r.have, sums.crc, modified) }
-		if f.native.writeNew(f.target.name, start, f.sync, note) {
-			return true, nil
-		}
+	if whole {
+		return start, nil
 	}
+	defer pool.Put(start)
 	if err := f.createPart(versionOf(r.Response)); err != nil {
-		return false, err
+		return nil, err
 	}
 	if _, err := f.Write(start); err != nil {
-		return false, err
+		return nil, err
 	}
-	if whole {
-		return true, f.finishPart()
-	}
-	return false, readErr
+	return nil, readErr
 }
 
-func (f *fileTransfer) noteFinished(size int64, crc uint32, modified int64) error {
-	return f.journal.add(record{finishedFile, f.job.key, size, crc, modified, f.target.name})
+// storeSmall writes a whole body, without a partial file if it can, and returns
+// it to the pool.
+func (f *fileTransfer) storeSmall(body []byte) error {
+	defer pool.Put(body)
+	f.sums.add(body)
+	f.written = int64(len(body))
+	if err := f.sums.verify(&f.job.Request); err != nil {
+		return err
+	}
+	if !f.target.own && f.native.writeNew(f.target.name, body, f.opts.Sync, f.noteFinished) {
+		return nil
+	}
+	if err := f.createPart(version{size: f.written}); err != nil {
+		return err
+	}
+	if _, err := f.part.Write(body); err != nil {
+		return err
+	}
+	return f.finishPart()
+}
+
+func (f *fileTransfer) noteFinished(modified int64) error {
+	return f.journal.add(record{finishedFile, f.job.key, f.written, f.sums.crc, modified, f.target.name})
 }
 
 func (f *fileTransfer) unclaimTarget() {

@@ -19,14 +19,13 @@ type folder struct {
 	lock    *flock.Flock
 	journal *journal
 	native  *nativeFolder
-	sync    bool
 
 	mu     sync.Mutex
 	claims map[string]fileKey // names promised to unfinished jobs
 }
 
-func openFolder(dir string, sync bool) (*folder, error) {
-	d := &folder{sync: sync, claims: map[string]fileKey{}}
+func openFolder(dir string) (*folder, error) {
+	d := &folder{claims: map[string]fileKey{}}
 	if err := d.open(filepath.Clean(dir)); err != nil {
 		d.close()
 		return nil, fmt.Errorf("output folder %s: %w", dir, err)

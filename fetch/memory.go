@@ -17,14 +17,14 @@ func (*memorySink) admit(*job, *url.URL) error { return nil }
 
 func (*memorySink) retire(*job) {}
 
-func (s *memorySink) attempt(w *worker, j *job) (Result, error) {
+func (s *memorySink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 	r, err := w.get(j, nil)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	defer r.close()
 	if err := r.acceptWhole(); err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	l, err := s.read(r)
 	if err == nil && j.SHA256 != "" {
@@ -34,10 +34,10 @@ func (s *memorySink) attempt(w *worker, j *job) (Result, error) {
 	}
 	if err != nil {
 		l.drop()
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	n := len(l.buf)
-	return Result{Size: int64(n), Header: r.Header, Body: l.buf[:n:n], lease: l}, nil
+	return Result{Size: int64(n), Header: r.Header, Body: l.buf[:n:n], lease: l}, nil, nil
 }
 
 // read returns the body of r. Even with an error, the caller drops the lease.

@@ -11,7 +11,7 @@ import (
 )
 
 // This file holds the life of a partial file: created or reopened, written, and
-// then finished, set aside for later, or discarded.
+// then finished, kept for later, or discarded.
 
 func (f *fileTransfer) partName() string { return f.job.key.partName(f.job.name) }
 
@@ -86,7 +86,7 @@ func (f *fileTransfer) finishPart() error {
 	if err := f.sums.verify(&f.job.Request); err != nil {
 		return err
 	}
-	if f.sync {
+	if f.opts.Sync {
 		if err := f.part.Sync(); err != nil {
 			f.discardPart()
 			return err
@@ -115,7 +115,7 @@ func (f *fileTransfer) namePart(modified int64) error {
 		if f.target.own { // it may have been edited during the download
 			_, f.target.own = f.ownFile(f.job.key, f.target.name)
 		}
-		if err := f.noteFinished(f.written, f.sums.crc, modified); err != nil {
+		if err := f.noteFinished(modified); err != nil {
 			return err
 		}
 		err := f.publish(f.partName(), f.target)
@@ -132,8 +132,8 @@ func (f *fileTransfer) namePart(modified int64) error {
 	}
 }
 
-// setAside keeps the partial file after a failure, if it is worth resuming.
-func (f *fileTransfer) setAside(cause error) {
+// keepPart keeps the partial file after a failure, if it is worth resuming.
+func (f *fileTransfer) keepPart(cause error) {
 	if f.part == nil {
 		return
 	}
@@ -142,7 +142,7 @@ func (f *fileTransfer) setAside(cause error) {
 		f.discardPart()
 		return
 	}
-	f.job.retryState(f.worker.opts).keep(f.written, f.sums)
+	f.job.retryState(f.opts).keep(f.written, f.sums)
 }
 
 // discardPart removes the partial file, if one is open.

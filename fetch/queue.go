@@ -27,6 +27,7 @@ type queue struct {
 
 	unfinished int // jobs added and not yet done
 	active     int // jobs that workers hold
+	aside      int // jobs that need nothing more from the network
 	ended      bool
 	stopped    bool
 }
@@ -94,7 +95,7 @@ func (q *queue) wantsJobs(n int) bool {
 	if q.active < q.workers && q.ready.Len() == 0 {
 		room = max(room, maxLookahead)
 	}
-	return q.unfinished-q.active+n <= room
+	return q.unfinished-q.active-q.aside+n <= room
 }
 
 // next records that done, unless nil, has its result, and waits for a job to
@@ -104,7 +105,9 @@ func (q *queue) next(done *job) (j *job, refusal error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if done != nil {
+		q.vacate(done)
 		q.finish(done)
+		q.offer(done.host)
 	}
 	for {
 		if q.stopped || q.ended && q.unfinished == 0 {
@@ -143,11 +146,15 @@ func (q *queue) pop() *job {
 	return nil
 }
 
-func (q *queue) finish(j *job) {
-	h := j.host
-	h.active--
+// vacate frees the place that j had among the downloads in progress.
+func (q *queue) vacate(j *job) {
+	j.host.active--
 	q.active--
-	h.unfinished--
+}
+
+// finish forgets j, and lets the next job for the same file go ahead.
+func (q *queue) finish(j *job) {
+	j.host.unfinished--
 	q.unfinished--
 	if other := q.duplicates[j.key]; other != nil {
 		q.duplicates[j.key] = other.next
@@ -155,7 +162,25 @@ func (q *queue) finish(j *job) {
 	} else {
 		delete(q.duplicates, j.key)
 	}
-	q.offer(h)
+}
+
+// setAside takes j from its worker. It stays unfinished until finishAside.
+func (q *queue) setAside(j *job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.vacate(j)
+	q.aside++
+	q.offer(j.host)
+}
+
+func (q *queue) finishAside(j *job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.aside--
+	q.finish(j)
+	if q.offer(j.host) || q.ended && q.unfinished == 0 {
+		q.runnable.Signal()
+	}
 }
 
 // offer puts h in line for a worker if it could start a job, and reports whether
@@ -183,8 +208,7 @@ func (q *queue) wake(h *host) {
 func (q *queue) retryLater(j *job, delay time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	j.host.active--
-	q.active--
+	q.vacate(j)
 	q.offer(j.host)
 	q.sleeping[j] = time.AfterFunc(delay, func() {
 		q.mu.Lock()

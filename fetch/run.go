@@ -17,11 +17,18 @@ type sink interface {
 	admit(j *job, u *url.URL) error
 
 	// attempt tries once to carry out a job.
-	attempt(w *worker, j *job) (Result, error)
+	attempt(w *worker, j *job) (Result, storeFunc, error)
 
 	// retire is called once an admitted job has its result.
 	retire(j *job)
 }
+
+// A storeFunc, unless nil, is the rest of a successful attempt: the body has
+// arrived, and has yet to be written. It may run on any goroutine.
+type storeFunc func() (Result, error)
+
+// maxBacklog bounds the bodies that wait to be written.
+const maxBacklog = 64
 
 // A job is a request on its way to a result. Many wait at once, so it is small.
 type job struct {
@@ -57,6 +64,7 @@ type runner struct {
 	ctx      context.Context
 	sink     sink
 	queue    *queue
+	backlog  chan func()
 	outcomes chan outcome
 
 	intake   sync.Mutex  // held while a request is being taken in
@@ -70,6 +78,7 @@ func run(ctx context.Context, requests iter.Seq[Request], opts *Options, s sink,
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	r := &runner{ctx: ctx, sink: s, queue: newQueue(opts.Concurrency, opts.PerHost), outcomes: make(chan outcome, opts.Concurrency)}
+	r.backlog = make(chan func(), maxBacklog)
 	context.AfterFunc(ctx, r.queue.stop)
 	client := newClient(opts)
 
@@ -136,11 +145,18 @@ func (r *runner) take(req Request) bool {
 // supervise runs the workers, fails the jobs that they leave, and closes
 // r.outcomes.
 func (r *runner) supervise(c *client, opts *Options) {
-	var workers sync.WaitGroup
+	var workers, writer sync.WaitGroup
+	writer.Go(func() {
+		for write := range r.backlog {
+			write()
+		}
+	})
 	for range opts.Concurrency {
 		workers.Go(func() { r.work(&worker{client: c, opts: opts, ctx: r.ctx}) })
 	}
 	workers.Wait()
+	close(r.backlog)
+	writer.Wait()
 
 	// Either the iterator has returned or the context has ended, so nothing is
 	// taken in after this.
@@ -154,20 +170,49 @@ func (r *runner) supervise(c *client, opts *Options) {
 
 func (r *runner) work(w *worker) {
 	defer w.close()
-	for j, refusal := r.queue.next(nil); j != nil; {
-		w.refusal = refusal
-		res, err := r.sink.attempt(w, j)
+	var done *job
+	for {
+		j, refusal := r.queue.next(done)
+		if j == nil {
+			return
+		}
+		w.refusal, done = refusal, nil
+		res, store, err := r.sink.attempt(w, j)
 		if err != nil && r.ctx.Err() != nil {
 			err = context.Cause(r.ctx)
-		} else if err != nil && refusal == nil && r.reschedule(j, err, w.opts) {
-			j, refusal = r.queue.next(nil)
-			continue
 		}
-		if err == nil {
-			j.host.successes.Add(1)
+		switch {
+		case store != nil:
+			r.storeSoon(j, store)
+		case err != nil && refusal == nil && r.reschedule(j, err, w.opts):
+		default:
+			r.deliver(j, res, err)
+			done = j
 		}
-		r.sink.retire(j)
-		r.outcomes <- j.outcome(res, err)
-		j, refusal = r.queue.next(j)
 	}
+}
+
+// storeSoon leaves a body to the writer, or writes it if the writer is behind.
+// Files in one folder are named one at a time, so workers that each wrote their
+// own would mostly wait for one another.
+func (r *runner) storeSoon(j *job, store storeFunc) {
+	r.queue.setAside(j)
+	write := func() {
+		res, err := store()
+		r.deliver(j, res, err)
+		r.queue.finishAside(j)
+	}
+	select {
+	case r.backlog <- write:
+	default:
+		write()
+	}
+}
+
+func (r *runner) deliver(j *job, res Result, err error) {
+	if err == nil {
+		j.host.successes.Add(1)
+	}
+	r.sink.retire(j)
+	r.outcomes <- j.outcome(res, err)
 }

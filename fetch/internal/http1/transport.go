@@ -3,7 +3,7 @@
 //
 // Requests are written and replies parsed by net/http. What is left out is the
 // two goroutines that its Transport runs for each connection, whose hand-offs
-// cost as much as everything else in a small download. Reading the connection
+// take a quarter of the CPU time of a small download. Reading the connection
 // itself also lets this transport notice a body that runs past its stated length.
 package http1
 
