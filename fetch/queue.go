@@ -7,9 +7,12 @@ import (
 	"time"
 )
 
-// maxLookahead bounds the jobs that wait in the queue, at about 300 bytes each
-// plus the URL. Only a longer run of requests to busy hosts holds up the rest.
-const maxLookahead = 1 << 16
+// These bound the jobs that wait in the queue, which take about 300 bytes each
+// besides the URL. Only a longer run of requests to busy hosts holds up the rest.
+const (
+	maxLookahead     = 1 << 16
+	maxLookaheadURLs = 16 << 20 // bytes
+)
 
 // A queue hands jobs to workers, taking hosts in turn. A job that waits, for its
 // host or for a retry, occupies no worker.
@@ -28,6 +31,7 @@ type queue struct {
 	unfinished int // jobs added and not yet done
 	active     int // jobs that workers hold
 	aside      int // jobs that need nothing more from the network
+	urlBytes   int // of the unfinished jobs
 	ended      bool
 	stopped    bool
 }
@@ -72,6 +76,7 @@ func (q *queue) add(j *job, hostKey string) bool {
 	j.host = h
 	h.unfinished++
 	q.unfinished++
+	q.urlBytes += len(j.URL)
 
 	if others, busy := q.duplicates[j.key]; busy {
 		j.next, q.duplicates[j.key] = others, j
@@ -92,7 +97,7 @@ func (q *queue) add(j *job, hostKey string) bool {
 // for each worker, and reads further ahead only while a worker has nothing to do.
 func (q *queue) wantsJobs(n int) bool {
 	room := 3 * q.workers
-	if q.active < q.workers && q.ready.Len() == 0 {
+	if q.active < q.workers && q.ready.Len() == 0 && q.urlBytes < maxLookaheadURLs {
 		room = max(room, maxLookahead)
 	}
 	return q.unfinished-q.active-q.aside+n <= room
@@ -156,6 +161,7 @@ func (q *queue) vacate(j *job) {
 func (q *queue) finish(j *job) {
 	j.host.unfinished--
 	q.unfinished--
+	q.urlBytes -= len(j.URL)
 	if other := q.duplicates[j.key]; other != nil {
 		q.duplicates[j.key] = other.next
 		other.host.pushFront(other)

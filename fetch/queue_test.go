@@ -135,17 +135,23 @@ func TestLostTurnsAreFree(t *testing.T) {
 }
 
 func TestLookaheadIsBounded(t *testing.T) {
+	testLookahead(t, 100, maxLookahead)
+	testLookahead(t, 4096, maxLookaheadURLs/4096)
+}
+
+func testLookahead(t *testing.T, urlSize int, want int64) {
 	s := serve(t, func(_ http.ResponseWriter, r *http.Request, _ int) { <-r.Context().Done() })
 	ctx, cancel := context.WithCancel(t.Context())
+	url := (s.URL + "/" + strings.Repeat("x", urlSize))[:urlSize]
 	var taken atomic.Int64
 	endless := func(yield func(Request) bool) {
-		for taken.Add(1); yield(Request{URL: s.URL}); taken.Add(1) {
+		for taken.Add(1); yield(Request{URL: url}); taken.Add(1) {
 		}
 	}
 	go func() {
-		eventually(t, "the queue is full", func() bool { return taken.Load() >= maxLookahead })
+		eventually(t, "the queue is full", func() bool { return taken.Load() >= want })
 		time.Sleep(20 * time.Millisecond)
-		if n := taken.Load(); n > maxLookahead+8 {
+		if n := taken.Load(); n > want+8 {
 			t.Errorf("%d requests taken for 8 workers", n)
 		}
 		cancel()
