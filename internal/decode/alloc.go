@@ -52,9 +52,8 @@ func (d *decoder) clone(text []byte, i int) []byte {
 	return piece
 }
 
-// words returns room for n bytes, at most maxPiece, aligned for any type. It is not zeroed.
+// words returns room for n bytes, a multiple of 8 up to maxPiece, aligned for any type. It is not zeroed.
 func (d *decoder) words(n, i int) unsafe.Pointer {
-	n = (n + 7) &^ 7
 	if n > d.room {
 		d.newBlock(n, i)
 	}
@@ -66,14 +65,14 @@ func (d *decoder) words(n, i int) unsafe.Pointer {
 func (d *decoder) new(pl *plan, i int) unsafe.Pointer {
 	switch {
 	case pl.flat && !pl.pinned && pl.size-1 < 32:
-		p := d.words(int(pl.size), i)
+		p := d.words(int(pl.size+7)&^7, i)
 		for n := 0; n < int(pl.size); n += 8 {
 			mem.Store64(p, n, 0)
 		}
 		return p
 	case pl.kind == reflect.String:
 		return unsafe.Pointer(new(string))
-	case pl.typ == reflect.TypeFor[time.Time]():
+	case pl.isTime:
 		return unsafe.Pointer(new(time.Time))
 	}
 	return reflect.New(pl.typ).UnsafePointer()

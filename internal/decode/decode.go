@@ -53,12 +53,11 @@ type decoder struct {
 	faults
 	block
 	scratches
-	hints    [hintSlots]*field // the field whose key came next last time
-	single   [hintSlots]bool   // whether a type of slice had one element last time
-	seen     []bool            // for each watched object that is open, which fields it had
-	watching bool              // seen is ready for the object that is about to open
-	hops     int               // pointers followed out of interfaces, to end a loop of them
-	spare    []byte            // a Stream's buffer
+	hints  [hintSlots]*field // the field whose key came next last time
+	single [hintSlots]bool   // whether a type of slice had one element last time
+	seen   []bool            // for each watched object that is open, which fields it had
+	hops   int               // pointers followed out of interfaces, to end a loop of them
+	spare  []byte            // a Stream's buffer
 	wire.Scanner
 }
 

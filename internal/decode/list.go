@@ -13,26 +13,15 @@ import (
 
 var slicesTaken atomic.Uint32
 
-// nothing is where empty slices point.
-var nothing uint64
-
 func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
-	list, elem := (*mem.List)(p), pl.elem
-	switch c := d.At(i); {
-	case c == '[':
-	case c == 'n':
-		*list = nil
-		return d.null(i)
-	case c == '"' && elem.kind == reflect.Uint8:
-		return d.base64(pl, (*[]byte)(p), i)
-	default:
-		return d.mismatch(pl, p, i)
+	if d.At(i) != '[' {
+		return d.otherSlice(pl, p, i)
 	}
-	more := d.OpensOnto(i, ']')
-	if more {
+	list, elem, more := (*mem.List)(p), pl.elem, true
+	if d.OpensOnto(i, ']') {
 		i++
 	} else if i, more = d.Open(i, ']'); !more {
-		*list = mem.MakeList(unsafe.Pointer(&nothing), 0)
+		*list = mem.List{}
 		return i
 	}
 
@@ -40,31 +29,51 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	switch {
 	case cap(*list) > 0 || elem.pinned:
 		// Elements that the slice has room for are decoded over what they hold.
-	case d.single[pl.hint%hintSlots] && !elem.flat:
+	case elem.flatRoom > 0:
+		n, i, more = d.elements(elem, unsafe.Pointer(&d.flat), elem.flatRoom, 0, i)
+		if !more {
+			*list = mem.MakeList(d.moveFlat(n*int(elem.size), n*int(elem.size), i), n)
+			return i
+		}
+		room := d.expected(n, start, i)
+		*list = mem.MakeList(d.moveFlat(n*int(elem.size), room*int(elem.size), i), room)
+	case d.single[pl.hint%hintSlots]:
 		*list = mem.MakeList(d.new(elem, i), 1)
 	default:
 		s := d.borrow(elem)
 		for more && (n < cap(s.list) || s.grow()) {
-			n, i, more = d.elements(elem, s.list, n, i)
+			n, i, more = d.elements(elem, s.list.Start(), cap(s.list), n, i)
 		}
 		room := n
 		if more {
 			room = d.expected(n, start, i)
 		}
-		*list = mem.MakeList(elem.moveOut(d, s, n, room, i), room)
+		*list = mem.MakeList(elem.moveOut(s, n, room), room)
 		d.giveBack(s)
 	}
 	for more {
 		if n == cap(*list) {
 			elem.grow(list, d.expected(n, start, i))
 		}
-		n, i, more = d.elements(elem, *list, n, i)
+		n, i, more = d.elements(elem, list.Start(), cap(*list), n, i)
 	}
 	if d.single[pl.hint%hintSlots] = n == 1; d.aborted {
 		n = max(n, before)
 	}
 	*list = (*list)[:n]
 	return i
+}
+
+// otherSlice decodes anything but an array into a slice.
+func (d *decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
+	switch c := d.At(i); {
+	case c == 'n':
+		*(*mem.List)(p) = nil
+		return d.null(i)
+	case c == '"' && pl.elem.kind == reflect.Uint8:
+		return d.base64(pl, (*[]byte)(p), i)
+	}
+	return d.mismatch(pl, p, i)
 }
 
 // expected returns how many elements to make room for, when the n from an
@@ -83,16 +92,14 @@ func (d *decoder) expected(n, start, i int) int {
 	return n + max(n/8, d.Left(i)/each*17/16)
 }
 
-// elements decodes into list from its nth element on, until the array ends or
-// list has no more capacity. It returns the new n, and whether the array goes on.
-func (d *decoder) elements(elem *plan, list mem.List, n, i int) (_, next int, more bool) {
-	for more = true; more && n < cap(list); n++ {
+// elements decodes into a list from its nth element on, until the array ends or
+// the list has no more room. It returns the new n, and whether the array goes on.
+func (d *decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, next int, more bool) {
+	for more = true; more && n < room; n++ {
 		if elem.quick == quickInt64 {
-			if n, i = d.Naturals(unsafe.Slice((*uint64)(list.Start()), cap(list)), n, i); n == cap(list) {
-				break
-			}
+			n, i = d.Naturals(unsafe.Slice((*uint64)(list), room-1), n, i)
 		}
-		i = elem.decode(d, elem, elem.at(list, n), i)
+		i = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
 		if d.At(i) == ',' && d.At(i+1) > ' ' {
 			i++
 		} else if d.At(i) == ']' {

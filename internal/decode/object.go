@@ -3,7 +3,6 @@ package decode
 import (
 	"errors"
 	"fmt"
-	"math"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
@@ -14,47 +13,67 @@ import (
 // key before it last time, and then compares it without scanning it.
 func (d *decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	t := pl.table.Load()
-	if d.At(i) != '{' || t == nil || t.watched && !d.watching {
+	if d.At(i) != '{' || t == nil || t.watched {
 		return d.otherObject(pl, p, i)
 	}
-	hint, more := t.hint, d.OpensOnto(i, '}')
-	if d.watching = false; more {
+	return d.fields(t, p, i)
+}
+
+func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
+	if d.OpensOnto(i, '}') {
 		i++
+	} else if next, more := d.Open(i, '}'); more {
+		i = next
 	} else {
-		i, more = d.Open(i, '}')
+		return next
 	}
-	for more {
+	for hint := t.hint; ; {
 		f := d.hints[hint%hintSlots]
-		if f.table == t && f.startsAt(d.Addr(i)) && (f.keyLen <= 8*keyWords || d.endsKey(f, i)) {
-			if i += f.keyLen; d.At(i) <= ' ' {
-				if d.At(i) == ' ' && d.At(i+1) > ' ' {
-					i++
-				} else {
-					i = d.Space(i)
-				}
+		key := (*[keyWords]uint64)(d.Addr(i))
+		if f.table != t || f.differs(key, 0) || f.keyLen > 16 && (f.differs(key, 2) || f.keyLen > 32 && !d.endsKey(f, i)) {
+			if f, i = d.lookUp(t, p, hint, i); f == nil {
+				return i
 			}
-		} else if f, i, more = d.lookUp(t, p, hint, i); !more {
-			break
+		} else if i += f.keyLen; d.At(i) <= ' ' {
+			if d.At(i) == ' ' && d.At(i+1) > ' ' {
+				i++
+			} else {
+				i = d.Space(i)
+			}
 		}
 		hint = f.hint
 
-		switch at, w := unsafe.Add(p, f.offset), d.Word(i); {
-		case f.quick == quickString && byte(w) == '"':
-			*(*string)(at), i = d.text(i)
-		case f.quick == quickInt64:
-			if v, end := d.Natural(i); end != 0 && v <= math.MaxInt64 {
-				*(*uint64)(at), i = v, end
-			} else {
-				i = d.integer(f.plan, at, i)
+		at, w := unsafe.Add(p, f.offset), d.Word(i)
+		switch f.quick {
+		case quickString:
+			if byte(w) == '"' {
+				*(*string)(at), i = d.text(i)
+				goto next
 			}
-		case f.quick == quickBool && (uint32(w) == wire.True || w<<24 == wire.False<<24):
-			*(*bool)(at), i = uint32(w) == wire.True, i+5-int(bit(uint32(w) == wire.True))
-		case f.quick == quickNilable && uint32(w) == wire.Null && *(*unsafe.Pointer)(at) == nil:
-			i += len("null")
-		default:
-			i = f.plan.decode(d, f.plan, at, i)
+		case quickInt64:
+			if v, end := d.Natural(i); end != 0 && int64(v) >= 0 {
+				*(*uint64)(at), i = v, end
+				goto next
+			}
+		case quickBool:
+			if isTrue := uint32(w) == wire.True; isTrue || w<<24 == wire.False<<24 {
+				*(*bool)(at), i = isTrue, i+len("false")-int(bit(isTrue))
+				goto next
+			}
+		case quickNilable:
+			if uint32(w) == wire.Null && *(*unsafe.Pointer)(at) == nil {
+				i += len("null")
+				goto next
+			}
+		case quickSlice:
+			if uint16(w) == '['|']'<<8 && d.Depth > 0 {
+				*(*[]struct{})(at), i = []struct{}{}, i+len("[]")
+				goto next
+			}
 		}
+		i = f.plan.decode(d, f.plan, at, i)
 
+	next:
 		if d.At(i) == ',' {
 			if i++; d.At(i) <= ' ' {
 				i = d.Hop(i)
@@ -68,9 +87,11 @@ func (d *decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 			d.Depth++
 			return i + 1
 		}
-		i, more = d.Next(i, '}')
+		var more bool
+		if i, more = d.Next(i, '}'); !more {
+			return i
+		}
 	}
-	return i
 }
 
 func bit(b bool) uint8 {
@@ -80,7 +101,7 @@ func bit(b bool) uint8 {
 	return 0
 }
 
-// endsKey compares the rest of a key that is too long for startsAt.
+// endsKey compares the rest of a key that is longer than a field's words.
 func (d *decoder) endsKey(f *field, i int) bool {
 	return d.Stop(i+1) == i+f.keyLen-2 && uint16(d.Word(i+f.keyLen-2)) == '"'|':'<<8 &&
 		unsafe.String((*byte)(d.Addr(i+1)), len(f.name)) == f.name
@@ -88,9 +109,9 @@ func (d *decoder) endsKey(f *field, i int) bool {
 
 // lookUp reads a key that was not the expected one, and returns its field and
 // the cursor of its value. It reads past members that have no field, and
-// reports false if the object ends with those.
-func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int, more bool) {
-	for {
+// returns nil if the object ends with those.
+func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int) {
+	for more := false; ; {
 		if i = d.Space(i); d.At(i) != '"' {
 			break
 		}
@@ -107,7 +128,7 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			if i, more = d.Next(t.rest.decode(d, t.rest, p, d.Seek(at)), '}'); more {
 				continue
 			}
-			return nil, i, false
+			return nil, i
 		case f == nil && d.RejectUnknown:
 			d.fault(at, asItIs, func() error { return fmt.Errorf("json: unknown field %q", key) })
 		case f == nil:
@@ -125,15 +146,15 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			i = d.Colon(i)
 		}
 		if f != nil {
-			return f, i, true
+			return f, i
 		}
 		if i = d.Skip(i); d.At(i) == ',' {
 			i = d.Hop(i + 1)
 		} else if i, more = d.Next(i, '}'); !more {
-			return nil, i, false
+			return nil, i
 		}
 	}
-	return nil, wire.Failed, false
+	return nil, wire.Failed
 }
 
 // see notes that a watched object has the field f, under a key at an offset.
@@ -159,12 +180,11 @@ func (d *decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
 		return d.refuse(t.culprit, i, errors.New(t.refusal))
 	}
 	if !t.watched {
-		return d.object(pl, p, i)
+		return d.fields(t, p, i)
 	}
 	at, outer := d.Offset(i), len(d.seen)
 	d.seen = append(d.seen, make([]bool, len(t.fields))...)
-	d.watching = true
-	i = d.object(pl, p, i)
+	i = d.fields(t, p, i)
 	for n, seen := range d.seen[outer:] {
 		if f := &t.fields[n]; f.required && !seen && i != wire.Failed {
 			d.fault(at, addPointer, func() error { return &MissingError{f.name} })

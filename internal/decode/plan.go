@@ -34,6 +34,7 @@ type plan struct {
 	offset  uintptr                                   // of what a wrapper wraps
 	index   []int                                     // of the field that collects unknown members
 
+	isTime   bool
 	surveyed bool // the next two are set
 	flat     bool // it holds no pointers
 	pinned   bool // a user's function sees its address, so it cannot be decoded in pooled memory
@@ -48,7 +49,7 @@ const (
 	quickString
 	quickInt64
 	quickBool
-	quickFloat64
+	quickSlice
 	quickNilable // null makes it nil
 )
 
@@ -141,7 +142,7 @@ func (e *Engine) planConversion(pl *plan) bool {
 	case pl.method == compat.NoMethod:
 		return false
 	case t == reflect.TypeFor[time.Time]():
-		pl.decode = (*decoder).time
+		pl.decode, pl.isTime = (*decoder).time, true
 	case t == reflect.TypeFor[json.RawMessage]():
 		pl.decode = (*decoder).rawMessage
 	case layout.IsOptional(t):
@@ -171,10 +172,8 @@ func (e *Engine) planKind(pl *plan) {
 		if pl.decode, pl.limit = (*decoder).integer, 1<<t.Bits()-1; pl.size == 8 {
 			pl.quick = quickInt64
 		}
-	case reflect.Float32:
+	case reflect.Float32, reflect.Float64:
 		pl.decode = (*decoder).float
-	case reflect.Float64:
-		pl.decode, pl.quick = (*decoder).float, quickFloat64
 	case reflect.Struct:
 		pl.decode = (*decoder).object
 	case reflect.Pointer:
@@ -182,7 +181,7 @@ func (e *Engine) planKind(pl *plan) {
 		pl.elem.survey()
 	case reflect.Slice:
 		pl.decode, pl.elem = (*decoder).slice, e.element(pl.within(t.Elem()))
-		pl.hint = slicesTaken.Add(1)
+		pl.quick, pl.hint = quickSlice, slicesTaken.Add(1)
 	case reflect.Array:
 		pl.decode, pl.elem = (*decoder).array, e.compile(pl.within(t.Elem()))
 	case reflect.Map:

@@ -13,14 +13,16 @@ import (
 
 // lists holds what it takes to make lists of a plan's type.
 type lists struct {
-	slot    uint32   // among a decoder's scratches
-	pointer mem.Type // of a pointer to a slice of it
+	slot     uint32   // among a decoder's scratches
+	flatRoom int      // if not zero, slices of it are decoded in the flat scratch, which holds this many
+	pointer  mem.Type // of a pointer to a slice of it
 	// moveOut returns a new list of room elements. It moves the first n of s there, and zeroes them in s.
-	moveOut func(d *decoder, s *scratch, n, room, i int) unsafe.Pointer
+	moveOut func(s *scratch, n, room int) unsafe.Pointer
 }
 
 const (
 	scratchSlots = 512
+	flatSize     = 32 << 10
 	// maxScratch is the size in bytes past which a scratch does not grow, and
 	// maxHeld what all of one decoder's may come to while it is idle.
 	maxScratch = 64 << 10
@@ -39,8 +41,8 @@ func (e *Engine) element(v variant) *plan {
 	pl.lists = &lists{slot: scratchesTaken.Add(1) % scratchSlots, pointer: mem.PointerTo(reflect.SliceOf(v.typ))}
 	// To the collector, only where the pointers lie tells types apart.
 	switch {
-	case pl.flat:
-		pl.moveOut = (*decoder).moveFlat
+	case pl.flat && pl.size-1 < flatSize/64:
+		pl.flatRoom = int(flatSize / pl.size)
 	case pl.kind == reflect.String:
 		pl.moveOut = moveAs[string]
 	case pl.kind == reflect.Pointer || pl.kind == reflect.Map:
@@ -50,7 +52,7 @@ func (e *Engine) element(v variant) *plan {
 	case v.typ == reflect.TypeFor[any]():
 		pl.moveOut = moveAs[any]
 	default:
-		pl.moveOut = (*decoder).moveTyped
+		pl.moveOut = moveTyped
 	}
 	return pl
 }
@@ -84,6 +86,7 @@ type scratch struct {
 type scratches struct {
 	idle [scratchSlots]*scratch
 	held uintptr
+	flat [flatSize / 8]uint64 // serves all types without pointers, which never hold lists
 }
 
 func (s *scratches) borrow(pl *plan) *scratch {
@@ -117,27 +120,27 @@ func (s *scratches) giveBack(sc *scratch) {
 
 func (s *scratches) trimScratches() {
 	if s.held > maxHeld {
-		*s = scratches{}
+		s.idle, s.held = [scratchSlots]*scratch{}, 0
 	}
 }
 
-func (d *decoder) moveFlat(s *scratch, n, room, i int) unsafe.Pointer {
-	from, size := unsafe.Slice((*byte)(s.list.Start()), uintptr(n)*s.plan.size), int(uintptr(room)*s.plan.size)
-	if n == room && size <= maxPiece && size%8 == 0 && size > 0 {
-		to := d.words(size, i)
-		for k := 0; k < size; k += 8 {
-			mem.Store64(to, k, mem.Load64(mem.Start(from), k))
-			mem.Store64(mem.Start(from), k, 0)
+// moveFlat is moveOut for the flat scratch. It counts in bytes.
+func (d *decoder) moveFlat(n, room, i int) unsafe.Pointer {
+	if room <= maxPiece {
+		to := d.words((room+7)&^7, i)
+		for k := 0; 8*k < n; k++ {
+			*(*uint64)(unsafe.Add(to, 8*k)), d.flat[k] = d.flat[k], 0
 		}
 		return to
 	}
-	own := make([]byte, size) // the allocator aligns it as far as its size allows
+	from := unsafe.Slice((*byte)(unsafe.Pointer(&d.flat)), n)
+	own := make([]byte, room) // the allocator aligns all that is this large
 	copy(own, from)
 	clear(from)
 	return mem.Start(own)
 }
 
-func moveAs[T any](_ *decoder, s *scratch, n, room, _ int) unsafe.Pointer {
+func moveAs[T any](s *scratch, n, room int) unsafe.Pointer {
 	from, to := unsafe.Slice((*T)(s.list.Start()), n), make([]T, room)
 	var zero T
 	for k := range from {
@@ -146,7 +149,7 @@ func moveAs[T any](_ *decoder, s *scratch, n, room, _ int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(to))
 }
 
-func (*decoder) moveTyped(s *scratch, n, room, _ int) unsafe.Pointer {
+func moveTyped(s *scratch, n, room int) unsafe.Pointer {
 	if !s.from.IsValid() {
 		s.from, s.to = s.plan.slice(&s.list), s.plan.slice(&s.out)
 	}

@@ -19,9 +19,10 @@ type Stream struct {
 	UseNumber, RejectUnknown bool // on top of the Engine's options
 
 	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
+	busy           bool
 	expect         expectation
 	nRest          uint8
-	rest           [10]byte // unread input, while there is no decoder
+	rest           [9]byte // unread input, while there is no decoder
 
 	d       *decoder
 	pos     int   // in d.Data, after what has been consumed
@@ -47,6 +48,10 @@ func (s *Stream) begin() (*decoder, int) {
 		d.Discard(s.pos)
 		s.dropped, s.pos = s.dropped+int64(s.pos), 0
 	}
+	if s.busy { // the last call ended in a panic
+		d.flat, d.faults = [len(d.flat)]uint64{}, faults{}
+	}
+	s.busy = true
 	d.Retry()
 	d.UseNumber, d.RejectUnknown = d.UseNumber || s.UseNumber, d.RejectUnknown || s.RejectUnknown
 	if d.TooDeep = 0; d.MaxBytes != 0 {
@@ -58,6 +63,7 @@ func (s *Stream) begin() (*decoder, int) {
 // end gives up the decoder if little is left to read in it.
 func (s *Stream) end() {
 	d := s.d
+	s.busy = false
 	if len(d.Data)-s.pos > len(s.rest) || len(s.open) > 0 {
 		return
 	}

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
@@ -61,10 +60,9 @@ const hintSlots = 4096
 
 var hintsTaken atomic.Uint32
 
-// startsAt reports whether the key's first words are at p.
-func (f *field) startsAt(p unsafe.Pointer) bool {
-	w := (*[keyWords]uint64)(p)
-	return (w[0]^f.key[0])&f.mask[0]|(w[1]^f.key[1])&f.mask[1]|(w[2]^f.key[2])&f.mask[2]|(w[3]^f.key[3])&f.mask[3] == 0
+// differs compares two words of text, from the nth on, with f's key.
+func (f *field) differs(text *[keyWords]uint64, n int) bool {
+	return (text[n]^f.key[n])&f.mask[n]|(text[n+1]^f.key[n+1])&f.mask[n+1] != 0
 }
 
 // buildTable returns the table of the struct that pl is for.

@@ -81,13 +81,20 @@ func numberPrefix(text []byte) (i int, ok bool) {
 // the high bit of the first byte that was no digit.
 func nonDigits(w uint64) uint64 { return ((w + 0x76*ones) | w) & (0x80 * ones) }
 
-// eightDigits returns the number whose digits are the bytes of w, first lowest.
-// Each multiply joins neighbours: to pairs, to fours, and to one number.
-func eightDigits(w uint64) uint64 {
-	w = w * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
+// leadingDigits returns the value and count of the digits that eight bytes start with.
+func leadingDigits(w uint64) (v uint64, n int) {
+	w ^= zeroChars
+	n = bits.TrailingZeros64(nonDigits(w)) >> 3
+	// The first multiply moves the digits to the top. Each then joins
+	// neighbours: to pairs, to fours, and to one number.
+	w = w * toPairs[n] >> 8 & 0x00ff00ff00ff00ff
 	w = w * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
-	return w * (1 + 10000<<32) >> 32
+	return w * (1 + 10000<<32) >> 32, n
 }
+
+const pair = 1 + 10<<8
+
+var toPairs = [16]uint64{0, 1 << 56, pair << 48, pair << 40, pair << 32, pair << 24, pair << 16, pair << 8, pair}
 
 func (s *Scanner) digitsEnd(i int) int {
 	for ; ; i += 8 {
@@ -97,30 +104,20 @@ func (s *Scanner) digitsEnd(i int) int {
 	}
 }
 
-// digits appends the digits at i to v, which wraps if they are too many.
-func (s *Scanner) digits(i int, v uint64) (uint64, int) {
-	for ; ; i += 8 {
-		w := s.Word(i) ^ zeroChars
-		if others := nonDigits(w); others != 0 {
-			end := bits.TrailingZeros64(others) // 8 times the count, plus 7
-			return v*tens[end>>3&7] + eightDigits(w<<8<<((63-end)&63)), i + end>>3
-		}
-		v = v*1e8 + eightDigits(w)
-	}
-}
-
 // Natural is the quick attempt at a number that is all digits. It declines by
 // returning cursor 0.
 func (s *Scanner) Natural(i int) (v uint64, next int) {
-	w := s.Word(i) ^ zeroChars
-	if others := nonDigits(w); others != 0 {
-		end := bits.TrailingZeros64(others)
-		v, next = eightDigits(w<<8<<((63-end)&63)), i+end>>3
-	} else {
-		v, next = s.digits(i+8, eightDigits(w))
+	first := s.Word(i)
+	v, n := leadingDigits(first)
+	for next = i; n == 8; {
+		var part uint64
+		next += 8 // a constant, so that this load need not wait for n
+		part, n = leadingDigits(s.Word(next))
+		v = v*tens[n] + part
 	}
+	next += n
 	// After a leading zero, no more digits may come.
-	if n := uint(next - i - 1); n > min(uint(w&0xf)<<5, maxDigits-1) || continuesNumber[s.At(next)] {
+	if more := uint(next - i - 1); more >= maxDigits || more > uint(first&0xf)<<5 || continuesNumber[s.At(next)] {
 		return 0, 0
 	}
 	return v, next
@@ -130,45 +127,54 @@ func (s *Scanner) Natural(i int) (v uint64, next int) {
 // after them. It stores them in list from the nth on, and returns the new n and
 // the cursor of the first value that it left.
 func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
-	for ; n < len(list); n++ {
-		w := s.Word(i) ^ zeroChars
-		end := bits.TrailingZeros64(nonDigits(w) | 1<<63)
-		after, count := s.Word(i+end>>3), uint64(end>>3)
+	for ; uint(n) < uint(len(list)); n++ {
+		first := s.Word(i)
+		v, count := leadingDigits(first)
 		// The last test refuses no digits at all, and more after a leading zero.
-		if byte(after) != ',' || byte(after>>8) <= ' ' || count-1 > (w&0xf)<<3 {
+		if s.At(i+count) != ',' || s.At(i+count+1) <= ' ' || uint64(count-1) > first&0xf<<3 {
 			break
 		}
-		list[n], i = eightDigits(w<<8<<((63-end)&63)), i+end>>3+1
+		list[n], i = v, i+count+1
 	}
 	return n, i
 }
 
 // Float is the quick attempt at a number as a float64. It declines by returning cursor 0.
 func (s *Scanner) Float(i int) (f float64, next int) {
-	var sign uint64
-	if s.At(i) == '-' {
-		sign, i = 1<<63, i+1
-	}
-	v, next := s.digits(i, 0)
-	count, exp := next-i, 0
-	if s.At(i) == '0' {
-		if count > 1 {
-			return 0, 0
-		}
-		count = 0
-	} else if count == 0 {
+	negative := int(bit(s.At(i) == '-'))
+	i += negative
+	v, n := leadingDigits(s.Word(i))
+	if uint(n-1) > uint(s.At(i)&0xf)<<3 { // as in Naturals
 		return 0, 0
 	}
-	if s.At(next) == '.' {
-		i = next + 1
-		if v, next = s.digits(i, v); next == i {
+	fraction := 0 // its cursor
+	for next = i + n; ; {
+		if n < 8 {
+			if fraction != 0 || s.At(next) != '.' {
+				break
+			}
+			next++
+			fraction = next
+		}
+		var part uint64
+		part, n = leadingDigits(s.Word(next))
+		if v = v*tens[n] + part; n == 8 {
+			next += 8
+			continue
+		}
+		next += n
+	}
+
+	count, exp := next-i, 0
+	if fraction != 0 {
+		if count, exp = count-1, fraction-next; exp == 0 {
 			return 0, 0
 		}
-		exp, count = i-next, count+next-i
-		for ; count > maxDigits && count == next-i && s.At(i) == '0'; i++ {
-			count-- // leading zeros take no room
+		for ; count > maxDigits && (s.At(i) == '0' || s.At(i) == '.'); i++ {
+			count -= int(bit(s.At(i) == '0')) // leading zeros take no room
 		}
 	}
+	sign := uint64(negative) << 63
 	if continuesNumber[s.At(next)] {
 		var more int
 		if more, next = s.exponent(next); next == 0 {
@@ -206,11 +212,11 @@ func (s *Scanner) exponent(i int) (exp, next int) {
 	} else if s.At(i) == '+' {
 		i++
 	}
-	v, next := s.digits(i, 0)
-	if next == i || next-i > 4 || continuesNumber[s.At(next)] {
+	v, n := leadingDigits(s.Word(i))
+	if n == 0 || continuesNumber[s.At(i+n)] {
 		return 0, 0
 	}
-	return sign * int(v), next
+	return sign * int(v), i + n
 }
 
 // log2Ten returns the floor of k·log₂10, for k within the table of powers.
