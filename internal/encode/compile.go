@@ -160,11 +160,8 @@ func (c *compiler) pointer(holder reflect.Type, to variant, offset uintptr) {
 
 func (c *compiler) slice(v variant, offset uintptr) {
 	elem := v.within(v.typ.Elem(), true, element)
-	if k := elem.typ.Kind(); k == reflect.Uint8 && layout.Marshals(elem.typ, true) == compat.NoMethod {
+	if elem.typ.Kind() == reflect.Uint8 && layout.Marshals(elem.typ, true) == compat.NoMethod {
 		c.call(offset, encodeBytes)
-		return
-	} else if k == reflect.Float64 && c.conversion(elem) == nil {
-		c.call(offset, encodeFloats(elem.typ))
 		return
 	}
 	if in := c.emit(vector.OpSlice, offset, step{sub: &link{variant: elem}, holder: v.typ}); c.NilAsEmpty {

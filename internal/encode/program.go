@@ -154,7 +154,7 @@ func (b *builder) finish() *program {
 				st.kernel = b.steps[pc+1].kernel
 			case vector.OpNext:
 				st.kernel = b.steps[0].kernel
-			case vector.OpCall, vector.OpSkipIf, vector.OpFloat64:
+			case vector.OpCall, vector.OpSkipIf:
 				st.kernel = in.Mask != 0 && b.steps[pc+int(in.Jump)].kernel
 			default:
 				st.kernel = true

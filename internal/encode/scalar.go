@@ -51,29 +51,6 @@ func encodeQuotedFloat(t reflect.Type) encodeFunc {
 	}
 }
 
-// encodeFloats gives slices of float64 a loop of their own, as the kernel would stop at each element.
-func encodeFloats(elem reflect.Type) encodeFunc {
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		floats := *(*[]float64)(p)
-		if len(floats) == 0 {
-			return e.nothing(b, floats == nil, "[]")
-		}
-		b = append(b, '[')
-		for i := range floats {
-			if b = e.reserve(b, 0); e.style&Indented != 0 {
-				b = e.Margin.Append(b, e.Level+1)
-			}
-			if b = append(e.float(b, elem, unsafe.Pointer(&floats[i]), floats[i], 64), ','); e.err != nil {
-				return b
-			}
-		}
-		if b = b[:len(b)-1]; e.style&Indented != 0 {
-			b = e.Margin.Append(b, e.Level)
-		}
-		return append(b, ']')
-	}
-}
-
 // nothing writes a slice or map with no elements.
 func (e *Encoder) nothing(b []byte, isNil bool, empty string) []byte {
 	if isNil && !e.engine.NilAsEmpty {

@@ -10,5 +10,8 @@ import "unsafe"
 // Load64 reads a little-endian word. Its 8 bytes at p+i must be readable.
 func Load64(p unsafe.Pointer, i int) uint64 { return *(*uint64)(unsafe.Add(p, i)) }
 
+// Load32 reads the first half of such a word. Its 4 bytes must be readable.
+func Load32(p unsafe.Pointer, i int) uint64 { return uint64(*(*uint32)(unsafe.Add(p, i))) }
+
 // Store64 writes a little-endian word. Its 8 bytes at p+i must be writable.
 func Store64(p unsafe.Pointer, i int, w uint64) { *(*uint64)(unsafe.Add(p, i)) = w }

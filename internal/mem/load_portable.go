@@ -12,6 +12,11 @@ func Load64(p unsafe.Pointer, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, i))[:])
 }
 
+// Load32 reads the first half of such a word. Its 4 bytes must be readable.
+func Load32(p unsafe.Pointer, i int) uint64 {
+	return uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(p, i))[:]))
+}
+
 // Store64 writes a little-endian word. Its 8 bytes at p+i must be writable.
 func Store64(p unsafe.Pointer, i int, w uint64) {
 	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(p, i))[:], w)

@@ -6,7 +6,11 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/briskgo/brisk/internal/tables"
 )
+
+const minPower = tables.MinPower //nolint:unused // for assembly
 
 const (
 	family     = "AVX2"
@@ -37,5 +41,6 @@ func sortKernel(dst *int64, words []int64)
 func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
 
 // Only assembly calls these, with their arguments in registers.
-func checkUTF8() //nolint:unused // see above
-func escape()    //nolint:unused // see above
+func checkUTF8()   //nolint:unused // see above
+func putFraction() //nolint:unused // see above
+func escape()      //nolint:unused // see above

@@ -4,6 +4,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 #include "macros_amd64.h"
+#include "digits_amd64.h"
 
 SPLAT(spaces, 0x2020202020202020)
 SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
@@ -26,62 +27,6 @@ SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
 #define frame_left    32
 #define frame_size    40
 #define frames_size   (frame_size*const_MaxFrames)
-
-// DIGITS spreads the number in AX, below 10⁸, over the bytes of AX, first digit
-// lowest. It splits in halves three times, dividing all parts by one multiply.
-#define DIGITS \
-	IMUL3Q $109951163, AX, CX        \
-	SHRQ   $40, CX                   \
-	MOVQ   $(1-(10000<<32)), DX      \
-	IMULQ  DX, CX                    \
-	SHLQ   $32, AX                   \
-	ADDQ   CX, AX                    \
-	IMUL3Q $10486, AX, CX            \
-	SHRQ   $20, CX                   \
-	MOVQ   $0x0000007f0000007f, DX   \
-	ANDQ   DX, CX                    \
-	IMUL3Q $(1-(100<<16)), CX, CX    \
-	SHLQ   $16, AX                   \
-	ADDQ   CX, AX                    \
-	IMUL3Q $103, AX, CX              \
-	SHRQ   $10, CX                   \
-	MOVQ   $0x000f000f000f000f, DX   \
-	ANDQ   DX, CX                    \
-	IMUL3Q $(1-(10<<8)), CX, CX      \
-	SHLQ   $8, AX                    \
-	ADDQ   CX, AX                    \
-	MOVQ   $0x3030303030303030, DX
-
-// PUT_LEADING writes the number in AX, below 10⁸, without leading zeros.
-#define PUT_LEADING \
-	DIGITS             \
-	MOVQ   AX, CX      \
-	BTSQ   $56, CX     \
-	TZCNTQ CX, CX      \
-	ANDL   $56, CX     \
-	ORQ    DX, AX      \
-	SHRXQ  CX, AX, AX  \
-	MOVQ   AX, (DI)    \
-	SHRL   $3, CX      \
-	ADDQ   $8, DI      \
-	SUBQ   CX, DI
-
-// PUT_EIGHT writes the number in r as eight digits.
-#define PUT_EIGHT(r) \
-	MOVQ r, AX    \
-	DIGITS        \
-	ORQ  DX, AX   \
-	MOVQ AX, (DI) \
-	ADDQ $8, DI
-
-// SPLIT divides AX by 10⁸ and leaves the remainder in r.
-#define SPLIT(r) \
-	MOVQ   AX, r                   \
-	MOVQ   $0xabcc77118461cefd, DX \
-	MULXQ  AX, CX, AX              \
-	SHRQ   $26, AX                 \
-	IMUL3Q $100000000, AX, CX      \
-	SUBQ   CX, r
 
 // func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
 TEXT ·runKernel(SB), 0, $640-72
@@ -191,6 +136,7 @@ signed:
 	JS    negative
 
 unsigned:
+	MOVQ QUADS, SI
 	CMPQ AX, $100000000
 	JCC  longNumber
 	PUT_LEADING
@@ -211,9 +157,9 @@ longNumber:
 	JMP  next
 
 longestNumber:
-	SPLIT(SI)
+	SPLIT(START) // nothing will be undone
 	PUT_LEADING
-	PUT_EIGHT(SI)
+	PUT_EIGHT(START)
 	PUT_EIGHT(BX)
 	JMP next
 
@@ -348,13 +294,20 @@ float64:
 	VCVTSI2SDQ  AX, X13, X0
 	VMOVQ       X0, BX
 	CMPQ        BX, (SI)
-	JNE         stop
+	JNE         fraction
 	MOVQ        AX, BX
 	SARQ        $53, BX
 	INCQ        BX
 	CMPQ        BX, $1
 	JLS         signed
 	JMP         stop
+
+fraction:
+	MOVQ  (SI), AX
+	CALL  ·putFraction(SB)
+	TESTL AX, AX
+	JZ    next
+	JMP   stop
 
 rarer:
 	CMPL    DX, $const_OpCall

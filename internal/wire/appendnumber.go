@@ -8,18 +8,16 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 // numberRoom covers the longest number and the whole words stored around it.
 const numberRoom = 48
 
-// spread returns the eight digits of v, which is below 10⁸, one to a byte and
-// the first lowest. It splits in halves three times, dividing all parts by one multiply.
-func spread(v uint64) uint64 {
-	const all = 1<<64 - 1
-	v = v<<32 + v*109951163>>40*((1-10000<<32)&all)
-	v = v<<16 + v*10486>>20&0x0000007f0000007f*((1-100<<16)&all)
-	return v<<8 + v*103>>10&0x000f000f000f000f*((1-10<<8)&all)
+// eight returns the eight digits of v, which is below 10⁸, the first lowest.
+func eight(v uint64) uint64 {
+	high, quads := v*109951163>>40, unsafe.Pointer(unsafe.StringData(tables.Quads)) // v / 10,000
+	return mem.Load32(quads, int(4*high)) | mem.Load32(quads, int(4*(v-high*1e4)))<<32
 }
 
 // AppendInt appends v in decimal.
@@ -41,15 +39,15 @@ func AppendUint(dst []byte, v uint64) []byte {
 	} else if v >= 1e8 {
 		lead, rest = v/1e8, 8
 	}
-	w := spread(lead)
-	zeros := bits.TrailingZeros64(w|1<<56) & 56
-	mem.Store64(out, 0, (w|zeroChars)>>zeros)
+	w := eight(lead)
+	zeros := bits.TrailingZeros64(w^zeroChars|1<<56) & 56
+	mem.Store64(out, 0, w>>zeros)
 	n := 8 - zeros>>3
 	if rest > 0 {
 		if rest > 8 {
-			mem.Store64(out, n, spread(v/1e8%1e8)|zeroChars)
+			mem.Store64(out, n, eight(v/1e8%1e8))
 		}
-		mem.Store64(out, n+rest-8, spread(v%1e8)|zeroChars)
+		mem.Store64(out, n+rest-8, eight(v%1e8))
 	}
 	return dst[:len(dst)+n+rest]
 }
@@ -98,11 +96,11 @@ func shortest(c uint64, q int, lopsided bool) (v uint64, exp int) {
 		exp, below = (q*1262611-524031)>>22, 1
 	}
 	shift := (q + log2Ten(-exp) + 1) & 63
-	power := powers[-exp-minPower]
+	power := tables.Powers[-exp-tables.MinPower]
 	// In quarters, with the lowest bit set if inexact.
 	scaled := func(x uint64) uint64 {
-		hi, lo := bits.Mul64(x<<shift, power.hi)
-		rest, _ := bits.Mul64(x<<shift, power.lo+1)
+		hi, lo := bits.Mul64(x<<shift, power.Hi)
+		rest, _ := bits.Mul64(x<<shift, power.Lo+1)
 		lo, carry := bits.Add64(lo, rest, 0)
 		return (hi + carry) | bit(lo > 1)
 	}
@@ -134,18 +132,17 @@ func bit(b bool) uint64 {
 // putDecimal writes v·10^exp, where v has 1 to 17 digits, and returns its length.
 func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
 	count := bits.Len64(v) * 1233 >> 12 // log₁₀2
-	count += int(bit(v >= tens[count]))
+	count += int(bit(v >= tables.Tens[count]))
 	point := count + exp // digits before the decimal point
 
-	v *= tens[17-count]
+	v *= tables.Tens[17-count]
 	upper := v / 1e8
 	first := upper / 1e8
-	a, b := spread(upper-first*1e8), spread(v-upper*1e8)
-	count = 1 + (bits.Len64(a)+7)>>3
-	if longer := 9 + (bits.Len64(b)+7)>>3; b != 0 {
+	a, b := eight(upper-first*1e8), eight(v-upper*1e8)
+	count = 1 + (bits.Len64(a^zeroChars)+7)>>3
+	if longer := 9 + (bits.Len64(b^zeroChars)+7)>>3; b != zeroChars {
 		count = longer
 	}
-	a, b = a|zeroChars, b|zeroChars
 	text := (*[numberRoom]byte)(out)
 	put := func(at int) {
 		mem.Store64(out, at, first|'0')

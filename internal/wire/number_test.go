@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"testing"
+
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 // checkPrinted compares the printing of f with encoding/json's.
@@ -83,7 +85,7 @@ func TestFloats(t *testing.T) {
 func TestIntegers(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	values := []uint64{math.MaxUint64, 1 << 63}
-	for _, ten := range tens {
+	for _, ten := range tables.Tens {
 		values = append(values, ten-1, ten, ten+1)
 	}
 	for range 50000 {

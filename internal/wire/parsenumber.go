@@ -1,11 +1,11 @@
 package wire
 
-//go:generate go run gen_tables.go
-
 import (
 	"bytes"
 	"math"
 	"math/bits"
+
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 const (
@@ -21,8 +21,6 @@ var continuesNumber = [256]bool{
 	0: true, '+': true, '-': true, '.': true, 'e': true, 'E': true,
 	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
 }
-
-var tens = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
 // Number checks the number at i and returns its text, which is part of Data.
 func (s *Scanner) Number(i int) (text []byte, next int) {
@@ -113,7 +111,7 @@ func (s *Scanner) Natural(i int) (v uint64, next int) {
 		var part uint64
 		next += 8 // a constant, so that this load need not wait for n
 		part, n = leadingDigits(s.Word(next))
-		v = v*tens[n] + part
+		v = v*tables.Tens[n] + part
 	}
 	next += n
 	// After a leading zero, no more digits may come.
@@ -158,7 +156,7 @@ func (s *Scanner) Float(i int) (f float64, next int) {
 		}
 		var part uint64
 		part, n = leadingDigits(s.Word(next))
-		if v = v*tens[n] + part; n == 8 {
+		if v = v*tables.Tens[n] + part; n == 8 {
 			next += 8
 			continue
 		}
@@ -225,14 +223,14 @@ func log2Ten(k int) int { return k * 1741647 >> 19 }
 // scale returns the bits of the float64 nearest to v·10^exp, by the method of
 // Eisel and Lemire. It declines what is not normal or too close to call.
 func scale(v uint64, exp int) (uint64, bool) {
-	if v == 0 || exp < minPower || exp > maxPower {
+	if v == 0 || exp < tables.MinPower || exp > tables.MaxPower {
 		return 0, v == 0
 	}
 	zeros := bits.LeadingZeros64(v)
 	v <<= zeros & 63
-	power := &powers[exp-minPower]
-	hi, lo := bits.Mul64(v, power.hi)
-	below, _ := bits.Mul64(v, power.lo)
+	power := &tables.Powers[exp-tables.MinPower]
+	hi, lo := bits.Mul64(v, power.Hi)
+	below, _ := bits.Mul64(v, power.Lo)
 	lo, carry := bits.Add64(lo, below, 0)
 	hi += carry
 

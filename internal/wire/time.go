@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 // Dates are counted in years that start in March, so that the leap day comes
@@ -44,8 +45,8 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 
 	dst = slices.Grow(dst, 48)
 	out := mem.End(dst)
-	date := spread(uint64(year*10000+month*100+day)) | zeroChars
-	hms := spread(clock/3600*1000000+clock/60%60*1000+clock%60) | zeroChars
+	date := eight(uint64(year*10000 + month*100 + day))
+	hms := eight(clock/3600*1000000 + clock/60%60*1000 + clock%60)
 	mem.Store64(out, 0, '"'|date<<8&0xffffffff00|'-'<<40|date>>32<<48)
 	mem.Store64(out, 8, '-'|date>>48<<8|'T'<<24)
 	mem.Store64(out, 12, hms+(':'-'0')<<16+(':'-'0')<<40)
@@ -53,7 +54,7 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 
 	if ns := uint64(t.Nanosecond()); ns != 0 {
 		mem.Store64(out, 20, '.'|(ns/1e8|'0')<<8)
-		mem.Store64(out, 22, spread(ns%1e8)|zeroChars)
+		mem.Store64(out, 22, eight(ns%1e8))
 		for dst = dst[:len(dst)+10]; dst[len(dst)-1] == '0'; {
 			dst = dst[:len(dst)-1]
 		}
@@ -94,7 +95,7 @@ func ParseTime(text []byte) (time.Time, bool) {
 		if n == 1 {
 			return time.Time{}, false
 		}
-		rest, ns = rest[n:], ns*tens[10-n]
+		rest, ns = rest[n:], ns*tables.Tens[10-n]
 	}
 
 	if year += 400; month < 3 {

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"testing"
 	"time"
+
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 func checkTimeText(t *testing.T, text []byte) {
@@ -21,7 +23,7 @@ func TestTimes(t *testing.T) {
 	for range 50000 {
 		seconds := firstSecond - 1e9 + rng.Int64N(lastSecond-firstSecond+2e9)
 		zones := []*time.Location{time.UTC, time.Local, time.FixedZone("", 900*rng.IntN(200)-90000), time.FixedZone("", rng.IntN(200)-100)}
-		v := time.Unix(seconds, rng.Int64N(1e9)/int64(tens[rng.IntN(10)])*int64(tens[rng.IntN(4)])).In(zones[rng.IntN(len(zones))])
+		v := time.Unix(seconds, rng.Int64N(1e9)/int64(tables.Tens[rng.IntN(10)])*int64(tables.Tens[rng.IntN(4)])).In(zones[rng.IntN(len(zones))])
 		want, err := v.MarshalJSON()
 		got, ok := AppendTime(nil, v)
 		if ok != (err == nil) || string(got) != string(want) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
@@ -98,7 +99,7 @@ func (s *Scanner) unit(i int) rune {
 	if string(e[:2]) != `\u` {
 		return -1
 	}
-	return rune(hexValues[e[2]])<<12 | rune(hexValues[e[3]])<<8 | rune(hexValues[e[4]])<<4 | rune(hexValues[e[5]])
+	return rune(tables.Hex[e[2]])<<12 | rune(tables.Hex[e[3]])<<8 | rune(tables.Hex[e[4]])<<4 | rune(tables.Hex[e[5]])
 }
 
 // cut reports whether the window ends at i, or within an escape or a character
@@ -109,7 +110,7 @@ func (s *Scanner) cut(i int) bool {
 		return !utf8.FullRune(rest)
 	}
 	for k, c := range rest {
-		if k == 0 && c != '\\' || k == 1 && c != 'u' || k > 1 && hexValues[c] < 0 || k == 5 {
+		if k == 0 && c != '\\' || k == 1 && c != 'u' || k > 1 && tables.Hex[c] < 0 || k == 5 {
 			return false
 		}
 	}

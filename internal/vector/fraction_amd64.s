@@ -1,0 +1,161 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+#include "digits_amd64.h"
+
+// putFraction writes the float64 whose bits are in AX, which is no whole number,
+// to DI and moves DI on. It leaves AX zero, or else has declined: it takes
+// sizes from 10⁻⁶ up to 10⁷, and no close calls. It uses BX, CX, DX, SI and X0 to X2.
+//
+// Its twin, wire.AppendFloat, scales the float and both ends of its rounding
+// interval. This scales only the float, and adds half the interval's width.
+TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0
+	MOVB $'-', (DI)
+	BTRQ $63, AX
+	ADCQ $0, DI
+
+	// The float is AX·2^BX. Below a power of two the interval is narrower, but
+	// those in range are exact in so few digits that it does not matter.
+	MOVQ  AX, BX
+	SHRQ  $52, BX
+	LEAL  -(1023-20)(BX), CX
+	CMPL  CX, $(20+23)
+	JHI   decline
+	SUBQ  $1075, BX
+	SHLQ  $12, AX
+	SHRQ  $12, AX
+	BTSQ  $52, AX
+
+	// Scale by 10^CX, so that the interval is 1 to 10 wide, to AX and a fraction DX.
+	IMUL3Q $1262611, BX, CX
+	SARQ   $22, CX
+	VMOVQ  CX, X0
+	NEGQ   CX
+	IMUL3Q $1741647, CX, DX
+	SARQ   $19, DX
+	LEAL   1(BX)(DX*1), BX
+	SHLXQ  BX, AX, DX
+	SHLQ   $4, CX
+	LEAQ   POWERS, SI
+	LEAQ   (-16*const_minPower)(SI)(CX*1), SI
+	MULXQ  8(SI), CX, CX
+	MULXQ  (SI), DX, AX
+	ADDQ   CX, DX
+	ADCQ   $0, AX
+
+	// SI becomes half the width, in units of 2⁻⁶⁰.
+	NEGL  BX
+	ADDL  $5, BX
+	SHRXQ BX, (SI), SI
+
+	// Round to the nearest integer, kept in X1, unless that is a close call.
+	LEAQ  2(DX), CX
+	BTCQ  $63, CX
+	CMPQ  CX, $4
+	JLS   decline
+	MOVQ  DX, CX
+	SHRQ  $63, CX
+	ADDQ  AX, CX
+	VMOVQ CX, X1
+
+	// CX becomes the multiple of ten below, and BX the distance to it.
+	MOVQ  DX, BX
+	MOVQ  $0x199999999999999a, DX
+	MULXQ AX, CX, CX
+	LEAQ  (CX)(CX*4), CX
+	ADDQ  CX, CX
+	SUBQ  CX, AX
+	SHLQ  $60, AX
+	SHRQ  $4, BX
+	ORQ   AX, BX
+
+	// Prefer that multiple or the next, if it is within the interval.
+	VMOVQ   X1, AX
+	MOVQ    BX, DX
+	SUBQ    SI, DX
+	CMOVQCS CX, AX
+	ADDQ    $2, DX
+	CMPQ    DX, $4
+	JLS     decline
+	ADDQ    $10, CX
+	ADDQ    SI, BX
+	MOVQ    $0xa000000000000000, DX
+	SUBQ    DX, BX
+	CMOVQCC CX, AX
+	ADDQ    $4, BX
+	CMPQ    BX, $8
+	JLS     decline
+
+	// Make 16 digits 17, and keep in X0 how many come before the point.
+	LEAQ    (AX)(AX*4), CX
+	ADDQ    CX, CX
+	VMOVQ   X0, BX
+	MOVQ    $10000000000000000, DX
+	CMPQ    AX, DX
+	CMOVQCS CX, AX
+	SBBQ    $-17, BX
+	VMOVQ   BX, X0
+
+	// The first digit goes to DX and the other sixteen to X1.
+	MOVQ    QUADS, SI
+	SPLIT(BX)
+	VMOVQ   AX, X2
+	MOVQ    BX, AX
+	EIGHT
+	VMOVQ   AX, X1
+	VMOVQ   X2, AX
+	IMUL3Q  $1441151881, AX, BX // divides by 10⁸
+	SHRQ    $57, BX
+	IMUL3Q  $100000000, BX, CX
+	SUBQ    CX, AX
+	EIGHT
+	VMOVQ   AX, X2
+	VPUNPCKLQDQ X1, X2, X1
+	LEAL    '0'(BX), DX
+
+	// SI counts them up to the last that is not zero.
+	VPCMPGTB  zeros<>(SB), X1, X2
+	VPMOVMSKB X2, SI
+	LEAL      1(SI)(SI*1), SI
+	BSRL      SI, SI
+
+	VMOVQ X0, CX
+	LEAL  -1(CX), BX
+	CMPL  BX, $7
+	JCC   small
+
+	// Write the digits one place late, then move those before the point back.
+	VMOVDQU X1, 2(DI)
+	SHLQ    $8, AX
+	ORQ     DX, AX
+	LEAL    (CX*8), BX
+	BZHIQ   BX, AX, DX
+	XORQ    DX, AX
+	SHLQ    $8, AX
+	ORQ     DX, AX
+	MOVQ    AX, (DI)
+	MOVB    $'.', (DI)(CX*1)
+	LEAQ    2(DI)(SI*1), DI
+	XORL    AX, AX
+	RET
+
+small:
+	NEGQ    CX
+	CMPQ    CX, $6
+	JCC     decline
+	MOVQ    $0x3030303030302e30, AX // 0.000000
+	MOVQ    AX, (DI)
+	ADDQ    CX, DI
+	MOVB    DX, 2(DI)
+	VMOVDQU X1, 3(DI)
+	LEAQ    3(DI)(SI*1), DI
+	XORL    AX, AX
+	RET
+
+decline:
+	MOVL $1, AX
+	RET
+
+DATA  zeros<>+0(SB)/16, $"0000000000000000"
+GLOBL zeros<>(SB), RODATA|NOPTR, $16
