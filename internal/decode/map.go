@@ -69,19 +69,14 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			i = wire.Failed
 			break
 		}
-		faults, k, v := d.count, key.at(keys.list, n), elem.at(values.list, n)
+		k, v, fits := key.at(keys.list, n), elem.at(values.list, n), true
 		if key.quick == quickString {
 			*(*string)(k), i = d.text(i)
+			i = elem.decode(d, elem, v, d.Colon(i))
 		} else {
-			i = key.decode(d, key, k, i)
+			i, fits = d.member(pl, k, v, i)
 		}
-		keyFits := d.count == faults
-		if i = d.Colon(i); !keyFits && compat.V2 {
-			i = d.Skip(i)
-		} else if i != wire.Failed {
-			i = elem.decode(d, elem, v, i)
-		}
-		if keyFits && i != wire.Failed {
+		if fits && i != wire.Failed {
 			n++
 		} else {
 			key.value(k).SetZero()
@@ -92,6 +87,27 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	d.giveBack(values)
 	d.giveBack(keys)
 	return m, i
+}
+
+// member decodes a member whose key is no plain string, and reports whether the key fits.
+func (d *decoder) member(pl *plan, k, v unsafe.Pointer, i int) (next int, fits bool) {
+	if compat.V2 {
+		faults := d.count
+		if i = d.Colon(pl.key.decode(d, pl.key, k, i)); d.count != faults {
+			return d.Skip(i), false
+		}
+		return pl.elem.decode(d, pl.elem, v, i), true
+	}
+	// Before V2 the value comes first, and so do its errors.
+	at := d.Offset(i)
+	if i = pl.elem.decode(d, pl.elem, v, d.Colon(d.Skip(i))); i == wire.Failed {
+		return i, false
+	}
+	end, faults := d.Offset(i), d.count
+	if pl.key.decode(d, pl.key, k, d.Seek(at)) == wire.Failed {
+		return wire.Failed, false
+	}
+	return d.Seek(end), d.count == faults
 }
 
 func fillAs[V any](_ *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {

@@ -70,7 +70,7 @@ func (v variant) within(t reflect.Type) variant {
 // pointee returns the variant for what v, a pointer, points to.
 func (v variant) pointee() variant {
 	to := v
-	to.typ, to.bare = v.typ.Elem(), !compat.V2 && v.typ.Name() != ""
+	to.typ, to.bare = v.typ.Elem(), !compat.V2 && (v.bare || v.typ.Name() != "")
 	to.quoted = v.quoted && (v.isKey || to.typ.Kind() != reflect.Pointer)
 	return to
 }
@@ -178,7 +178,9 @@ func (e *Engine) planKind(pl *plan) {
 		pl.decode = (*decoder).object
 	case reflect.Pointer:
 		pl.decode, pl.quick, pl.elem = (*decoder).pointer, quickNilable, e.compile(pl.pointee())
-		pl.elem.survey()
+		if pl.elem.survey(); pl.bare && !compat.V2 {
+			pl.decode = (*decoder).unexportedPointer
+		}
 	case reflect.Slice:
 		pl.decode, pl.elem = (*decoder).slice, e.element(pl.within(t.Elem()))
 		pl.quick, pl.hint = quickSlice, slicesTaken.Add(1)

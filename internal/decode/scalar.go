@@ -183,6 +183,14 @@ func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 	return pl.elem.decode(d, pl.elem, d.follow(pl.elem, p, i), i)
 }
 
+// unexportedPointer is pointer for an embedded field that null cannot reset before V2.
+func (d *decoder) unexportedPointer(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) == 'n' {
+		return d.null(i)
+	}
+	return d.pointer(pl, p, i)
+}
+
 // follow returns the pointer at p, having pointed it to a new target if it was nil.
 func (d *decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
 	if *(*unsafe.Pointer)(p) == nil {

@@ -150,8 +150,16 @@ func (c *compiler) scalar(v variant, op vector.Op, offset uintptr) {
 
 // pointer compiles a pointer to the variant to. Its type is holder, unless the encoder made it.
 func (c *compiler) pointer(holder reflect.Type, to variant, offset uintptr) {
-	op, ok := opFor(to.typ)
-	if ok && !to.quoted && (op != vector.OpAny || holder == nil) && c.conversion(to) == nil {
+	if convert := c.conversion(to); convert != nil && to.typ.Kind() != reflect.Interface && !layout.IsOptional(to.typ) {
+		c.call(offset, func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+			if p = *(*unsafe.Pointer)(p); p == nil {
+				return append(b, "null"...)
+			}
+			return convert(e, b, p)
+		})
+		return
+	}
+	if op, ok := opFor(to.typ); ok && !to.quoted && (op != vector.OpAny || holder == nil) && c.conversion(to) == nil {
 		c.emit(vector.OpDeref, offset, step{scalar: to.typ}).Inner = op
 		return
 	}

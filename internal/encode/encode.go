@@ -51,6 +51,7 @@ const (
 // A dialect holds an Engine's programs for one Style.
 type dialect struct {
 	held     layout.Cache[program] // for values in interfaces
+	roots    layout.Cache[program] // for what the second word of an interface points to
 	mu       sync.Mutex            // held while compiling
 	programs map[variant]*program
 }
@@ -91,7 +92,9 @@ func (g *Engine) Begin(style Style) *Encoder {
 		e = &Encoder{own: make([]byte, 0, ownSize)}
 		e.String, e.Float64, e.Bool, e.Int = mem.TypeOf(""), mem.TypeOf(0.0), mem.TypeOf(false), mem.TypeOf(0)
 	}
-	e.engine, e.style, e.useKernel = g, style, vector.CanRun()
+	if e.style, e.useKernel = style, vector.CanRun(); e.engine != g { // storing a pointer costs more while the collector runs
+		e.engine = g
+	}
 	if escaping := style.escaping(); e.escaping != escaping {
 		e.escaping, e.Escaping = escaping, *escaping
 	}
@@ -107,9 +110,14 @@ func (s Style) escaping() *wire.Escaping {
 
 // Encode returns the JSON for v. It is good until End.
 func (e *Encoder) Encode(v any) ([]byte, error) {
-	e.root = v
-	b := e.held(e.own, &e.root)
-	if e.root = nil; cap(b) != ownSize {
+	var b []byte
+	typ, data := mem.Split(v)
+	if prog := e.engine.dialects[e.style].roots.Get(typ); prog != nil && data != nil {
+		b = e.start(e.own, prog, data, 1)
+	} else {
+		b = e.otherRoot(v)
+	}
+	if cap(b) != ownSize {
 		e.out, e.lastSize = b, len(b)
 	}
 	if e.nearLimit {
@@ -120,6 +128,14 @@ func (e *Encoder) Encode(v any) ([]byte, error) {
 		return nil, e.word(err, v)
 	}
 	return b, nil
+}
+
+// otherRoot encodes a value that is nil, a map, or the first of its type.
+func (e *Encoder) otherRoot(v any) []byte {
+	e.root = v
+	b := e.held(e.own, &e.root)
+	e.root = nil
+	return b
 }
 
 // A placed error is one to which V2 adds its place in the compact output.
@@ -179,10 +195,7 @@ func (e *Encoder) held(b []byte, p *any) []byte {
 	if prog.inWord {
 		data = unsafe.Add(unsafe.Pointer(p), wordSize)
 	}
-	if prog.only != nil {
-		return prog.only(e, b, data)
-	}
-	return e.run(b, prog, data, 1)
+	return e.start(b, prog, data, 1)
 }
 
 const wordSize = unsafe.Sizeof(uintptr(0))

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -22,6 +23,8 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		return "", nil
 	case (k == reflect.Pointer || k == reflect.Interface) && key.IsNil():
 		return "", unfitKey(key)
+	case compat.V2 && key.Type() == reflect.TypeFor[any]() && key.Elem().Type() == reflect.TypeFor[float64]():
+		return "", unfitKey(key)
 	case compat.V2 && k == reflect.Interface:
 		return g.name(key.Elem(), layout.MarshalsText(key.Elem().Type()))
 	case compat.V2 && k == reflect.Pointer && (method == compat.NoMethod || key.Elem().Kind() == reflect.String):
@@ -41,6 +44,8 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		g.text = wire.AppendUint(g.text, key.Uint())
 	case key.CanFloat() && key.Float()-key.Float() == 0: // finite
 		g.text = wire.AppendFloat(g.text, key.Float(), key.Type().Bits())
+	case k == reflect.Slice && key.Type().Elem().Kind() == reflect.Uint8 && !key.IsNil():
+		g.text = base64.StdEncoding.AppendEncode(g.text, key.Bytes())
 	default:
 		return "", unfitKey(key)
 	}

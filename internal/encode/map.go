@@ -16,10 +16,10 @@ import (
 // A map is written in three steps: its keys and values are gathered into
 // lists, entries that point to them are sorted, and a program runs on those.
 
-type entry struct {
-	key   *string
-	value unsafe.Pointer
-}
+// An entry holds the addresses of a key and a value in a gathering, which keeps
+// both alive. Programs read them as pointers; storing them as such would cost
+// a write barrier each.
+type entry struct{ key, value uintptr }
 
 // A mapPlan says how to gather one type of map.
 type mapPlan struct {

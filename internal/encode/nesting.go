@@ -34,7 +34,7 @@ const (
 // nest is run for the n values at first, which v leads to.
 func (e *Encoder) nest(b []byte, prog *program, first unsafe.Pointer, n int, v visit) []byte {
 	if e.calls++; e.calls+e.Level < kernelLevel {
-		b = e.run(b, prog, first, n)
+		b = e.start(b, prog, first, n)
 	} else {
 		b = e.runDeep(b, prog, first, n, v)
 	}

@@ -64,17 +64,30 @@ func (e *Encoder) follow(l *link) *program {
 	if prog := l.prog.Load(); prog != nil {
 		return prog
 	}
-	prog := e.compile(l.variant, nil)
+	prog := e.compile(l.variant)
 	l.prog.Store(prog)
 	return prog
 }
 
+// compileHeld returns the program for the type that v holds, and files it.
 func (e *Encoder) compileHeld(v any) *program {
-	return e.compile(variant{typ: reflect.TypeOf(v)}, mem.TypeOf(v))
+	t, d := reflect.TypeOf(v), &e.engine.dialects[e.style]
+	prog := e.compile(variant{typ: t})
+	root := prog
+	if t.Kind() == reflect.Pointer {
+		root = e.compile(variant{typ: t.Elem(), addressable: true})
+	} else if prog.inWord {
+		root = nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.held.Put(mem.TypeOf(v), prog); root != nil {
+		d.roots.Put(mem.TypeOf(v), root)
+	}
+	return prog
 }
 
-// compile returns the program for v, and also files it under held unless that is nil.
-func (e *Encoder) compile(v variant, held mem.Type) *program {
+func (e *Encoder) compile(v variant) *program {
 	d := &e.engine.dialects[e.style]
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -86,9 +99,6 @@ func (e *Encoder) compile(v variant, held mem.Type) *program {
 		c := compiler{builder: builder{size: v.typ.Size()}, Engine: e.engine, style: e.style}
 		prog = c.program(v)
 		d.programs[v] = prog
-	}
-	if held != nil {
-		d.held.Put(held, prog)
 	}
 	return prog
 }
@@ -144,7 +154,7 @@ func (b *builder) call(offset uintptr, f encodeFunc) { b.emit(vector.OpCall, off
 func (b *builder) finish() *program {
 	b.emit(vector.OpReturn, 0, step{})
 	prog := &program{code: b.code, steps: b.steps, stride: b.size}
-	if first := &b.code[0]; len(b.code) == 2 && first.Op == vector.OpCall && first.Offset == 0 && first.Len == 0 && b.code[1].Len == 0 {
+	if first := &b.code[0]; len(b.code) == 2 && first.Op == vector.OpCall && first.Mask == 0 && first.Offset == 0 && first.Len == 0 && b.code[1].Len == 0 {
 		prog.only = b.steps[0].call
 	}
 	for range 2 { // the second time, OpNext knows about the start

@@ -9,6 +9,22 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
+// start is the quick attempt at run.
+func (e *Encoder) start(b []byte, prog *program, first unsafe.Pointer, n int) []byte {
+	if e.resumed < e.Stopped {
+		return e.run(b, prog, first, n)
+	}
+	if prog.only != nil {
+		return prog.only(e, b, first)
+	}
+	if e.useKernel && prog.steps[0].kernel {
+		if b, e.resumed = e.Run(b, &prog.code[0], 0, first, n-1), 0; e.Stopped == 0 {
+			return b
+		}
+	}
+	return e.run(b, prog, first, n)
+}
+
 // run performs prog on the n values that start at first. It hands over to the
 // kernel where that pays, and does whichever instruction the kernel stops at.
 // Without a kernel it does them all.

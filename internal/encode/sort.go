@@ -13,7 +13,23 @@ import (
 // order makes the entries for the keys and for the list that starts at values.
 func (g *gathering) order(values unsafe.Pointer, sorted bool) {
 	n := len(g.keys)
-	g.entries, g.words = slices.Grow(g.entries[:0], n)[:n], slices.Grow(g.words[:0], 2*n+8)
+	if cap(g.entries) < n {
+		g.entries, g.words = make([]entry, cap(g.keys)), make([]int64, 2*cap(g.keys)+8)
+	}
+	g.entries = g.entries[:n]
+	keys := unsafe.Pointer(unsafe.SliceData(g.keys))
+	entryFor := func(k int) entry {
+		return entry{uintptr(keys) + uintptr(k)*unsafe.Sizeof(""), uintptr(values) + uintptr(k)*g.plan.stride}
+	}
+	if sorted && n <= few && n > 1 {
+		if places, ok := rankFew(g.keys); ok {
+			for k, place := range places[:n] {
+				g.entries[place] = entryFor(k)
+			}
+			return
+		}
+	}
+
 	order := g.words[:n]
 	for i := range order {
 		order[i] = int64(i)
@@ -26,9 +42,28 @@ func (g *gathering) order(values unsafe.Pointer, sorted bool) {
 		s.sort(order, 0)
 	}
 	for i, word := range order {
-		k := word & s.index
-		g.entries[i] = entry{&g.keys[k], unsafe.Add(values, uintptr(k)*g.plan.stride)}
+		g.entries[i] = entryFor(int(word & s.index))
 	}
+}
+
+const few = 4
+
+// rankFew returns the place in order of each key. It declines if two start alike.
+func rankFew(keys []string) (places [few]uint8, ok bool) {
+	w := [few]uint64{2: 1<<64 - 2, 3: 1<<64 - 1} // above every prefix
+	for k, key := range keys {
+		w[k%few] = prefix(key, 0) >> 1
+	}
+	ab, ac, ad, bc, bd, cd := less(w[0], w[1]), less(w[0], w[2]), less(w[0], w[3]), less(w[1], w[2]), less(w[1], w[3]), less(w[2], w[3])
+	places = [few]uint8{3 - ab - ac - ad, 2 + ab - bc - bd, 1 + ac + bc - cd, ad + bd + cd}
+	return places, w[0] != w[1] && w[0] != w[2] && w[0] != w[3] && w[1] != w[2] && w[1] != w[3] && w[2] != w[3]
+}
+
+func less(a, b uint64) uint8 {
+	if a < b {
+		return 1
+	}
+	return 0
 }
 
 // A sorter sorts words in place of keys. A word holds a few bytes of its key
@@ -44,7 +79,13 @@ type sorter struct {
 func (s *sorter) sort(words []int64, offset int) {
 	// Past this, ties are more likely from equal keys than from long prefixes.
 	const maxOffset = 128
-	if len(words) == 2 || offset > maxOffset {
+	if len(words) == 2 {
+		if s.keys[words[0]&s.index] > s.keys[words[1]&s.index] {
+			words[0], words[1] = words[1], words[0]
+		}
+		return
+	}
+	if offset > maxOffset {
 		slices.SortFunc(words, func(a, b int64) int { return strings.Compare(s.keys[a&s.index], s.keys[b&s.index]) })
 		return
 	}

@@ -21,6 +21,4 @@ var (
 )
 
 // AppendString appends s as a JSON string.
-func AppendString(dst []byte, s string, e *Escaping) []byte {
-	return append(e.Append(append(dst, '"'), s), '"')
-}
+func AppendString(dst []byte, s string, e *Escaping) []byte { return e.AppendQuoted(dst, s) }
