@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,9 @@ func newModule(t *testing.T, goVersion string, files ...string) Job {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("runs the go command")
+	}
+	if host := goCommand(t, Job{}, "env", "GOHOSTARCH"); strings.TrimSpace(host) != runtime.GOARCH {
+		t.Skip("go vet cannot be relied on to start a tool built for another processor")
 	}
 	t.Setenv("GOWORK", "off")
 	dir, err := filepath.EvalSymlinks(t.TempDir())
