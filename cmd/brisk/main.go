@@ -10,6 +10,7 @@ import (
 )
 
 func main() {
+	serveVetTool()
 	if err := newRootCommand().Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "brisk:", err)
 		os.Exit(1)
@@ -23,5 +24,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.AddCommand(newVetCommand(), newFetchCommand())
 	return root
 }

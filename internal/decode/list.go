@@ -31,11 +31,12 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		// Elements that the slice has room for are decoded over what they hold.
 	case elem.flatRoom > 0:
 		n, i, more = d.elements(elem, unsafe.Pointer(&d.flat), elem.flatRoom, 0, i)
-		if !more {
-			*list = mem.MakeList(d.moveFlat(n*int(elem.size), n*int(elem.size), i), n)
-			return i
+		room := n
+		if more {
+			room = d.expected(n, start, i)
+		} else if elem.size == 1 {
+			room = (n + 7) &^ 7 // as append leaves it, which shows if base64 is decoded over it
 		}
-		room := d.expected(n, start, i)
 		*list = mem.MakeList(d.moveFlat(n*int(elem.size), room*int(elem.size), i), room)
 	case d.single[pl.hint%hintSlots]:
 		*list = mem.MakeList(d.new(elem, i), 1)
