@@ -46,6 +46,7 @@ and # comments are ignored. The exit status is 1 if anything failed.`,
 	f.IntVar(&c.Retries, "retries", 4, "further attempts after a failure that may pass")
 	f.DurationVar(&c.StallTimeout, "stall-timeout", 30*time.Second, "end an attempt that receives nothing for this long")
 	f.Var(&c.MaxSize, "max-size", "refuse files larger than `SIZE`, such as 500kB, 20MB or 1GiB")
+	f.Lookup("max-size").DefValue = "" // no limit, not "0 B"
 	f.StringArrayVarP(&c.Headers, "header", "H", nil, "send `'Name: value'` with every request")
 	f.BoolVar(&c.Sync, "sync", false, "flush each file to the disk before naming it")
 	f.BoolVar(&c.JSON, "json", false, "print one JSON object for each result")

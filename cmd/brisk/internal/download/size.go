@@ -39,9 +39,6 @@ func (*Size) Type() string { return "size" }
 
 // String rounds s for people to read.
 func (s Size) String() string {
-	if s == 0 {
-		return "0"
-	}
 	if s < 1000 {
 		return strconv.Itoa(int(s)) + " B"
 	}
