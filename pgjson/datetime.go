@@ -51,13 +51,12 @@ func appendTime(dst, src []byte) ([]byte, bool) {
 
 // appendTimetz appends a time that is followed by its offset in seconds west.
 func appendTimetz(dst, src []byte) ([]byte, bool) {
-	if len(src) != 12 {
+	if len(src) != 12 || readInt32(src[8:]) == math.MinInt32 {
 		return nil, false
 	}
-	const limit = 16 * 60 * 60
-	west := int(readInt32(src[8:]))
+	// The server reads offsets of up to 16 hours, but AT TIME ZONE can make any.
 	dst, ok := appendTime(dst, src[:8])
-	return appendOffset(dst, -west, sqlStyle), ok && -limit < west && west < limit
+	return appendOffset(dst, -int(readInt32(src[8:])), sqlStyle), ok
 }
 
 func (c *converter) appendTimestamptz(dst, src []byte, s style) ([]byte, error) {

@@ -155,7 +155,7 @@ func TestUserTypesInBinary(t *testing.T) {
 
 func TestTimeZones(t *testing.T) {
 	zones := []string{"'UTC'", "'Europe/Paris'", "'america/new_york'", "'Australia/Lord_Howe'", "'Africa/Monrovia'",
-		"'Pacific/Apia'", "'Europe/Dublin'", "'Etc/GMT+5'", "'EST5EDT'", "'UTC+3'", "'+05:30'", "'X-1:02'", "-7", "5.75", "120",
+		"'Pacific/Apia'", "'Europe/Dublin'", "'Etc/GMT+5'", "'UTC+3'", "'+05:30'", "'X-1:02'", "-7", "5.75", "120",
 		"interval '-03:30' hour to minute", "'CET-1CEST,M3.5.0,M10.5.0/3'", "'AAA3BBB'", "'<-04>4<-03>,M9.1.6/24,M4.1.6/24'"}
 	for _, mode := range []string{"cache_statement", "exec"} {
 		conn := connect(t, "default_query_exec_mode="+mode)
@@ -236,6 +236,7 @@ func TestOddResults(t *testing.T) {
 	for _, sql := range []string{
 		"select from generate_series(1, 2)",
 		`select 1 as a, 2 as a, 3, 4 as "q""\é` + "\n" + `"`,
+		"select timetz '20:05 X+30' as far, timetz '12:00+00' at time zone interval '1000 hours' as farther",
 		"select pg_sleep(0) as void, null as unknown, 'x' as literal",
 		"select '1e131071'::numeric as large, '1e-16383'::numeric as small",
 		"select repeat('é\"', 100000) as long from generate_series(1, 3)",

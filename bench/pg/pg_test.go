@@ -5,9 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -50,13 +53,38 @@ func measure(b *testing.B, name string, write func(context.Context, io.Writer) e
 	})
 }
 
-func BenchmarkRows(b *testing.B) {
+func BenchmarkManyRows(b *testing.B) {
 	conn := connect(b)
 	for _, table := range tables {
-		for _, count := range []int{1, 20, tableSize} {
-			for _, w := range append(table.ways(conn, count), receiveOnly(conn, table.sql, count)) {
-				measure(b, fmt.Sprintf("%s/%d/%s", table.name, count, w.name), w.write)
-			}
+		for _, w := range append(table.ways(conn, tableSize), receiveOnly(conn, table.sql, tableSize)) {
+			measure(b, table.name+"/"+w.name, w.write)
+		}
+	}
+}
+
+// BenchmarkFewRows reports each way's median. The ways take turns in a random
+// order, since a round trip drifts by more than they differ.
+func BenchmarkFewRows(b *testing.B) {
+	conn := connect(b)
+	for _, table := range tables {
+		for _, count := range []int{1, 20} {
+			b.Run(fmt.Sprint(table.name, "/", count), func(b *testing.B) {
+				ways := append(table.ways(conn, count), receiveOnly(conn, table.sql, count))
+				times := make([][]time.Duration, len(ways))
+				for b.Loop() {
+					for _, i := range rand.Perm(len(ways)) {
+						start := time.Now()
+						if err := ways[i].write(b.Context(), io.Discard); err != nil {
+							b.Fatal(err)
+						}
+						times[i] = append(times[i], time.Since(start))
+					}
+				}
+				for i, w := range ways {
+					slices.Sort(times[i])
+					b.ReportMetric(float64(times[i][len(times[i])/2]), w.name+"-ns")
+				}
+			})
 		}
 	}
 }
