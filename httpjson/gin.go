@@ -88,13 +88,6 @@ type ginEncoder struct{ *json.Encoder }
 
 func (e ginEncoder) Encode(v any) error { return markEncodeError(e.Encoder.Encode(v)) }
 
-func markEncodeError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return &encodeError{err}
-}
-
 // gin's two decoding switches, as bits of an index into ginCodec.switched.
 const (
 	ginUseNumber = 1 << iota

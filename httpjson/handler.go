@@ -38,10 +38,11 @@ func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serve has sent nothing if it returns an error.
 func (h *handler[In, Out]) serve(w http.ResponseWriter, r *http.Request) (err error) {
-	call := new(struct { // one allocation for all three
-		ctx requestContext
-		in  In
-		out Out
+	call := new(struct { // one allocation for them all
+		ctx   requestContext
+		in    In
+		out   Out
+		reply reply
 	})
 	if h.readsBody {
 		if err := h.decodeRequest(r, &call.in); err != nil {
@@ -56,8 +57,8 @@ func (h *handler[In, Out]) serve(w http.ResponseWriter, r *http.Request) (err er
 	if call.out, err = h.fn(&call.ctx, call.in); err != nil {
 		return err
 	}
-	err, _ = h.write(w, h.status, &call.out) // a client that has gone is no fault of the server's
-	return err
+	call.reply.w, call.reply.status = w, h.status
+	return call.reply.send(h.codec, &call.out)
 }
 
 // Request returns the request that a [Handler] is serving, from the context that

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+
+	"github.com/briskgo/brisk/json"
 )
 
 // Write answers with status and the encoding of v, with a Content-Length. The
@@ -13,25 +15,12 @@ import (
 // v is encoded before anything is sent. If that fails, Write answers with a bare
 // 500 and returns the cause. Any other error is from the connection.
 func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
-	encodeErr, sendErr := configure(opts).write(w, status, v)
-	if encodeErr != nil {
-		WriteError(w, encodeErr)
-		return encodeErr
-	}
-	return sendErr
-}
-
-// write sends nothing if it returns an encodeErr.
-func (cfg config) write(w http.ResponseWriter, status int, v any) (encodeErr, sendErr error) {
-	if !allowsBody(status) {
-		w.WriteHeader(status)
-		return nil, nil
-	}
 	out := &reply{w: w, status: status}
-	if err := cfg.codec.NewEncoder(out).Encode(v); err != nil {
-		return &encodeError{err}, nil
+	if err := out.send(configure(opts).codec, v); err != nil {
+		WriteError(w, err)
+		return err
 	}
-	return nil, out.err
+	return out.err
 }
 
 // A reply receives an Encoder's single write, and so sends the value straight
@@ -40,7 +29,16 @@ type reply struct {
 	w      http.ResponseWriter
 	status int
 	values [2]string // of the header, to save an allocation each
-	err    error
+	err    error     // from the connection
+}
+
+// send fails only if v cannot be encoded, and has then sent nothing.
+func (r *reply) send(codec *json.Codec, v any) error {
+	if !allowsBody(r.status) {
+		r.w.WriteHeader(r.status)
+		return nil
+	}
+	return markEncodeError(codec.NewEncoder(r).Encode(v))
 }
 
 func (r *reply) Write(line []byte) (int, error) {
@@ -58,6 +56,13 @@ func (r *reply) Write(line []byte) (int, error) {
 
 // An encodeError says that a reply could not be encoded.
 type encodeError struct{ cause error }
+
+func markEncodeError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &encodeError{err}
+}
 
 func (e *encodeError) Error() string { return fmt.Sprint("httpjson: encoding the reply: ", e.cause) }
 func (e *encodeError) Unwrap() error { return e.cause }

@@ -3,7 +3,7 @@ package expand
 
 import (
 	"context"
-	"strconv"
+	"slices"
 
 	"github.com/briskgo/brisk/buf"
 )
@@ -22,11 +22,27 @@ type Reply struct {
 
 // Numbers answers req.
 func Numbers(_ context.Context, req Request) (Reply, error) {
-	scratch := buf.Get(len(req.Payload) * len("-9223372036854775808,"))
+	room := len(req.Payload) * len("-9223372036854775808,")
+	scratch := buf.Get(room)
 	defer scratch.Release()
-	text := scratch.AvailableBuffer()
-	for _, n := range req.Payload {
-		text = append(strconv.AppendInt(text, int64(n), 10), ',')
+	return Reply{req.TransactionID, string(spell(scratch.AvailableBuffer()[:room], req.Payload))}, nil
+}
+
+// spell fills the end of text, and returns that part. Working backwards puts each
+// digit in its place at once, where strconv has to copy every number.
+func spell(text []byte, numbers []int) []byte {
+	i := len(text)
+	prepend := func(c byte) { i--; text[i] = c }
+	for _, n := range slices.Backward(numbers) {
+		prepend(',')
+		rest := uint(max(n, -n))
+		for ; rest >= 10; rest /= 10 {
+			prepend('0' + byte(rest%10))
+		}
+		prepend('0' + byte(rest))
+		if n < 0 {
+			prepend('-')
+		}
 	}
-	return Reply{TransactionID: req.TransactionID, Exp: string(text)}, nil
+	return text[i:]
 }
