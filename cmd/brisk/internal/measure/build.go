@@ -1,0 +1,197 @@
+package measure
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"go/parser"
+	"go/types"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
+	"github.com/briskgo/brisk/json"
+)
+
+// A builder makes harness programs. Each is the test binary of the user's package,
+// in which an overlay puts one file in place of their tests. That reaches
+// unexported types and package main, and writes nothing in their folders.
+type builder struct {
+	Config
+	dir string // for all that is written
+	env []string
+	pkg goPackage
+}
+
+// goPackage is part of what "go list" prints.
+type goPackage struct {
+	Name, ImportPath, Dir string
+	Module                *struct{ Path, Dir string }
+	Error                 *struct{ Err string }
+}
+
+// useHarness builds the harness and starts it. The caller must call stop, even
+// after an error.
+func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
+	var running []*process
+	b := &builder{Config: s.Config}
+	stop = func() {
+		for _, p := range running {
+			p.stop()
+		}
+		os.RemoveAll(b.dir)
+	}
+	s.progress.stage("building the harness", 1)
+	if s.platform, err = b.prepare(ctx); err != nil {
+		return stop, err
+	}
+	s.title = b.Type
+	program, err := b.build(ctx, "harness", nil)
+	if err != nil {
+		return stop, err
+	}
+	p, err := start(ctx, program)
+	if err != nil {
+		return stop, err
+	}
+	running = append(running, p)
+	names := []string{harness.Std, harness.Brisk}
+	for _, peer := range b.peers() {
+		names = append(names, peer.name)
+	}
+	for _, name := range names {
+		s.subjects = append(s.subjects, &subject{name: name, library: name, worker: p, program: program})
+	}
+	return stop, nil
+}
+
+// prepare finds the package and sets up the workspace. It returns a description
+// of the toolchain.
+func (b *builder) prepare(ctx context.Context) (platform string, err error) {
+	expr, err := parser.ParseExpr(b.Type)
+	if err != nil {
+		return "", fmt.Errorf("--type %q is not a Go type: %w", b.Type, err)
+	}
+	b.Type = types.ExprString(expr)
+	if err := b.findPackage(ctx); err != nil {
+		return "", err
+	}
+	if b.dir, err = os.MkdirTemp("", "brisk-bench-"); err != nil {
+		return "", err
+	}
+	if err := b.makeWorkspace(ctx); err != nil {
+		return "", err
+	}
+	out, err := b.goCommand(ctx, "env", "GOVERSION", "GOOS", "GOARCH")
+	return strings.Replace(strings.Replace(strings.TrimSpace(string(out)), "\n", " ", 1), "\n", "/", 1), err
+}
+
+func (b *builder) findPackage(ctx context.Context) error {
+	pattern := b.Package
+	if info, err := os.Stat(pattern); err == nil && info.IsDir() && filepath.IsLocal(pattern) {
+		pattern = "./" + pattern // go would take "orders" for an import path
+	}
+	out, err := b.goCommand(ctx, b.withTags("list", "-e", "-find", "-json=Name,ImportPath,Dir,Module,Error", "--", pattern)...)
+	if err != nil {
+		return fmt.Errorf("finding package %s: %w", b.Package, err)
+	}
+	switch err := json.Unmarshal(out, &b.pkg); {
+	case err != nil:
+		return fmt.Errorf("--pkg %s must match exactly one package", b.Package)
+	case b.pkg.Error != nil:
+		return fmt.Errorf("finding package %s: %s (--pkg names the package that declares the type)", b.Package, b.pkg.Error.Err)
+	case b.pkg.Module == nil:
+		return fmt.Errorf("package %s is not in a module", b.Package)
+	}
+	return nil
+}
+
+// withTags leaves any tags in GOFLAGS alone unless --tags was given.
+func (b *builder) withTags(command string, args ...string) []string {
+	if b.Tags != "" {
+		args = append([]string{"-tags=" + b.Tags}, args...)
+	}
+	return append([]string{command}, args...)
+}
+
+func (b *builder) goCommand(ctx context.Context, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), b.env...), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return out, nil
+}
+
+// entryFile has unusual names for its imports, since they must differ from all
+// that the package declares. The line directive makes errors name the flag.
+const entryFile = `package %s
+
+import (
+	briskHarness "` + harnessModule + `"
+	briskTesting "testing"
+)
+
+func TestMain(*briskTesting.M) {
+	briskHarness.Serve(func() interface{} { return new( /*line --type:1:1*/ %s) })
+}
+`
+
+var typeError = regexp.MustCompile(`--type:1:\d+: (.*)`)
+
+// build compiles a program and returns its path. Files are added to the package
+// by name, and hide any that have the same one.
+func (b *builder) build(ctx context.Context, name string, files map[string][]byte) (string, error) {
+	replace := map[string]string{}
+	entries, err := os.ReadDir(b.pkg.Dir)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), "_test.go") {
+			replace[filepath.Join(b.pkg.Dir, entry.Name())] = ""
+		}
+	}
+	written := map[string][]byte{name + "/brisk_bench_test.go": fmt.Appendf(nil, entryFile, b.pkg.Name, b.Type)}
+	for file, text := range files {
+		written[name+"/"+file] = text
+	}
+	for path := range written {
+		replace[filepath.Join(b.pkg.Dir, filepath.Base(path))] = filepath.Join(b.dir, path)
+	}
+	if written[name+".json"], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
+		return "", err
+	}
+	if err := b.write(written); err != nil {
+		return "", err
+	}
+	program := filepath.Join(b.dir, name+".exe")
+	_, err = b.goCommand(ctx, b.withTags("test", "-c", "-vet=off", "-mod=readonly", "-o", program,
+		"-overlay", filepath.Join(b.dir, name+".json"), b.pkg.ImportPath)...)
+	if err == nil {
+		return program, nil
+	}
+	if m := typeError.FindStringSubmatch(err.Error()); m != nil {
+		return "", fmt.Errorf("--type %s: %s in package %s (write the type as that package would, and name the package with --pkg)", b.Type, m[1], b.pkg.ImportPath)
+	}
+	return "", fmt.Errorf("building the harness: %w", err)
+}
+
+// write creates files under the builder's folder.
+func (b *builder) write(files map[string][]byte) error {
+	for name, text := range files {
+		path := filepath.Join(b.dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, text, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}

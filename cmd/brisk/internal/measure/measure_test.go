@@ -1,0 +1,218 @@
+package measure
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/briskgo/brisk"
+	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
+)
+
+func run(t *testing.T, c Config) (string, error) {
+	var out strings.Builder
+	c.Stdout, c.Stderr = &out, io.Discard
+	c.Package, c.Time = cmp.Or(c.Package, "."), cmp.Or(c.Time, 10*time.Millisecond)
+	err := Run(t.Context(), c)
+	return out.String(), err
+}
+
+func mustMatch(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?m)" + pattern).MatchString(text) {
+			t.Errorf("no match for %s in:\n%s", pattern, text)
+		}
+	}
+}
+
+func TestSampleAndBenchstatFile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "rounds.txt")
+	out, err := run(t, Config{Benchstat: file})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustMatch(t, out, `^60 documents`, `^Decode +MB/s`, `^Encode +MB/s`, `^encoding/json +[\d.]+ █+ +\d+ +[\d.]+$`,
+		`^brisk +[\d.]+ █+ +\d+ +[\d.]+  (no clear difference|[\d.]+x \([\d.]+-[\d.]+\))$`)
+
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rounds := map[string]int{}
+	for r := benchfmt.NewReader(strings.NewReader(string(text)), file); r.Scan(); {
+		if result, ok := r.Result().(*benchfmt.Result); ok && len(result.Values) == 4 {
+			rounds[result.Name.String()]++
+		}
+	}
+	if len(rounds) != 4 || rounds["Decode/lib=std"] < minRounds || rounds["Encode/lib=brisk"] < minRounds {
+		t.Errorf("got the rounds %v", rounds)
+	}
+}
+
+func TestRatioAndItsInterval(t *testing.T) {
+	rounds := func(milliseconds ...time.Duration) (rs []harness.Round) {
+		for _, ms := range milliseconds {
+			rs = append(rs, harness.Round{Bytes: 1e6, Elapsed: ms * time.Millisecond})
+		}
+		return rs
+	}
+	base := rounds(100, 200, 100, 400, 100, 100) // the machine slows down now and then
+	if got := ratio(rounds(50, 101, 49, 200, 51, 50), base).String(); got != "2.00x (1.97-2.02)" {
+		t.Errorf("twice as fast: %s", got)
+	}
+	if got := ratio(rounds(90, 220, 95, 390, 104, 99), base).String(); got != "no clear difference" {
+		t.Errorf("as fast: %s", got)
+	}
+}
+
+// enter makes a folder with the files the current one.
+func enter(t *testing.T, files map[string]string) {
+	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
+		t.Skip("builds programs")
+	}
+	if target, _ := exec.Command("go", "env", "GOARCH", "GOHOSTARCH").Output(); len(slices.Compact(strings.Fields(string(target)))) != 1 {
+		t.Skip("go builds for another machine")
+	}
+	source := fstest.MapFS{}
+	for name, text := range files {
+		source[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	dir := filepath.Join(t.TempDir(), "with space")
+	if err := os.CopyFS(dir, source); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	t.Cleanup(func() {
+		after := map[string]string{}
+		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
+			if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+				after[name] = string(text)
+			}
+			return nil
+		})
+		if !maps.Equal(files, after) {
+			t.Errorf("the user's files changed; now there are %v", slices.Sorted(maps.Keys(after)))
+		}
+	})
+}
+
+const shopSource = `package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
+type order struct {
+	Total  money
+	Labels map[string]string
+	Note   interface{}
+}
+
+type money struct{ Sum [32]byte }
+
+func (m *money) UnmarshalJSON(data []byte) error {
+	for i := 0; i < 500; i++ {
+		m.Sum = sha256.Sum256(append(m.Sum[:], data...))
+	}
+	return nil
+}
+
+func init() { fmt.Print("noise without a newline") }
+
+func main() { panic("main must not run") }
+`
+
+func TestUnexportedTypeInAnOldModuleWithoutBrisk(t *testing.T) {
+	profiles := t.TempDir()
+	enter(t, map[string]string{
+		"go.mod":       "module example.com/shop\n\ngo 1.16\n",
+		"main.go":      shopSource,
+		"main_test.go": "package main\n\nfunc TestMain() { does not compile }\n",
+		"orders.jsonl": strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift"}`+"\n", 5),
+	})
+	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Time: 60 * time.Millisecond})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk .* [\d.]+ [µm]s  `,
+		`\(\*money\)\.UnmarshalJSON takes \d+% of the time to decode, for order\.Total\.`,
+		`order\.Labels is a map\[string\]string, but its 5 values use only 2 keys \("colour", "size"\)`,
+		`order\.Note is an interface that always holds a string`)
+	for _, name := range []string{"decode-cpu", "decode-alloc", "encode-cpu", "encode-alloc"} {
+		if _, err := readStacks(filepath.Join(profiles, name+".pprof"), "", ""); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// TestMistakesInAWorkspace has a workspace that brings its own copy of brisk.
+func TestMistakesInAWorkspace(t *testing.T) {
+	root, _ := filepath.Abs("../../../..")
+	enter(t, map[string]string{
+		"go.work":          fmt.Sprintf("go 1.26.0\n\nuse ./app\nuse %q\n\nreplace example.com/unit => ./unit\n", root),
+		"unit/go.mod":      "module example.com/unit\n",
+		"unit/unit.go":     "package unit\n\ntype Grams int\n",
+		"app/go.mod":       "module example.com/app\n\ngo 1.24\n\nrequire example.com/unit v1.0.0\n",
+		"app/app.go":       "package app\n\nimport \"example.com/unit\"\n\ntype Parcel struct{ Weight unit.Grams }\n",
+		"app/crash/one.go": "package crash\n\nfunc init() { panic(\"no database\") }\n",
+		"parcels.jsonl":    "{\"Weight\":1}\n{\"Weight\":\"heavy\"}\n",
+		"list.json":        `[{"Weight":1}]`,
+	})
+	for _, c := range []struct{ pkg, typ, file, want string }{
+		{"app", "Parcel", "parcels.jsonl", `^parcels.jsonl:2:11: does not fit Parcel: .*/Weight`},
+		{"./app", "Parcel", "list.json", `try --type '\[\]Parcel'$`},
+		{"./app", "Packet", "list.json", `undefined: Packet in package example.com/app`},
+		{"./app", "Parcel) }", "list.json", `is not a Go type`},
+		{"./app/...", "Parcel", "list.json", `exactly one package`},
+		{"./nowhere", "Parcel", "list.json", `finding package ./nowhere`},
+		{"./app/crash", "any", "list.json", `panic: no database`},
+	} {
+		_, err := run(t, Config{Package: c.pkg, Type: c.typ, Files: []string{c.file}})
+		mustMatch(t, fmt.Sprint(err), c.want)
+	}
+}
+
+func TestSourceHoldsAllThatJSONIsBuiltFrom(t *testing.T) {
+	for _, arch := range []string{"amd64", "arm64", "s390x"} {
+		const files = `{{if not .Standard}}{{$p := .ImportPath}}{{range .GoFiles}}{{$p}}/{{.}} {{end}}{{range .SFiles}}{{$p}}/{{.}} {{end}}` +
+			`{{range .HFiles}}{{$p}}/{{.}} {{end}}{{range .EmbedFiles}}{{$p}}/{{.}} {{end}}{{end}}`
+		cmd := exec.Command("go", "list", "-deps", "-f", files, briskModule+"/json")
+		cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch)
+		out, err := cmd.Output()
+		if err != nil {
+			t.Skip("go list:", err)
+		}
+		for file := range strings.FieldsSeq(string(out)) {
+			if _, err := fs.Stat(brisk.Source, strings.TrimPrefix(file, briskModule+"/")); err != nil && !strings.HasPrefix(file, cpuModule+"/") {
+				t.Errorf("%s is not embedded", file)
+			}
+		}
+	}
+}
+
+func TestPeersAreThoseOfTheBenchmarks(t *testing.T) {
+	mod, err := os.ReadFile("../../../../bench/go.mod")
+	if err != nil {
+		t.Skip("the bench module is not here")
+	}
+	for _, p := range allPeers {
+		if !strings.Contains(string(mod), p.module+" "+p.version+"\n") {
+			t.Errorf("bench/go.mod does not require %s %s", p.module, p.version)
+		}
+	}
+}
