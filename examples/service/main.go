@@ -3,8 +3,9 @@
 //	go run ./examples/service
 //	curl --json '{"transaction_id": "a1", "payload": [0, 1, 2]}' http://127.0.0.1:8080/
 //
-// answers {"transaction_id":"a1","exp":"0,1,2,"}. On an interrupt or SIGTERM it
-// finishes the requests in progress, then exits.
+// answers {"transaction_id":"a1","exp":"0,1,2,"}. With -db and a PostgreSQL URL,
+// GET /tables lists that database's tables through pgjson. On an interrupt or
+// SIGTERM the server finishes the requests in progress, then exits.
 package main
 
 import (
@@ -28,19 +29,27 @@ const shutdownGrace = 10 * time.Second
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8080", "`address` to listen on")
+	db := flag.String("db", "", "PostgreSQL `URL`; adds GET /tables")
 	flag.Parse()
-	if err := run(*addr); err != nil {
+	if err := run(*addr, *db); err != nil {
 		fmt.Fprintln(os.Stderr, "service:", err)
 		os.Exit(1)
 	}
 }
 
-func run(addr string) error {
+func run(addr, databaseURL string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	mux := routes()
+	if databaseURL != "" {
+		disconnect, err := addDatabase(ctx, mux, databaseURL)
+		if err != nil {
+			return err
+		}
+		defer disconnect()
+	}
 	listener, err := net.Listen("tcp", addr)
 	if err != nil {
 		return err
