@@ -21,7 +21,9 @@ var methodName = regexp.MustCompile(`\.\(?\*?(\w+)\)?\.(?:(?:Unm|M)arshal(?:JSON
 // profiles, and maps and interfaces by what the documents put in them.
 func advise(root string, shape harness.Shape, cpu map[harness.Direction][]stack) (advice []string) {
 	for i := range shape.Fields {
-		if f := &shape.Fields[i]; f.Name == "" || f.Name[0] == '.' {
+		if f := &shape.Fields[i]; f.Name == "" {
+			f.Name = "each top-level value"
+		} else if f.Name[0] == '.' {
 			f.Name = root + f.Name
 		}
 	}
@@ -88,7 +90,7 @@ func adviseOnMap(f harness.Field) string {
 	for i, key := range f.Keys {
 		keys[i] = fmt.Sprintf("%.30q", key)
 	}
-	return fmt.Sprintf("%s is a %s, but its %d values use only %s (%s). A struct would do, with no hashing or sorting.",
+	return fmt.Sprintf("%s is a %s, but all %d seen use only %s (%s). A struct would do, with no hashing or sorting.",
 		f.Name, f.Type, f.Values, count(len(keys), "key"), abridged(keys))
 }
 

@@ -3,6 +3,7 @@ package measure
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"go/parser"
 	"go/types"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
@@ -24,6 +26,8 @@ type builder struct {
 	dir string // for all that is written
 	env []string
 	pkg goPackage
+	// overlay holds the files that go sees instead of the user's, by path. Nil hides one.
+	overlay map[string][]byte
 }
 
 // goPackage is part of what "go list" prints.
@@ -37,7 +41,7 @@ type goPackage struct {
 // after an error.
 func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 	var running []*process
-	b := &builder{Config: s.Config}
+	b := &builder{Config: s.Config, overlay: map[string][]byte{}}
 	stop = func() {
 		for _, p := range running {
 			p.stop()
@@ -49,7 +53,7 @@ func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 		return stop, err
 	}
 	s.title = b.Type
-	program, err := b.build(ctx, "harness", nil)
+	program, err := b.build(ctx, "harness")
 	if err != nil {
 		return stop, err
 	}
@@ -82,7 +86,7 @@ func (b *builder) prepare(ctx context.Context) (platform string, err error) {
 	if b.dir, err = os.MkdirTemp("", "brisk-bench-"); err != nil {
 		return "", err
 	}
-	if err := b.makeWorkspace(ctx); err != nil {
+	if err := errors.Join(b.makeWorkspace(ctx), b.overlayPackage()); err != nil {
 		return "", err
 	}
 	out, err := b.goCommand(ctx, "env", "GOVERSION", "GOOS", "GOARCH")
@@ -144,35 +148,40 @@ func TestMain(*briskTesting.M) {
 
 var typeError = regexp.MustCompile(`--type:1:\d+: (.*)`)
 
-// build compiles a program and returns its path. Files are added to the package
-// by name, and hide any that have the same one.
-func (b *builder) build(ctx context.Context, name string, files map[string][]byte) (string, error) {
-	replace := map[string]string{}
+// overlayPackage hides the package's tests and adds the harness's entry.
+func (b *builder) overlayPackage() error {
 	entries, err := os.ReadDir(b.pkg.Dir)
-	if err != nil {
-		return "", err
-	}
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), "_test.go") {
-			replace[filepath.Join(b.pkg.Dir, entry.Name())] = ""
+			b.overlay[filepath.Join(b.pkg.Dir, entry.Name())] = nil
 		}
 	}
-	written := map[string][]byte{name + "/brisk_bench_test.go": fmt.Appendf(nil, entryFile, b.pkg.Name, b.Type)}
-	for file, text := range files {
-		written[name+"/"+file] = text
+	b.overlay[filepath.Join(b.pkg.Dir, "brisk_bench_test.go")] = fmt.Appendf(nil, entryFile, b.pkg.Name, b.Type)
+	return err
+}
+
+func (b *builder) writeOverlay(name string) (err error) {
+	replace, files := map[string]string{}, map[string][]byte{}
+	for path, text := range b.overlay {
+		if replace[path] = ""; text != nil {
+			file := filepath.Join("overlay", strconv.Itoa(len(files)), filepath.Base(path))
+			replace[path], files[file] = filepath.Join(b.dir, file), text
+		}
 	}
-	for path := range written {
-		replace[filepath.Join(b.pkg.Dir, filepath.Base(path))] = filepath.Join(b.dir, path)
+	if files[name], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
+		return err
 	}
-	if written[name+".json"], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
-		return "", err
-	}
-	if err := b.write(written); err != nil {
+	return b.write(files)
+}
+
+// build compiles a program with the overlay as it stands, and returns its path.
+func (b *builder) build(ctx context.Context, name string) (string, error) {
+	if err := b.writeOverlay("overlay.json"); err != nil {
 		return "", err
 	}
 	program := filepath.Join(b.dir, name+".exe")
-	_, err = b.goCommand(ctx, b.withTags("test", "-c", "-vet=off", "-mod=readonly", "-o", program,
-		"-overlay", filepath.Join(b.dir, name+".json"), b.pkg.ImportPath)...)
+	_, err := b.goCommand(ctx, b.withTags("test", "-c", "-vet=off", "-mod=readonly", "-o", program,
+		"-overlay", filepath.Join(b.dir, "overlay.json"), b.pkg.ImportPath)...)
 	if err == nil {
 		return program, nil
 	}

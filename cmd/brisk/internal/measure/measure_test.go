@@ -115,9 +115,12 @@ const shopSource = `package main
 import (
 	"crypto/sha256"
 	"fmt"
+
+	"private.invalid/text"
 )
 
 type order struct {
+	Title  text.Of[string]
 	Total  money
 	Labels map[string]string
 	Note   interface{}
@@ -137,13 +140,17 @@ func init() { fmt.Print("noise without a newline") }
 func main() { panic("main must not run") }
 `
 
-func TestUnexportedTypeInAnOldModuleWithoutBrisk(t *testing.T) {
+// The module is old, has a private dependency in its vendor folder and knows
+// nothing of brisk.
+func TestUnexportedTypeInPackageMain(t *testing.T) {
 	profiles := t.TempDir()
 	enter(t, map[string]string{
-		"go.mod":       "module example.com/shop\n\ngo 1.16\n",
-		"main.go":      shopSource,
-		"main_test.go": "package main\n\nfunc TestMain() { does not compile }\n",
-		"orders.jsonl": strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift"}`+"\n", 5),
+		"go.mod":                              "module example.com/shop\n\ngo 1.18\n\nrequire private.invalid/text v1.0.0\n",
+		"vendor/modules.txt":                  "# private.invalid/text v1.0.0\n## explicit; go 1.18\nprivate.invalid/text\n",
+		"vendor/private.invalid/text/text.go": "package text\n\ntype Of[T any] struct{ Value T }\n",
+		"main.go":                             shopSource,
+		"main_test.go":                        "package main\n\nfunc TestMain() { does not compile }\n",
+		"orders.jsonl":                        strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift"}`+"\n", 5),
 	})
 	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Time: 60 * time.Millisecond})
 	if err != nil {
@@ -151,7 +158,7 @@ func TestUnexportedTypeInAnOldModuleWithoutBrisk(t *testing.T) {
 	}
 	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk .* [\d.]+ [µm]s  `,
 		`\(\*money\)\.UnmarshalJSON takes \d+% of the time to decode, for order\.Total\.`,
-		`order\.Labels is a map\[string\]string, but its 5 values use only 2 keys \("colour", "size"\)`,
+		`order\.Labels is a map\[string\]string, but all 5 seen use only 2 keys \("colour", "size"\)`,
 		`order\.Note is an interface that always holds a string`)
 	for _, name := range []string{"decode-cpu", "decode-alloc", "encode-cpu", "encode-alloc"} {
 		if _, err := readStacks(filepath.Join(profiles, name+".pprof"), "", ""); err != nil {

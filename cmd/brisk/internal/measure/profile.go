@@ -59,7 +59,7 @@ func (s *session) profile(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		printTop(&report, string(d)+": where brisk's time goes", cpu[d], func(s stack) string { return s.functions[0] })
+		printTop(&report, string(d)+": where brisk's time goes", cpu[d], spender)
 		printTop(&report, string(d)+": who allocates its bytes", allocs, allocator)
 		s.progress.step()
 	}
@@ -117,6 +117,23 @@ func functionsOf(s *profile.Sample) (names []string) {
 		}
 	}
 	return names
+}
+
+// spender is the function that was running, with the many of the runtime's that
+// manage memory taken together.
+func spender(s stack) string {
+	for _, name := range s.functions {
+		if name == "runtime.gcBgMarkWorker" || name == "runtime.gcAssistAlloc" || name == "runtime.bgsweep" {
+			return "(collecting garbage)"
+		}
+	}
+	if slices.ContainsFunc(s.functions, func(name string) bool { return strings.HasPrefix(name, "runtime.mallocgc") }) {
+		return "(allocating)"
+	}
+	if s.functions[0] == "runtime.asyncPreempt" && len(s.functions) > 1 {
+		return s.functions[1]
+	}
+	return s.functions[0]
 }
 
 // allocator is the innermost function that is not merely allocating for another.

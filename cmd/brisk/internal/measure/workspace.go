@@ -94,36 +94,51 @@ func (b *builder) userWorkspace(ctx context.Context, minVersion string) (*modfil
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	text := []byte("use " + modfile.AutoQuote(filepath.Dir(env.GOMOD)))
+	work := &modfile.WorkFile{Syntax: new(modfile.FileSyntax)}
 	if env.GOWORK != "" && env.GOWORK != "off" {
-		if text, err = os.ReadFile(env.GOWORK); err != nil {
-			return nil, err
-		}
+		err = copyWorkspace(work, env.GOWORK)
+	} else {
+		work.AddNewUse(filepath.Dir(env.GOMOD), "")
+		err = b.useVendored(work, filepath.Join(filepath.Dir(env.GOMOD), "vendor"))
 	}
-	theirs, err := modfile.ParseWork(env.GOWORK, text, nil)
 	if err != nil {
 		return nil, err
-	}
-	absolute := func(p string) string {
-		if !modfile.IsDirectoryPath(p) || filepath.IsAbs(p) {
-			return p
-		}
-		return filepath.Join(filepath.Dir(env.GOWORK), p)
-	}
-	work := &modfile.WorkFile{Syntax: new(modfile.FileSyntax)}
-	for _, use := range theirs.Use {
-		work.AddNewUse(absolute(use.Path), "")
-	}
-	for _, r := range theirs.Replace {
-		if err := work.AddReplace(r.Old.Path, r.Old.Version, absolute(r.New.Path), r.New.Version); err != nil {
-			return nil, err
-		}
 	}
 	release, _, _ := strings.Cut(strings.ReplaceAll(env.GOVERSION, " ", "-"), "-") // less any experiments
 	if version.Compare(release, "go"+minVersion) < 0 {
 		release = minVersion
 	}
 	return work, work.AddGoStmt(strings.TrimPrefix(release, "go"))
+}
+
+// copyWorkspace adds the modules and replacements of a go.work file to work.
+func copyWorkspace(work *modfile.WorkFile, file string) error {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	theirs, err := modfile.ParseWork(file, text, nil)
+	if err != nil {
+		return err
+	}
+	absolute := func(p string) string {
+		if filepath.IsAbs(p) {
+			return p
+		}
+		return filepath.Join(filepath.Dir(file), p)
+	}
+	for _, use := range theirs.Use {
+		work.AddNewUse(absolute(use.Path), "")
+	}
+	for _, r := range theirs.Replace {
+		if r.New.Version == "" {
+			r.New.Path = absolute(r.New.Path)
+		}
+		if err := work.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *builder) harnessFiles(goVersion string) (map[string][]byte, error) {

@@ -86,6 +86,7 @@ type Worker struct {
 
 	docs   [][]byte
 	values []any // docs, decoded when first needed
+	heap   []byte
 }
 
 // Do carries out a request.
@@ -146,11 +147,18 @@ func (w *Worker) pass(lib Library, dir Direction, r *Round) (err error) {
 // PassFunction ends the name of the function under which all profiled work is done.
 const PassFunction = "harness.(*Worker).pass"
 
+// liveHeap stands for the rest of a service. With none, the collector would run
+// every few calls.
+const liveHeap = 16 << 20
+
 // time runs on one processor, so that a library pays for the garbage collection
 // that it causes instead of leaving that to an idle core.
 func (w *Worker) time(lib Library, dir Direction, length time.Duration) (r Round, err error) {
 	if err := w.decodeAll(libraries[Std]); err != nil {
 		return r, err
+	}
+	if w.heap == nil {
+		w.heap = make([]byte, liveHeap)
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var before, after runtime.MemStats
