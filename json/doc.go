@@ -9,6 +9,31 @@
 // # Streams
 //
 // [NewEncoder] and [NewDecoder] are cheap enough to call once for each request.
+// [Lines] reads JSON Lines and [Elements] the elements of an array, with memory
+// for one record at a time. [WriteLines] and [WriteElements] write them.
+//
+// # Look-ups
+//
+// [Get] and [GetAs] read the value at a JSON Pointer without decoding the rest.
+//
+// # Options
+//
+// [New] makes a [Codec], which has the package's calls and differs from
+// encoding/json as its options say. [For] gives it the calls that are generic.
+//
+// # Fields
+//
+// An [Optional] tells an absent member from null. The brisk tag holds, with
+// commas between them:
+//
+//	required  the key must be there, or decoding gives [ErrMissingField]
+//	unknown   this RawMessage or map collects the members that match no field
+//	format=F  the format of the times or durations in the field; it comes last
+//
+// # Errors
+//
+// [Explain] gives any decoding error a JSON Pointer, a line and a column, and
+// words that are fit for whoever sent the input.
 //
 // # Text
 //

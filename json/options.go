@@ -120,7 +120,8 @@ const (
 )
 
 // TimeFormat sets how a [time.Time] is written and read: [FormatUnix],
-// [FormatUnixMilli], or a layout such as [time.DateOnly]. A field's own format
+// [FormatUnixMilli], a layout of package time, or one of the names RFC3339,
+// RFC3339Nano, RFC1123, DateTime, DateOnly and TimeOnly. A field's own format
 // comes first. With any other format, each time is an error.
 func TimeFormat(format string) Option {
 	return bothWays(func(c *layout.Config) { c.TimeFormat = format })

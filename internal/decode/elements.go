@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/briskgo/brisk/internal/compat"
@@ -228,7 +227,7 @@ func (w *walker) failure() *Problem {
 	}
 
 	lead := w.lead()
-	whole := slices.Concat([]byte(lead), text[:min(len(text), w.Limit-w.rest)])
+	whole := append([]byte(lead), text[:min(len(text), w.Limit-w.rest)]...)
 	err := compat.SyntaxError(whole)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !compat.Unfinished(syntax, whole) {
 		syntax.Offset += w.dropped + int64(w.rest-len(lead))

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
@@ -38,7 +38,7 @@ func Describe(err error, data []byte, at int) Finding {
 	} else if errors.Is(err, wire.ErrTooLarge) {
 		path = nil
 	}
-	return Finding{at, wire.Pointer(path), message(err, path)}
+	return Finding{at, wire.Pointer(path), message(err)}
 }
 
 // Syntax explains why data is not one JSON value.
@@ -48,6 +48,11 @@ func Syntax(data []byte) Finding {
 		return Unplaced()
 	}
 	at, text := min(max(int(err.Offset)-1, 0), len(data)), err.Error()
+	for start := max(at-utf8.UTFMax+1, 0); start < at; start++ { // Go 1.27 points at a character's last byte
+		if _, size := utf8.DecodeRune(data[start:]); start+size > at || !utf8.FullRune(data[start:]) {
+			at = start
+		}
+	}
 	switch before := bytes.TrimRight(data[:at], blanks); {
 	case len(bytes.TrimLeft(data, blanks)) == 0:
 		at, text = len(data), "expected a JSON value, found nothing"
@@ -59,6 +64,8 @@ func Syntax(data []byte) Finding {
 		at, text = 0, "the input is UTF-16, and JSON must be UTF-8"
 	case strings.Contains(text, "exceeded max depth"):
 		text = "arrays and objects nest too deeply"
+	case strings.Contains(text, " escape"):
+		at, text = badEscape(data), "invalid escape sequence in a string"
 	case strings.Contains(text, "after top-level value"):
 		text = "there is more after the JSON value"
 	case bytes.HasSuffix(before, []byte(",")) && at < len(data) && (data[at] == ']' || data[at] == '}'):
@@ -67,10 +74,25 @@ func Syntax(data []byte) Finding {
 	return Finding{at, wire.Pointer(wire.Path(data, at)), text}
 }
 
+// badEscape returns the offset of the first backslash that starts no valid escape.
+func badEscape(data []byte) (at int) {
+	for ; at+1 < len(data); at++ {
+		if data[at] != '\\' {
+			continue
+		}
+		_, err := strconv.ParseUint(string(data[at+2:min(at+6, len(data))]), 16, 16)
+		if c := data[at+1]; strings.IndexByte(`"\/bfnrt`, c) < 0 && (c != 'u' || err != nil) {
+			break
+		}
+		at++
+	}
+	return at
+}
+
 const blanks = " \t\r\n"
 
-// message words any error but one of syntax or of type, for the value or key at path.
-func message(err error, path []string) string {
+// message words any error but one of syntax or of type.
+func message(err error) string {
 	text := err.Error()
 	if missing, ok := errors.AsType[*decode.MissingError](err); ok {
 		return "the required field " + quote(missing.Name) + " is missing"
@@ -92,11 +114,10 @@ func message(err error, path []string) string {
 		return "the " + strings.TrimPrefix(text, "json: ")
 	case errors.Is(err, decode.ErrInvalidUTF8):
 		return "the string is not valid Unicode"
-	case errors.Is(err, decode.ErrDuplicateKey) && len(path) > 0:
-		return "the key " + quote(path[len(path)-1]) + " appears more than once"
-	case strings.HasPrefix(text, unknownField):
-		name, _ := strconv.Unquote(text[len(unknownField):])
-		return "unknown field " + quote(name)
+	case errors.Is(err, decode.ErrDuplicateKey):
+		return "the key " + quotedAfter(text, decode.ErrDuplicateKey.Error()+" ") + " appears more than once"
+	case strings.Contains(text, unknownField):
+		return "unknown field " + quotedAfter(text, unknownField)
 	case strings.HasPrefix(text, "Time.Unmarshal"):
 		return "expected " + layout.TimeLike(time.RFC3339)
 	case strings.HasPrefix(text, "math/big: "), strings.HasPrefix(text, "json: invalid number literal"):
@@ -112,73 +133,20 @@ func message(err error, path []string) string {
 // invalid stands in for words that would only make sense to the Go programmer.
 const invalid = "the value is not valid"
 
-// quote quotes part of the input, which may be of any length.
-func quote(s string) string {
-	const most = 64
-	if short := fmt.Sprintf("%.*s", most, s); len(short) < len(s) {
-		s = short + "…"
-	}
-	return strconv.Quote(s)
+// quotedAfter returns the key that follows some words in the text of an error.
+func quotedAfter(text, words string) string {
+	_, text, _ = strings.Cut(text, words)
+	text, _ = strconv.QuotedPrefix(text)
+	text, _ = strconv.Unquote(text)
+	return quote(text)
 }
 
-// describeMismatch explains a value, at an offset or within the one there, that does not fit its type.
-func describeMismatch(err *json.UnmarshalTypeError, data []byte, at int) Finding {
-	if err.Type == nil {
-		return Finding{at, wire.Pointer(wire.Path(data, at)), invalid}
-	}
-	kind, detail, _ := strings.Cut(err.Value, " ")
-	found, want := "a "+kind, expected(err.Type, detail != "")
-	switch kind {
-	case "array", "object":
-		found = "an " + kind
-	case "bool":
-		found = "a boolean"
-	case "null":
-		found = kind
-	}
-	text := "expected " + want + ", found " + found
-	if want == "" {
-		text = invalid
-	} else if detail != "" || want == found || strings.HasPrefix(want, found+" ") {
-		text = "expected " + want
-	}
-	return Finding{at, wire.Pointer(wire.Path(data, at)), text}
-}
+func quote(s string) string { return strconv.Quote(shorten(s)) }
 
-// expected says what JSON a type takes, if it can, with the range of a number if asked to.
-func expected(t reflect.Type, ranged bool) string {
-	for range 8 { // a pointer type can point to itself
-		if t.Kind() == reflect.Pointer {
-			t = t.Elem()
-		}
+// shorten bounds a part of the input, which may be of any length.
+func shorten(s string) string {
+	if short := fmt.Sprintf("%.64s", s); len(short) < len(s) {
+		return short + "…"
 	}
-	switch k := t.Kind(); {
-	case t == reflect.TypeFor[time.Time]():
-		return layout.TimeLike(time.RFC3339)
-	case t == reflect.TypeFor[json.Number]():
-		return "a number"
-	case k == reflect.String, layout.Unmarshals(t) == compat.Text:
-		return "a string"
-	case k == reflect.Bool:
-		return "true or false"
-	case k >= reflect.Int && k <= reflect.Uintptr && !ranged:
-		return "an integer"
-	case k >= reflect.Int && k <= reflect.Int64:
-		return fmt.Sprintf("an integer from %d to %d", int64(-1)<<(t.Bits()-1), uint64(1)<<(t.Bits()-1)-1)
-	case k >= reflect.Uint && k <= reflect.Uintptr:
-		return fmt.Sprintf("an integer from 0 to %d", uint64(1)<<t.Bits()-1)
-	case k == reflect.Float32 && ranged:
-		return "a number from -3.4e38 to 3.4e38"
-	case k == reflect.Float64 && ranged:
-		return "a number from -1.7e308 to 1.7e308"
-	case k == reflect.Float32, k == reflect.Float64:
-		return "a number"
-	case k == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
-		return "a string in base64"
-	case k == reflect.Slice, k == reflect.Array:
-		return "an array"
-	case k == reflect.Map, k == reflect.Struct:
-		return "an object"
-	}
-	return ""
+	return s
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"reflect"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -55,4 +56,10 @@ func (c *Config) Converter(t reflect.Type, format string) Converter {
 		}
 	}
 	return own
+}
+
+// AppendsBasics reports whether a Converter writes any of the types that the
+// encoder otherwise recognises in an interface by itself.
+func (c *Config) AppendsBasics() bool {
+	return slices.ContainsFunc([]any{"", 0.0, false, 0}, func(v any) bool { return c.Converters[reflect.TypeOf(v)].Append != nil })
 }

@@ -3,7 +3,9 @@ package layout
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -43,7 +45,7 @@ func timeConverter(format string) Converter {
 	case UnixMilli:
 		return countedTime(time.Time.UnixMilli, time.UnixMilli, "milliseconds")
 	}
-	if (time.Time{}).Add(time.Hour).Format(format) == format {
+	if format = namedLayout(format); !isLayout(format) {
 		return refuse[time.Time](fmt.Errorf("json: time format %q is not %s, %s or a layout", format, Unix, UnixMilli))
 	}
 	return Convert(func(dst []byte, t time.Time) ([]byte, error) {
@@ -57,6 +59,31 @@ func timeConverter(format string) Converter {
 		}
 		return t, nil
 	})
+}
+
+// namedLayout lets a tag, which cannot refer to a constant, name the usual layouts.
+func namedLayout(name string) string {
+	switch name {
+	case "RFC3339":
+		return time.RFC3339
+	case "RFC3339Nano":
+		return time.RFC3339Nano
+	case "RFC1123":
+		return time.RFC1123
+	case "DateTime":
+		return time.DateTime
+	case "DateOnly":
+		return time.DateOnly
+	case "TimeOnly":
+		return time.TimeOnly
+	}
+	return name
+}
+
+// isLayout tells a layout from a mistaken name such as "iso8601", whose digits
+// package time would also take for parts of a date.
+func isLayout(format string) bool {
+	return slices.ContainsFunc([]string{"06", "Jan", "02", "Mon", "15", "04"}, func(part string) bool { return strings.Contains(format, part) })
 }
 
 // TimeLike describes the times in a layout by an example.

@@ -1,5 +1,7 @@
 package wire
 
+import "unicode/utf8"
+
 // firstWindow is how much a look-up loads before it knows that it needs more.
 const firstWindow = 255
 
@@ -8,6 +10,9 @@ const firstWindow = 255
 // value, end is 0, and ok tells whether what it read was well formed.
 func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
 	s := Borrow(data[:min(len(data), firstWindow)])
+	if s.CheckUTF8 = !isASCII(pointer); s.CheckUTF8 { // a key is matched as it would be decoded
+		s.load(0)
+	}
 	s.Data, s.Depth = data, depth
 	i, found := s.Space(0), true
 	for found && pointer != "" {
@@ -21,8 +26,17 @@ func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
 			end = s.Offset(i)
 		}
 	}
+	s.CheckUTF8 = false
 	s.Return()
 	return start, end, i != Failed
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
 }
 
 // enter returns the cursor of a member or element of the value at i. If there
