@@ -45,10 +45,10 @@ func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 		i = d.slice(pl.elem, list, i)
 		*v = mem.Join(mem.TypeOf([]any(nil)), list)
 	case 'n':
-		return d.null(i)
+		return d.Keyword(i)
 	case 't', 'f':
 		*v = c == 't'
-		return d.Skip(i)
+		return d.Keyword(i)
 	default:
 		return d.anyNumber(v, i)
 	}
@@ -127,7 +127,7 @@ func (d *decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 	v.SetZero()
 	switch {
 	case isNull:
-		return d.null(i)
+		return d.Keyword(i)
 	case pl.elem == nil:
 		if i = d.refuseUnread(pl.typ, i, nil); pl.isKey && d.count == 1 {
 			d.finish = addParentField

@@ -70,7 +70,7 @@ func (d *decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
 	switch c := d.At(i); {
 	case c == 'n':
 		*(*mem.List)(p) = nil
-		return d.null(i)
+		return d.Keyword(i)
 	case c == '"' && pl.elem.kind == reflect.Uint8:
 		return d.base64(pl, (*[]byte)(p), i)
 	}
@@ -101,8 +101,8 @@ func (d *decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, 
 			n, i = d.Naturals(unsafe.Slice((*uint64)(list), room-1), n, i)
 		}
 		i = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
-		if d.At(i) == ',' && d.At(i+1) > ' ' {
-			i++
+		if next := d.AfterComma(i); next != 0 {
+			i = next
 		} else if d.At(i) == ']' {
 			d.Depth++
 			return n + 1, i + 1, false

@@ -60,7 +60,7 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	key, elem := pl.key, pl.elem
 	keys, values, n := d.borrow(key), d.borrow(elem), 0
 	i, more := d.Open(i, '}')
-	for ; more; i, more = d.Next(i, '}') {
+	for more {
 		// Inserting in batches bounds the scratch space, however often keys repeat.
 		if n == cap(keys.list) && !keys.grow() || n == cap(values.list) && !values.grow() {
 			m, n = pl.fill(pl, m, keys, values, n), 0
@@ -72,7 +72,12 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 		k, v, fits := key.at(keys.list, n), elem.at(values.list, n), true
 		if key.quick == quickString {
 			*(*string)(k), i = d.text(i)
-			i = elem.decode(d, elem, v, d.Colon(i))
+			if next := d.AfterColon(i); next != 0 {
+				i = next
+			} else {
+				i = d.Colon(i)
+			}
+			i = elem.decode(d, elem, v, i)
 		} else {
 			i, fits = d.member(pl, k, v, i)
 		}
@@ -81,6 +86,11 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 		} else {
 			key.value(k).SetZero()
 			elem.value(v).SetZero()
+		}
+		if next := d.AfterComma(i); next != 0 {
+			i = next
+		} else {
+			i, more = d.Next(i, '}')
 		}
 	}
 	m = pl.fill(pl, m, keys, values, n)

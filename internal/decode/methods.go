@@ -124,7 +124,7 @@ func (d *decoder) optional(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
 		pl.elem.value(p).SetZero()
 		*state = layout.Null
-		return d.null(i)
+		return d.Keyword(i)
 	}
 	*state = layout.Set
 	return pl.elem.decode(d, pl.elem, p, i)

@@ -138,10 +138,8 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			d.see(f, key, at)
 		}
 
-		if w := d.Word(i); byte(w) == ':' && byte(w>>8) > ' ' {
-			i++
-		} else if uint16(w) == ':'|' '<<8 && byte(w>>16) > ' ' {
-			i += 2
+		if next := d.AfterColon(i); next != 0 {
+			i = next
 		} else {
 			i = d.Colon(i)
 		}

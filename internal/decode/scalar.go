@@ -12,20 +12,13 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-func (d *decoder) null(i int) int {
-	if uint32(d.Word(i)) == wire.Null {
-		return i + len("null")
-	}
-	return d.Skip(i)
-}
-
 func (d *decoder) bool(pl *plan, p unsafe.Pointer, i int) int {
 	c := d.At(i)
 	if c != 't' && c != 'f' {
 		return d.mismatch(pl, p, i)
 	}
 	*(*bool)(p) = c == 't'
-	return d.Skip(i)
+	return d.Keyword(i)
 }
 
 func (d *decoder) string(pl *plan, p unsafe.Pointer, i int) int {
@@ -41,12 +34,13 @@ func (d *decoder) text(i int) (string, int) {
 	i++
 	end := d.Stop(i)
 	n, to := end-i, d.free
-	if d.At(end) != '"' || uint(n-1) >= 64 || d.room <= 64 || d.ZeroCopy {
+	second := (n - 1) &^ 31 // where the last 32 bytes start, or negative
+	if d.At(end) != '"' || uint(second) > 32 || second+32 >= d.room || d.ZeroCopy {
 		return d.otherText(i, end)
 	}
-	// Copying the most is quicker than guessing wrong how much.
+	// Copying one part twice is quicker than guessing wrong whether there are two.
 	mem.Copy32(to, d.Addr(i))
-	mem.Copy32(unsafe.Add(to, 32), d.Addr(i+32))
+	mem.Copy32(unsafe.Add(to, second), d.Addr(i+second))
 	d.free, d.room = unsafe.Add(to, n), d.room-n
 	return unsafe.String((*byte)(to), n), end + 1
 }
@@ -178,7 +172,7 @@ func (d *decoder) notNumber(pl *plan, quoted []byte, at, i int) int {
 func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
 		*(*unsafe.Pointer)(p) = nil
-		return d.null(i)
+		return d.Keyword(i)
 	}
 	return pl.elem.decode(d, pl.elem, d.follow(pl.elem, p, i), i)
 }
@@ -186,7 +180,7 @@ func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 // unexportedPointer is pointer for an embedded field that null cannot reset before V2.
 func (d *decoder) unexportedPointer(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
-		return d.null(i)
+		return d.Keyword(i)
 	}
 	return d.pointer(pl, p, i)
 }

@@ -151,9 +151,9 @@ func (d *decoder) scalar(i int) (token any, next int) {
 		text, i := d.String(i)
 		return boxString(text), i
 	case 'n':
-		return nil, d.null(i)
+		return nil, d.Keyword(i)
 	case 't', 'f':
-		return c == 't', d.Skip(i)
+		return c == 't', d.Keyword(i)
 	}
 	if f, end := d.Float(i); end != 0 && !d.UseNumber && !d.UseInt64 {
 		return f, end

@@ -182,7 +182,22 @@ func (s *Scanner) AtEnd(i int) bool {
 	return i != Failed && (s.Left(i) == 0 && s.Reader == nil || s.Left(s.Space(i)) == 0)
 }
 
-// Literal reads word, which is true, false or null.
+// Keyword reads true, false or null.
+func (s *Scanner) Keyword(i int) int {
+	switch w := s.Word(i); {
+	case uint32(w) == Null || uint32(w) == True:
+		return i + 4
+	case w<<24 == False<<24:
+		return i + 5
+	case byte(w) == 't':
+		return s.Literal(i, "true")
+	case byte(w) == 'f':
+		return s.Literal(i, "false")
+	}
+	return s.Literal(i, "null")
+}
+
+// Literal reads the given bytes.
 func (s *Scanner) Literal(i int, word string) int {
 	for string(s.window[i:i+len(word)]) != word {
 		ok := i < s.n && s.n-i < len(word) && string(s.window[i:s.n]) == word[:s.n-i]
@@ -196,12 +211,32 @@ func (s *Scanner) Literal(i int, word string) int {
 	return i + len(word)
 }
 
-// The literals as Word returns them, for quick attempts at Literal.
+// The keywords as Word returns them.
 const (
 	Null  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
 	True  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
 	False = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
 )
+
+// AfterColon is the quick attempt at Colon. It declines by returning cursor 0.
+func (s *Scanner) AfterColon(i int) int {
+	w := s.Word(i)
+	switch {
+	case byte(w) == ':' && byte(w>>8) > ' ':
+		return i + 1
+	case uint16(w) == ':'|' '<<8 && byte(w>>16) > ' ':
+		return i + 2
+	}
+	return 0
+}
+
+// AfterComma is the quick attempt at Next. It declines by returning cursor 0.
+func (s *Scanner) AfterComma(i int) int {
+	if w := s.Word(i); byte(w) == ',' && byte(w>>8) > ' ' {
+		return i + 1
+	}
+	return 0
+}
 
 // Colon reads what lies between a key and its value.
 func (s *Scanner) Colon(i int) int {

@@ -68,7 +68,7 @@ value:
 	case s.Word(i)<<24 == False<<24:
 		i += 5
 	default:
-		i = s.skipLiteral(i)
+		i = s.Keyword(i)
 	}
 
 after:
@@ -107,16 +107,6 @@ closed:
 	i, depth = i+1, depth+1
 	closer = s.closers[depth]
 	goto after
-}
-
-func (s *Scanner) skipLiteral(i int) int {
-	switch s.At(i) {
-	case 't':
-		return s.Literal(i, "true")
-	case 'f':
-		return s.Literal(i, "false")
-	}
-	return s.Literal(i, "null")
 }
 
 // skipString checks the rest of a string and returns the cursor after its quote.
