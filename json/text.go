@@ -13,7 +13,7 @@ func Valid(data []byte) bool { return wire.Valid(data) }
 
 // Compact appends src to dst without the white space between its tokens.
 func Compact(dst *bytes.Buffer, src []byte) error {
-	dst.Grow(len(src) + vector.Block)
+	dst.Grow(len(src) + 2*vector.Block)
 	out, ok := wire.AppendCompact(dst.AvailableBuffer(), src, nil)
 	if !ok {
 		return json.Compact(new(bytes.Buffer), src) // only to word the error

@@ -81,14 +81,23 @@ func (d *decoder) new(pl *plan, i int) unsafe.Pointer {
 // boxString returns a string with a copy of text, which comes from the Scanner.
 // A short one shares an allocation with its own bytes.
 func boxString(text []byte) any {
-	if len(text) == 0 || len(text) > 32 {
+	switch n := len(text); {
+	case n == 0 || n > 32:
 		return string(text)
+	case n <= 8:
+		return boxWithin[[8]byte](text)
+	case n <= 16:
+		return boxWithin[[16]byte](text)
 	}
+	return boxWithin[[32]byte](text)
+}
+
+func boxWithin[A [8]byte | [16]byte | [32]byte](text []byte) any {
 	box := new(struct {
 		s     string
-		bytes [32]byte
+		bytes A
 	})
-	mem.Copy32(unsafe.Pointer(&box.bytes), mem.Start(text))
-	box.s = unsafe.String(&box.bytes[0], len(text))
+	box.bytes = *(*A)(mem.Start(text))
+	box.s = unsafe.String((*byte)(unsafe.Pointer(&box.bytes)), len(text))
 	return mem.Join(mem.TypeOf(""), unsafe.Pointer(box))
 }

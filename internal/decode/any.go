@@ -41,9 +41,7 @@ func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 			*v = noElements
 			return i + 2
 		}
-		list := unsafe.Pointer(new([]any))
-		i = d.slice(pl.elem, list, i)
-		*v = mem.Join(mem.TypeOf([]any(nil)), list)
+		return d.anyList(pl.elem.elem, v, i)
 	case 'n':
 		return d.Keyword(i)
 	case 't', 'f':
@@ -53,6 +51,49 @@ func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 		return d.anyNumber(v, i)
 	}
 	return i
+}
+
+// anyList decodes an array into the interface at v. elem is the plan for any.
+func (d *decoder) anyList(elem *plan, v *any, i int) int {
+	i, more := d.Open(i, ']')
+	s, start, n := d.borrow(elem), d.Offset(i), 0
+	for more && (n < cap(s.list) || s.grow()) {
+		n, i, more = d.elements(elem, s.list.Start(), cap(s.list), n, i)
+	}
+	var list *[]any
+	switch from := unsafe.Slice((*any)(s.list.Start()), n); n {
+	case 1:
+		list = boxList[[1]any](from)
+	case 2:
+		list = boxList[[2]any](from)
+	case 3:
+		list = boxList[[3]any](from)
+	default:
+		room := n
+		if more {
+			room = d.expected(n, start, i)
+		}
+		list = new(unsafe.Slice((*any)(elem.moveOut(s, n, room)), room)[:n])
+	}
+	d.giveBack(s)
+	if more {
+		i = d.extend(elem, (*mem.List)(unsafe.Pointer(list)), n, start, i)
+	}
+	*v = mem.Join(mem.TypeOf([]any(nil)), unsafe.Pointer(list))
+	return i
+}
+
+// boxList moves from to a new slice that shares an allocation with its elements. A is an array of as many.
+func boxList[A any](from []any) *[]any {
+	box := new(struct {
+		list     []any
+		elements A
+	})
+	box.list = unsafe.Slice((*any)(unsafe.Pointer(&box.elements)), len(from))
+	for k := range from {
+		box.list[k], from[k] = from[k], nil
+	}
+	return &box.list
 }
 
 // noElements can be shared, since it has nothing to change.

@@ -1,13 +1,13 @@
 package decode
 
 import (
-	"encoding/base64"
 	"reflect"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -52,14 +52,22 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		*list = mem.MakeList(elem.moveOut(s, n, room), room)
 		d.giveBack(s)
 	}
-	for more {
+	if *list = (*list)[:n]; more {
+		i = d.extend(elem, list, n, start, i)
+	}
+	if d.single[pl.hint%hintSlots] = len(*list) == 1; d.aborted {
+		*list = (*list)[:max(len(*list), before)]
+	}
+	return i
+}
+
+// extend decodes the rest of the array that starts at an offset into list, from its nth element on.
+func (d *decoder) extend(elem *plan, list *mem.List, n, start, i int) int {
+	for more := true; more; {
 		if n == cap(*list) {
 			elem.grow(list, d.expected(n, start, i))
 		}
 		n, i, more = d.elements(elem, list.Start(), cap(*list), n, i)
-	}
-	if d.single[pl.hint%hintSlots] = n == 1; d.aborted {
-		n = max(n, before)
 	}
 	*list = (*list)[:n]
 	return i
@@ -143,7 +151,7 @@ func (d *decoder) base64(pl *plan, p *[]byte, i int) int {
 	if compat.V2 {
 		room = (*p)[:0]
 	}
-	decoded, err := base64.StdEncoding.AppendDecode(room, text)
+	decoded, err := vector.AppendFromBase64(room, text)
 	switch {
 	case err != nil && compat.V2:
 		d.typeFault(pl.typ, at, d.Offset(i), "string", nil, err)

@@ -74,6 +74,9 @@ func (s *Stream) Token() (json.Token, error) {
 	if compat.V2 && s.err != nil {
 		return nil, s.err
 	}
+	if token := s.quickToken(); token != nil {
+		return token, nil
+	}
 	d, i := s.begin()
 	i, expect := s.advance(i, true)
 	if !compat.V2 && d.Left(i) > 0 {
@@ -82,6 +85,37 @@ func (s *Stream) Token() (json.Token, error) {
 	token, err := s.token(i, expect)
 	s.end()
 	return token, err
+}
+
+// quickToken is the quick attempt at Token: a plain string or a number, within
+// an array or object and within the window. It declines by returning nil.
+func (s *Stream) quickToken() (token json.Token) {
+	d := s.d
+	if len(s.open) == 0 || s.busy || s.err != nil || d.MaxBytes != 0 {
+		return nil
+	}
+	i, expect := d.Hop(d.Seek(s.pos)), s.expect
+	if c := expect.delimiter(); c != 0 {
+		if d.At(i) != c {
+			return nil
+		}
+		i, expect = d.Hop(i+1), expect+1
+	}
+	if d.At(i) == '"' {
+		end := d.Stop(i + 1)
+		if d.At(end) != '"' || d.At(end+1) == 0 {
+			return nil
+		}
+		token, i = boxString(d.Text(i+1, end)), end+1
+	} else if expect.key() || !startsNumber(d.At(i)) || s.UseNumber || d.UseNumber || d.UseInt64 {
+		return nil
+	} else if f, end := d.Float(i); end != 0 {
+		token, i = f, end
+	} else {
+		return nil
+	}
+	s.consume(d.Offset(i), expect.after())
+	return token
 }
 
 func (s *Stream) token(i int, expect expectation) (json.Token, error) {
@@ -105,7 +139,7 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 		}
 		s.consume(d.Offset(i+1), expect)
 		return delim(c), nil
-	case d.Left(i) == 0 || strings.IndexByte("]},:", c) >= 0 || !expect.value() && (!expect.key() || c != '"'):
+	case d.Left(i) == 0 || c == ']' || c == '}' || c == ',' || c == ':' || !expect.value() && (!expect.key() || c != '"'):
 		return nil, s.failure(errSyntax, tokenCall)
 	case s.err != nil:
 		return nil, s.err

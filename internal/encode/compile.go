@@ -104,7 +104,7 @@ func (c *compiler) value(v variant, offset uintptr) {
 	case reflect.Array:
 		c.array(v, offset)
 	case reflect.Map:
-		c.call(offset, c.dictionary(v))
+		c.nilableCall(offset, c.dictionary(v))
 	case reflect.Interface:
 		c.call(offset, encodeInterface(t))
 	default:
@@ -156,7 +156,7 @@ func (c *compiler) pointer(holder reflect.Type, to variant, offset uintptr) {
 				return append(b, "null"...)
 			}
 			return convert(e, b, p)
-		})
+		}).Traits = vector.NilIsNull
 		return
 	}
 	if op, ok := opFor(to.typ); ok && !to.quoted && (op != vector.OpAny || holder == nil) && c.conversion(to) == nil {
@@ -169,11 +169,19 @@ func (c *compiler) pointer(holder reflect.Type, to variant, offset uintptr) {
 func (c *compiler) slice(v variant, offset uintptr) {
 	elem := v.within(v.typ.Elem(), true, element)
 	if elem.typ.Kind() == reflect.Uint8 && layout.Marshals(elem.typ, true) == compat.NoMethod {
-		c.call(offset, encodeBytes)
+		c.nilableCall(offset, encodeBytes)
 		return
 	}
-	if in := c.emit(vector.OpSlice, offset, step{sub: &link{variant: elem}, holder: v.typ}); c.NilAsEmpty {
-		in.Inner = 1
+	in := c.emit(vector.OpSlice, offset, step{sub: &link{variant: elem}, holder: v.typ})
+	if op, _ := opFor(elem.typ); op == vector.OpInt64 && !c.indented() && c.conversion(elem) == nil {
+		in.Traits = vector.Int64List
+	}
+}
+
+// nilableCall is call for a map or slice, which the kernel can write itself while it is nil.
+func (c *compiler) nilableCall(offset uintptr, f encodeFunc) {
+	if in := c.call(offset, f); !c.NilAsEmpty {
+		in.Traits = vector.NilIsNull
 	}
 }
 

@@ -91,6 +91,7 @@ func (g *Engine) Begin(style Style) *Encoder {
 	if !ok {
 		e = &Encoder{own: make([]byte, 0, ownSize)}
 		e.String, e.Float64, e.Bool, e.Int = mem.TypeOf(""), mem.TypeOf(0.0), mem.TypeOf(false), mem.TypeOf(0)
+		e.List = mem.TypeOf([]any(nil))
 	}
 	if e.style, e.useKernel = style, vector.CanRun(); e.engine != g { // storing a pointer costs more while the collector runs
 		e.engine = g

@@ -148,10 +148,23 @@ func (b *builder) emit(op vector.Op, offset uintptr, st step) *vector.Instr {
 	}
 }
 
-func (b *builder) call(offset uintptr, f encodeFunc) { b.emit(vector.OpCall, offset, step{call: f}) }
+func (b *builder) call(offset uintptr, f encodeFunc) *vector.Instr {
+	return b.emit(vector.OpCall, offset, step{call: f})
+}
 
 // finish ends the program.
-func (b *builder) finish() *program {
+func (c *compiler) finish() *program {
+	b := &c.builder
+	for pc := range b.code {
+		in := &b.code[pc]
+		if in.Op == vector.OpAny || in.Inner == vector.OpAny {
+			elem := variant{typ: reflect.TypeFor[any](), addressable: true, role: element}
+			b.steps[pc].sub, b.steps[pc].holder = &link{variant: elem}, reflect.TypeFor[[]any]()
+		}
+		if c.NilAsEmpty {
+			in.Traits |= vector.NilIsEmpty
+		}
+	}
 	b.emit(vector.OpReturn, 0, step{})
 	prog := &program{code: b.code, steps: b.steps, stride: b.size}
 	if first := &b.code[0]; len(b.code) == 2 && first.Op == vector.OpCall && first.Mask == 0 && first.Offset == 0 && first.Len == 0 && b.code[1].Len == 0 {

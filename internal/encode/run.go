@@ -102,9 +102,13 @@ func (e *Encoder) run(b []byte, prog *program, first unsafe.Pointer, n int) []by
 			case vector.OpCall:
 				b = st.call(e, b, field)
 			case vector.OpAny:
-				b = e.any(b, (*any)(field))
+				if typ, list := mem.Split(*(*any)(field)); typ == e.List {
+					b = e.descend(b, in, vector.OpSlice, st, list, begun)
+				} else {
+					b = e.any(b, (*any)(field))
+				}
 			default:
-				b = e.descend(b, in, st, field, begun)
+				b = e.descend(b, in, op, st, field, begun)
 			}
 			if e.Level -= int(in.Depth); e.err != nil {
 				return b
@@ -135,16 +139,16 @@ func (e *Encoder) lead(b []byte, lead vector.Lead, depth int) []byte {
 
 // descend runs the program for what a field holds. If begun, the kernel has
 // opened it already.
-func (e *Encoder) descend(b []byte, in *vector.Instr, st *step, field unsafe.Pointer, begun bool) []byte {
+func (e *Encoder) descend(b []byte, in *vector.Instr, op vector.Op, st *step, field unsafe.Pointer, begun bool) []byte {
 	first, n := field, 1
-	switch in.Op {
+	switch op {
 	case vector.OpPointer:
 		if first = *(*unsafe.Pointer)(field); first == nil {
 			return append(b, "null"...)
 		}
 	case vector.OpSlice:
 		list := *(*mem.List)(field)
-		if first, n = list.Start(), len(list); list == nil && in.Inner == 0 {
+		if first, n = list.Start(), len(list); list == nil && in.Traits&vector.NilIsEmpty == 0 {
 			return append(b, "null"...)
 		} else if n == 0 {
 			return append(b, "[]"...)
@@ -152,7 +156,7 @@ func (e *Encoder) descend(b []byte, in *vector.Instr, st *step, field unsafe.Poi
 	case vector.OpArray:
 		n = int(in.Test)
 	}
-	if !begun && (in.Op == vector.OpSlice || in.Op == vector.OpArray) {
+	if !begun && (op == vector.OpSlice || op == vector.OpArray) {
 		b = append(b, '[')
 	}
 	prog := e.follow(st.sub)

@@ -78,7 +78,7 @@ func encodeBytes(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 		return e.nothing(b, data == nil, `""`)
 	}
 	b = append(e.reserve(b, base64.StdEncoding.EncodedLen(len(data))), '"')
-	return append(base64.StdEncoding.AppendEncode(b, data), '"')
+	return append(vector.AppendBase64(b, data), '"')
 }
 
 // encodeInterface is for interfaces with methods.

@@ -16,6 +16,7 @@ import (
 type Instr struct {
 	Literal [MaxLiteral]byte
 	Len     uint8 // of the literal
+	Traits  Traits
 
 	// If Mask is not zero and shares no bit with the word at offset Test, the
 	// field is left out: the program moves on by Jump instructions.
@@ -25,15 +26,15 @@ type Instr struct {
 
 	Offset uint32 // of the field within the value
 	Op     Op
-	Inner  Op // see OpDeref and OpSlice
+	Inner  Op // what OpDeref performs
 	Lead   Lead
 	Depth  uint8 // how many arrays and objects of this program are open
 
 	Sub atomic.Pointer[Instr] // the program for what the field holds, once compiled
 }
 
-// MaxLiteral is the length of the longest literal. With Len it fills one vector.
-const MaxLiteral = 31
+// MaxLiteral is the length of the longest literal. The kernel copies it as one vector.
+const MaxLiteral = 30
 
 // An Op is what an instruction does with its field.
 type Op uint8
@@ -46,10 +47,10 @@ const (
 	OpLiteral // nothing more
 	OpNext    // if a list has more elements, write a comma, step Offset bytes on and go back by Jump
 	OpReturn
-	OpSlice   // write null, [] or [ and run Sub on each element; with Inner set, nil is []
+	OpSlice   // write null, [] or [ and run Sub on each element
 	OpPointer // write null or run Sub on the target
 	OpDeref   // write null or perform Inner, a scalar, on the target
-	OpAny
+	OpAny     // write what the interface holds; Sub is for the elements of a []any
 	OpFloat64
 	OpArray  // write [ and run Sub on each of Test elements
 	OpInline // run Sub on the field
@@ -62,6 +63,16 @@ const (
 	OpUint8
 	OpCall   // call a function to write the field
 	OpSkipIf // call a function to learn whether to move on by Jump
+)
+
+// Traits are further facts about a field.
+type Traits uint8
+
+// The bits of Traits.
+const (
+	NilIsEmpty Traits = 1 << iota // OpSlice and OpAny: a nil slice is written as []
+	NilIsNull                     // OpCall: the field is null if its first word is zero
+	Int64List                     // OpSlice: Sub writes just an int64 and a comma
 )
 
 // Lead is what comes before an instruction's literal.
@@ -92,7 +103,7 @@ type Machine struct {
 	Level  int    // arrays and objects open around the running program
 
 	// The types that OpAny knows.
-	String, Float64, Bool, Int mem.Type
+	String, Float64, Bool, Int, List mem.Type
 
 	// Path[:Stopped] leads to the instruction that Run left undone. Each frame
 	// before the last is within the Sub of its instruction.

@@ -212,13 +212,52 @@ slice:
 	MOVQ  8(SI), CX
 	MOVQ  (SI), SI
 	TESTQ CX, CX
-	JNZ   list
-	MOVBLZX Instr_Inner(IN), AX
+	JNZ   filled
+	MOVBLZX Instr_Traits(IN), AX
+	ANDL  $const_NilIsEmpty, AX
 	ORQ   AX, SI
 	JZ    null
 	MOVW  $0x5d5b, (DI) // []
 	ADDQ  $2, DI
 	JMP   next
+
+	// Integers need no frame while there is room, and none is long or negative.
+filled:
+	TESTB  $const_Int64List, Instr_Traits(IN)
+	JZ     list
+	IMUL3Q $9, CX, AX
+	ADDQ   DI, AX
+	CMPQ   AX, LIMIT
+	JHI    list
+	LEAQ   (SI)(CX*8), BX
+	VMOVQ  LEFT, X3
+	MOVQ   CX, LEFT
+	NEGQ   LEFT
+	MOVQ   QUADS, SI
+	MOVB   $'[', (DI)
+	PCALIGN $32
+
+integer:
+	MOVQ (BX)(LEFT*8), AX
+	INCQ DI
+	CMPQ AX, $100000000
+	JCC  mixed
+	PUT_LEADING
+	MOVB $',', (DI)
+	INCQ LEFT
+	JNZ  integer
+	MOVB $']', (DI)
+	INCQ DI
+	VMOVQ X3, LEFT
+	JMP  next
+
+	// Sub does the rest.
+mixed:
+	LEAQ  (BX)(LEFT*8), SI
+	MOVQ  LEFT, CX
+	NOTQ  CX
+	VMOVQ X3, LEFT
+	JMP   enter
 
 array:
 	MOVL Instr_Test(IN), CX
@@ -285,6 +324,15 @@ any:
 	JEQ   bool
 	CMPQ  AX, Machine_Int(M)
 	JEQ   int64
+	CMPQ  AX, Machine_List(M)
+	JEQ   slice
+	JMP   stop
+
+call:
+	TESTB $const_NilIsNull, Instr_Traits(IN)
+	JZ    stop
+	CMPQ  (SI), $0
+	JEQ   null
 	JMP   stop
 
 	// A whole number below 2⁵³ prints as the integer does. Comparing bits
@@ -311,7 +359,7 @@ fraction:
 
 rarer:
 	CMPL    DX, $const_OpCall
-	JCC     stop
+	JCC     call
 	CMPL    DX, $const_OpArray
 	JLT     float64
 	JEQ     array

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -21,7 +22,8 @@ func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) {
 	ok := s.AtEnd(s.Skip(s.Space(0)))
 	if ok {
 		start := len(dst)
-		dst = s.compact(dst, s.Seek(0))
+		s.Seek(0)
+		dst = s.compact(dst)
 		if e == &HTML || e != nil && compat.V2 {
 			if at := start + unsafeInHTML(dst[start:]); at < len(dst) {
 				s.scratch = append(s.scratch[:0], dst[at:]...)
@@ -43,26 +45,66 @@ func plainScalar(src []byte) bool {
 	return n <= 64 && src[n-1] == '"' && vector.Plain(mem.String(src[1:n-1]))
 }
 
-// compact appends the valid JSON from i on without its white space.
-func (s *Scanner) compact(dst []byte, i int) []byte {
-	dst = slices.Grow(dst, s.Left(i)+vector.Block)
-	for from := s.Offset(i); ; {
-		// Outside strings, only a quote or the end is a stop and no space.
-		marks := (mem.Load64(unsafe.Pointer(&s.stops), i>>3) | ^mem.Load64(unsafe.Pointer(&s.tokens), i>>3)) >> (i & 7)
-		if marks == 0 {
-			i += reach
-			continue
+// compact appends the valid JSON from the start of the window on, without its
+// white space. It takes 64 bytes at a time, and works out from the marks which
+// of them lie in strings.
+func (s *Scanner) compact(dst []byte) []byte {
+	dst = slices.Grow(dst, s.Left(0)+2*vector.Block)
+	var inString uint64 // all ones if the next byte lies in one
+	for escaped, more := false, true; more; _, more = s.slide(s.n) {
+		escaped = s.unmarkEscapes(escaped)
+		out, n := mem.End(dst), 0
+		for i := 0; i < s.n; i += vector.Block {
+			// Of the stops that are no white space, only quotes remain.
+			tokens := mem.Load64(unsafe.Pointer(&s.tokens), i/8)
+			strings := parity(mem.Load64(unsafe.Pointer(&s.stops), i/8)&tokens) ^ inString
+			inString = uint64(int64(strings) >> 63)
+			keep := tokens | strings
+			if left := s.n - i; left < vector.Block {
+				keep &= 1<<left - 1
+			}
+			for keep != 0 {
+				from, filled := bits.TrailingZeros64(keep), keep|(keep-1)
+				keep &= filled + 1
+				mem.Copy32(unsafe.Add(out, n), s.Addr(i+from))
+				mem.Copy32(unsafe.Add(out, n+32), s.Addr(i+from+32))
+				n += bits.TrailingZeros64(^filled) - from
+			}
 		}
-		if i += bits.TrailingZeros64(marks); s.At(i) == '"' {
-			i = s.stringEnd(i)
-			continue
-		}
-		dst = s.appendRun(dst, from, i)
-		if i = s.Space(s.Hop(i)); s.Left(i) == 0 {
-			return dst
-		}
-		from = s.Offset(i)
+		dst = dst[:len(dst)+n]
 	}
+	return dst
+}
+
+// unmarkEscapes takes each backslash and what it escapes out of the stops. It is
+// told whether the window's first byte is escaped, and tells that of the next window.
+func (s *Scanner) unmarkEscapes(escaped bool) bool {
+	i := 0
+	if escaped {
+		s.stops[0], i = s.stops[0]&^1, 1
+	}
+	for ; i < s.n; i += 2 {
+		if s.At(i) != '\\' {
+			n := bytes.IndexByte(s.window[i:s.n], '\\')
+			if n < 0 {
+				return false
+			}
+			i += n
+		}
+		s.stops[i/8] &^= 1 << (i % 8)
+		s.stops[(i+1)/8] &^= 1 << ((i + 1) % 8)
+	}
+	return i > s.n
+}
+
+// parity sets each bit that has an odd number of set bits at or below it.
+func parity(w uint64) uint64 {
+	w ^= w << 1
+	w ^= w << 2
+	w ^= w << 4
+	w ^= w << 8
+	w ^= w << 16
+	return w ^ w<<32
 }
 
 // stringEnd returns the cursor after the valid string at i.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
@@ -31,10 +32,11 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 		return dst, false
 	}
 	seconds := uint64(local + unixDays*secondsPerDay)
-	clock := seconds % secondsPerDay
+	days := uint32(seconds / secondsPerDay)
+	clock := uint32(seconds) - days*secondsPerDay
 
 	// The steps are Neri and Schneider's.
-	quarters := 4*uint32(seconds/secondsPerDay) + 3
+	quarters := 4*days + 3
 	century, quarters := quarters/daysPerEra, quarters%daysPerEra|3
 	year, day := 100*century+quarters/1461-400, quarters%1461/4
 	month := (5*day + 461) / 153
@@ -46,7 +48,7 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 	dst = slices.Grow(dst, 48)
 	out := mem.End(dst)
 	date := eight(uint64(year*10000 + month*100 + day))
-	hms := eight(clock/3600*1000000 + clock/60%60*1000 + clock%60)
+	hms := eight(uint64(clock + clock/60*(1000-60) + clock/3600*(1000000-60000))) // as hh0mm0ss
 	mem.Store64(out, 0, '"'|date<<8&0xffffffff00|'-'<<40|date>>32<<48)
 	mem.Store64(out, 8, '-'|date>>48<<8|'T'<<24)
 	mem.Store64(out, 12, hms+(':'-'0')<<16+(':'-'0')<<40)
@@ -54,10 +56,9 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 
 	if ns := uint64(t.Nanosecond()); ns != 0 {
 		mem.Store64(out, 20, '.'|(ns/1e8|'0')<<8)
-		mem.Store64(out, 22, eight(ns%1e8))
-		for dst = dst[:len(dst)+10]; dst[len(dst)-1] == '0'; {
-			dst = dst[:len(dst)-1]
-		}
+		rest := eight(ns % 1e8)
+		mem.Store64(out, 22, rest)
+		dst = dst[:len(dst)+2+(bits.Len64(rest^zeroChars)+7)>>3]
 	}
 	if offset == 0 {
 		return append(dst, 'Z', '"'), true
