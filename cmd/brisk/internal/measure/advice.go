@@ -22,7 +22,7 @@ var methodName = regexp.MustCompile(`\.\(?\*?(\w+)\)?\.(?:(?:Unm|M)arshal(?:JSON
 func advise(root string, shape harness.Shape, cpu map[harness.Direction][]stack) (advice []string) {
 	for i := range shape.Fields {
 		if f := &shape.Fields[i]; f.Name == "" {
-			f.Name = "each top-level value"
+			f.Name = "the root"
 		} else if f.Name[0] == '.' {
 			f.Name = root + f.Name
 		}

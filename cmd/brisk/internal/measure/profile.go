@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,18 +120,17 @@ func functionsOf(s *profile.Sample) (names []string) {
 	return names
 }
 
+var collector = regexp.MustCompile(`^runtime\.(gcBgMarkWorker|gcAssistAlloc|bgsweep|wbBufFlush)`)
+
 // spender is the function that was running, with the many of the runtime's that
 // manage memory taken together.
 func spender(s stack) string {
-	for _, name := range s.functions {
-		if name == "runtime.gcBgMarkWorker" || name == "runtime.gcAssistAlloc" || name == "runtime.bgsweep" {
-			return "(collecting garbage)"
-		}
-	}
-	if slices.ContainsFunc(s.functions, func(name string) bool { return strings.HasPrefix(name, "runtime.mallocgc") }) {
+	switch {
+	case slices.ContainsFunc(s.functions, collector.MatchString):
+		return "(collecting garbage)"
+	case slices.ContainsFunc(s.functions, func(name string) bool { return strings.HasPrefix(name, "runtime.mallocgc") }):
 		return "(allocating)"
-	}
-	if s.functions[0] == "runtime.asyncPreempt" && len(s.functions) > 1 {
+	case s.functions[0] == "runtime.asyncPreempt" && len(s.functions) > 1:
 		return s.functions[1]
 	}
 	return s.functions[0]
@@ -159,7 +159,9 @@ func printTop(w io.Writer, title string, stacks []stack, blame func(stack) strin
 		fmt.Fprintln(w, "  (no samples)")
 	}
 	for _, name := range largestFirst(shares)[:min(len(shares), topFunctions)] {
-		fmt.Fprintf(w, "  %3.0f%%  %s\n", 100*shares[name], name)
+		if shares[name] >= 0.01 {
+			fmt.Fprintf(w, "  %3.0f%%  %s\n", 100*shares[name], name)
+		}
 	}
 }
 
