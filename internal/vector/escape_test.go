@@ -25,7 +25,11 @@ func checkEscape(t *testing.T, text []byte) {
 		if got := e.Append([]byte("before"), s); !bytes.Equal(got, want) {
 			t.Fatalf("%s: Append(%.300q) = %.300q, want %.300q", Name(), s, got, want)
 		}
-		if want = want[len("before"):]; Plain(s) && string(want) != s {
+		want = want[len("before"):]
+		if got := e.AppendQuoted(make([]byte, 0, 64), s); string(got) != `"`+string(want)+`"` {
+			t.Fatalf("%s: AppendQuoted(%.300q) = %.300q", Name(), s, got)
+		}
+		if Plain(s) && string(want) != s {
 			t.Fatalf("Plain(%q), but it is written as %q", s, want)
 		}
 		if !Enabled || s == "" {
@@ -83,6 +87,9 @@ func TestEscapeStaysInItsRoom(t *testing.T) {
 			for room := range len(want) + Slack + 2 {
 				if got := e.Append(memory[len(memory)-room:][:0], s); !bytes.Equal(got, want) {
 					t.Fatalf("with room for %d: Append(%q) = %q", room, s, got)
+				}
+				if got := e.AppendQuoted(memory[len(memory)-room:][:0], s); !bytes.Equal(got[1:len(got)-1], want) {
+					t.Fatalf("with room for %d: AppendQuoted(%q) = %q", room, s, got)
 				}
 			}
 		}

@@ -17,9 +17,10 @@ func TestMachineStaysInItsRoom(t *testing.T) {
 		t.Skip("no kernel")
 	}
 	var v struct {
-		Text string
-		Int  int64
-		Bool bool
+		Text  string
+		Int   int64
+		Bool  bool
+		Float float64
 	}
 	step := func(literal string, op Op, offset uintptr) Instr {
 		var padded [MaxLiteral]byte
@@ -30,12 +31,13 @@ func TestMachineStaysInItsRoom(t *testing.T) {
 		step(`{"Text":`, OpString, unsafe.Offsetof(v.Text)),
 		step(`,"Int":`, OpInt64, unsafe.Offsetof(v.Int)),
 		step(`,"Bool":`, OpBool, unsafe.Offsetof(v.Bool)),
+		step(`,"Float":`, OpFloat64, unsafe.Offsetof(v.Float)),
 		step(`}`, OpReturn, 0),
 	}
 	memory, m := guard.Memory(t, 4096), Machine{Escaping: *escapings[0]}
 	for _, unit := range []string{"a", "é", "\n", "\x01"} {
 		for n := range 70 {
-			v.Text, v.Int, v.Bool = strings.Repeat(unit, n), math.MinInt64>>n, n%2 == 0
+			v.Text, v.Int, v.Bool, v.Float = strings.Repeat(unit, n), math.MinInt64>>n, n%2 == 0, -1234.5678
 			want, _ := json.Marshal(v)
 			for room := 1; room < len(want)+2*Slack; room++ {
 				got := m.Run(memory[len(memory)-room:][:0], &program[0], 0, unsafe.Pointer(&v), 0)
