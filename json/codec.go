@@ -3,6 +3,7 @@ package json
 import (
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/encode"
+	"github.com/briskgo/brisk/internal/vector"
 )
 
 // A Codec encodes and decodes by one set of options. It is safe for concurrent
@@ -51,9 +52,7 @@ func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 func appendAndEnd(dst []byte, e *encode.Encoder, v any) ([]byte, error) {
 	out, err := e.Encode(v)
 	if dst == nil && err == nil {
-		own := make([]byte, len(out)) // quicker than append, and not zeroed either
-		copy(own, out)
-		dst = own
+		dst = vector.Clone(out)
 	} else {
 		dst = append(dst, out...)
 	}

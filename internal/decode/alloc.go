@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 )
 
 // blockSize bounds what keeping one piece of a result can keep alive.
@@ -28,6 +29,7 @@ func (d *decoder) newBlock(n, i int) {
 		size = min(size, (n+left*3/4+15)&^15)
 	}
 	d.block = block{unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size}
+	vector.Anticipate(d.free, size)
 }
 
 // clone returns a copy of text, which ends near cursor i. It has no spare capacity.
@@ -38,9 +40,7 @@ func (d *decoder) clone(text []byte, i int) []byte {
 	}
 	if n > d.room {
 		if n > maxPiece {
-			own := make([]byte, len(text))
-			copy(own, text)
-			return own
+			return vector.Clone(text)
 		}
 		d.newBlock(n, i)
 	}
@@ -62,20 +62,23 @@ func (d *decoder) words(n, i int) unsafe.Pointer {
 }
 
 // new allocates a zero value.
-func (d *decoder) new(pl *plan, i int) unsafe.Pointer {
+func (d *decoder) new(pl *plan, i int) (p unsafe.Pointer) {
 	switch {
 	case pl.flat && !pl.pinned && pl.size-1 < 32:
-		p := d.words(int(pl.size+7)&^7, i)
+		p = d.words(int(pl.size+7)&^7, i)
 		for n := 0; n < int(pl.size); n += 8 {
 			mem.Store64(p, n, 0)
 		}
 		return p
 	case pl.kind == reflect.String:
-		return unsafe.Pointer(new(string))
+		p = unsafe.Pointer(new(string))
 	case pl.isTime:
-		return unsafe.Pointer(new(time.Time))
+		p = unsafe.Pointer(new(time.Time))
+	default:
+		p = reflect.New(pl.typ).UnsafePointer()
 	}
-	return reflect.New(pl.typ).UnsafePointer()
+	vector.Anticipate(p, int(pl.size))
+	return p
 }
 
 // boxString returns a string with a copy of text, which comes from the Scanner.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -32,6 +33,8 @@ func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 		var s string
 		s, i = d.text(i)
 		*v = s
+		_, box := mem.Split(*v)
+		vector.Anticipate(box, int(unsafe.Sizeof(s)))
 	case '{':
 		var m unsafe.Pointer
 		m, i = d.members(pl.key, nil, i)

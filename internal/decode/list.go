@@ -51,6 +51,7 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		}
 		*list = mem.MakeList(elem.moveOut(s, n, room), room)
 		d.giveBack(s)
+		vector.Anticipate(list.Start(), room*int(elem.size))
 	}
 	if *list = (*list)[:n]; more {
 		i = d.extend(elem, list, n, start, i)

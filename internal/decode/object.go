@@ -123,7 +123,10 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			break
 		}
 
-		switch f = t.find(key); {
+		if f = nil; len(key) == 0 || !t.lacks(key[0], key[len(key)-1]) {
+			f = t.find(key)
+		}
+		switch {
 		case f == nil && t.rest != nil:
 			if i, more = d.Next(t.rest.decode(d, t.rest, p, d.Seek(at)), '}'); more {
 				continue

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 )
 
 // The elements of a slice or map are decoded into scratch space of their own
@@ -137,6 +138,7 @@ func (d *decoder) moveFlat(n, room, i int) unsafe.Pointer {
 	own := make([]byte, room) // the allocator aligns all that is this large
 	copy(own, from)
 	clear(from)
+	vector.Anticipate(mem.Start(own), room)
 	return mem.Start(own)
 }
 

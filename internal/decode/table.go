@@ -17,8 +17,9 @@ import (
 
 // A table holds the fields of a struct.
 type table struct {
-	hint    uint32   // the slot that predicts the first key
-	slots   []*field // by hash, at most a quarter full, and in order of rank where hashes meet
+	hint    uint32     // the slot that predicts the first key
+	slots   []*field   // by hash, at most a quarter full, and in order of rank where hashes meet
+	ends    [32]uint32 // by the low bits of the first and last letter, whether any name has those
 	fields  []field
 	rest    *plan // collects unknown members
 	watched bool  // which fields appear matters, so none is predicted
@@ -87,6 +88,9 @@ func (e *Engine) buildTable(pl *plan) *table {
 		f.plan, f.offset = e.reach(pl.typ, from.Index, e.compile(v))
 		f.quick, f.hash = f.plan.quick, hashKey(padded(f.name))
 		t.watched = t.watched || f.required
+		if folded := fold(mem.Bytes(f.name)); len(folded) > 0 {
+			t.ends[folded[0]%32] |= 1 << (folded[len(folded)-1] % 32)
+		}
 		slot := f.hash
 		for t.slot(slot) != nil {
 			slot++
@@ -140,6 +144,11 @@ func (f *field) spell() {
 	f.predictable = !f.table.watched && !strings.ContainsFunc(f.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' })
 }
 
+// lacks is the quick attempt at find, for a key that starts with first and ends with last.
+func (t *table) lacks(first, last byte) bool {
+	return t.ends[first%32]>>(last%32)&1 == 0 && first|last < utf8.RuneSelf
+}
+
 // find returns the field for a key that comes from the Scanner, or nil.
 func (t *table) find(key []byte) (match *field) {
 	hash := hashKey(key)
@@ -181,6 +190,10 @@ var lowBytes = [...]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 -
 func fold(key []byte) []byte {
 	folded := make([]byte, 0, len(key)+8)
 	for _, r := range mem.String(key) {
+		if r < utf8.RuneSelf {
+			folded = append(folded, byte(unicode.ToUpper(r)))
+			continue
+		}
 		least := r
 		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
 			least = min(least, other)

@@ -13,15 +13,16 @@ import (
 const minPower = tables.MinPower //nolint:unused // for assembly
 
 const (
-	family     = "AVX2"
-	hasSort    = true
-	hasMachine = true
+	family      = "AVX2"
+	hasSort     = true
+	hasMachine  = true
+	hasPrefetch = true
 )
 
 func supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 }
 
 //go:noescape
-func markKernel(text []byte, stops, tokens *byte) (ascii bool)
+func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 
 //go:noescape
 func validUTF8Kernel(text []byte) bool
@@ -39,6 +40,9 @@ func sortKernel(dst *int64, words []int64)
 //
 //go:noescape
 func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
+
+//go:noescape
+func prefetch(p unsafe.Pointer, n int)
 
 // Only assembly calls these, with their arguments in registers.
 func checkUTF8()   //nolint:unused // see above

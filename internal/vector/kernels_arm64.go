@@ -5,16 +5,17 @@ package vector
 import "unsafe"
 
 const (
-	family     = "NEON"
-	hasSort    = false
-	hasMachine = false
+	family      = "NEON"
+	hasSort     = false
+	hasMachine  = false
+	hasPrefetch = false
 )
 
 // Go itself needs NEON on arm64.
 func supported() bool { return true }
 
 //go:noescape
-func markKernel(text []byte, stops, tokens *byte) (ascii bool)
+func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 
 //go:noescape
 func validUTF8Kernel(text []byte) bool
@@ -30,5 +31,6 @@ func checkUTF8() //nolint:unused // see above
 
 // With hasSort and hasMachine false, nothing calls these.
 
+func prefetch(unsafe.Pointer, int)                                     { panic("no kernel") }
 func sortKernel(*int64, []int64)                                       { panic("no kernel") }
 func runKernel(*Machine, []byte, *Instr, int, unsafe.Pointer, int) int { panic("no kernel") }

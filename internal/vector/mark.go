@@ -8,17 +8,18 @@ import (
 // Block is the number of bytes that Mark takes at a time.
 const Block = 64
 
-// Mark sets one bit for each byte of text, least significant first, in two
-// bitmaps. In stops it marks what interrupts a string: quotes, backslashes and
+// Mark copies text to dst, which may be text itself. It sets one bit for each
+// byte, least significant first, in two bitmaps. In stops it marks what interrupts a string: quotes, backslashes and
 // control bytes. In tokens it marks everything but white space. It reports
 // whether text is all ASCII.
 //
 // The length of text is a positive multiple of Block, and each bitmap has room
 // for an eighth of it.
-func Mark(text []byte, stops, tokens []byte) (ascii bool) {
+func Mark(dst, text, stops, tokens []byte) (ascii bool) {
 	if Enabled {
-		return markKernel(text, &stops[0], &tokens[0])
+		return markKernel(text, &stops[0], &tokens[0], &dst[0])
 	}
+	copy(dst, text)
 	return markGo(text, stops, tokens)
 }
 

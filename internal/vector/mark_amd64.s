@@ -14,6 +14,7 @@ TABLE(blanks, 0x0000000000000020, 0x00000d00000a0900)
 // space and leaves control bytes below it, so that one comparison finds both.
 #define MARK(in, out) \
 	VMOVDQU   in(SI), Y0  \
+	VMOVDQU   Y0, in(BX)  \
 	VPOR      Y0, Y11, Y11 \
 	VPXOR     Y0, Y12, Y1 \
 	VPMINUB   Y1, Y13, Y2 \
@@ -28,12 +29,13 @@ TABLE(blanks, 0x0000000000000020, 0x00000d00000a0900)
 	NOTL      AX          \
 	MOVL      AX, out(DX)
 
-// func markKernel(text []byte, stops, tokens *byte) (ascii bool)
-TEXT ·markKernel(SB), NOSPLIT, $0-41
+// func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
+TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVQ    text_base+0(FP), SI
 	MOVQ    text_len+8(FP), CX
 	MOVQ    stops+24(FP), DI
 	MOVQ    tokens+32(FP), DX
+	MOVQ    dst+40(FP), BX
 	VPXOR   Y11, Y11, Y11
 	VMOVDQU twos<>(SB), Y12
 	VMOVDQU spaces<>(SB), Y13
@@ -45,6 +47,7 @@ block:
 	MARK(0, 0)
 	MARK(32, 4)
 	ADDQ $64, SI
+	ADDQ $64, BX
 	ADDQ $8, DI
 	ADDQ $8, DX
 	SUBQ $64, CX
@@ -52,6 +55,6 @@ block:
 
 	VPMOVMSKB Y11, AX
 	TESTL     AX, AX
-	SETEQ     ascii+40(FP)
+	SETEQ     ascii+48(FP)
 	VZEROUPPER
 	RET

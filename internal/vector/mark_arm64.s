@@ -22,12 +22,13 @@
 	VADDP d.B16, c.B16, c.B16 \
 	VADDP c.B16, a.B16, a.B16
 
-// func markKernel(text []byte, stops, tokens *byte) (ascii bool)
-TEXT ·markKernel(SB), NOSPLIT, $0-41
+// func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
+TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVD  text_base+0(FP), R0
 	MOVD  text_len+8(FP), R1
 	MOVD  stops+24(FP), R2
 	MOVD  tokens+32(FP), R3
+	MOVD  dst+40(FP), R6
 	VMOVI $0, V25.B16 // all the text, ORed together
 	VMOVI $2, V26.B16
 	VMOVI $' ', V27.B16
@@ -38,6 +39,7 @@ TEXT ·markKernel(SB), NOSPLIT, $0-41
 
 block:
 	VLD1.P 64(R0), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VST1.P [V0.B16, V1.B16, V2.B16, V3.B16], 64(R6)
 	MARK(V0, V4, V8)
 	MARK(V1, V5, V9)
 	MARK(V2, V6, V10)
@@ -56,5 +58,5 @@ block:
 	FOLD(V25, R4)
 	TST  $0x8080808080808080, R4
 	CSET EQ, R4
-	MOVB R4, ascii+40(FP)
+	MOVB R4, ascii+48(FP)
 	RET
