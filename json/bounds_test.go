@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/vector/guard"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -46,7 +47,7 @@ func edgeSizes() []int {
 }
 
 func TestInputAgainstGuardPages(t *testing.T) {
-	memory := guarded(t, 32768)
+	memory := guard.Memory(t, 32768)
 	for _, n := range edgeSizes() {
 		for _, text := range edgeInputs(n) {
 			for _, data := range [][]byte{memory[:n:n], memory[len(memory)-n:]} {
@@ -85,7 +86,7 @@ func useInPlace(t *testing.T, data []byte) {
 }
 
 func TestAppendAgainstGuardPage(t *testing.T) {
-	memory := guarded(t, 1024)
+	memory := guard.Memory(t, 1024)
 	for n := range 70 {
 		v := edgeTarget{Text: strings.Repeat("é\n", n), Int: 1 << (n % 63), Bytes: make([]byte, n)}
 		want, _ := std.Marshal(v)

@@ -73,7 +73,7 @@ func (c *compiler) value(v variant, offset uintptr) {
 		c.call(offset, failWith(&json.UnsupportedTypeError{Type: t}))
 		return
 	}
-	if layout.IsOptional(t) {
+	if layout.IsOptional(t) && c.Config.Converters[t].Append == nil {
 		c.optional(v, offset)
 		return
 	}

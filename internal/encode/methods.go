@@ -10,6 +10,7 @@ import (
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -21,6 +22,9 @@ func (c *compiler) conversion(v variant) encodeFunc {
 			output, err := convert(e.scratch(), p)
 			return e.output(b, t, output, err)
 		}
+	}
+	if op, ok := opFor(t); ok && op == vector.OpAny && c.Config.AppendsBasics() {
+		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.held(b, (*any)(p)) }
 	}
 	switch t {
 	case reflect.TypeFor[time.Time]():

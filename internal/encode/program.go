@@ -74,7 +74,7 @@ func (e *Encoder) compileHeld(v any) *program {
 	t, d := reflect.TypeOf(v), &e.engine.dialects[e.style]
 	prog := e.compile(variant{typ: t})
 	root := prog
-	if t.Kind() == reflect.Pointer {
+	if t.Kind() == reflect.Pointer && e.engine.Config.Converters[t].Append == nil {
 		root = e.compile(variant{typ: t.Elem(), addressable: true})
 	} else if prog.inWord {
 		root = nil

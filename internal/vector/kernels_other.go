@@ -15,7 +15,7 @@ func supported() bool { return false }
 
 // With Enabled false, nothing calls these.
 
-func markKernel([]byte, *byte, *byte, *byte) bool                             { panic("no kernel") }
+func markKernel([]byte, *byte, *byte, *byte) bool                      { panic("no kernel") }
 func validUTF8Kernel([]byte) bool                                      { panic("no kernel") }
 func escapeKernel(*Escaping, unsafe.Pointer, int, string) int          { panic("no kernel") }
 func prefetch(unsafe.Pointer, int)                                     { panic("no kernel") }

@@ -33,7 +33,8 @@ func markChecker(t testing.TB) func(*testing.T, []byte) {
 			for i := range n {
 				stops[i], tokens[i] = ^wantStops[i], ^wantTokens[i]
 			}
-			if ascii := Mark(text, stops, tokens); ascii != wantASCII || !bytes.Equal(stops, wantStops) || !bytes.Equal(tokens, wantTokens) {
+			copied := make([]byte, len(text))
+			if ascii := Mark(copied, text, stops, tokens); ascii != wantASCII || !bytes.Equal(copied, text) || !bytes.Equal(stops, wantStops) || !bytes.Equal(tokens, wantTokens) {
 				t.Fatalf("%s: Mark(%q) = %x, %x, %v; want %x, %x, %v", Name(), text, stops, tokens, ascii, wantStops, wantTokens, wantASCII)
 			}
 		})

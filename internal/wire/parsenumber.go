@@ -83,11 +83,13 @@ func nonDigits(w uint64) uint64 { return ((w + 0x76*ones) | w) & (0x80 * ones) }
 func leadingDigits(w uint64) (v uint64, n int) {
 	w ^= zeroChars
 	n = bits.TrailingZeros64(nonDigits(w)) >> 3
-	// The first multiply moves the digits to the top. Each then joins
-	// neighbours: to pairs, to fours, and to one number.
-	w = w * toPairs[n] >> 8 & 0x00ff00ff00ff00ff
-	w = w * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
-	return w * (1 + 10000<<32) >> 32, n
+	return joinPairs(w * toPairs[n]), n // the multiply also moves the digits to the top
+}
+
+// joinPairs takes eight digits that have been multiplied by pair. Each multiply
+// joins neighbours: to pairs, to fours, and to one number.
+func joinPairs(w uint64) uint64 {
+	return (w >> 8 & 0x00ff00ff00ff00ff * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff) * (1 + 10000<<32) >> 32
 }
 
 const pair = 1 + 10<<8
@@ -125,7 +127,10 @@ func (s *Scanner) Natural(i int) (v uint64, next int) {
 // after them. It stores them in list from the nth on, and returns the new n and
 // the cursor of the first value that it left.
 func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
-	for ; uint(n) < uint(len(list)); n++ {
+	for long := n + longRun; uint(n) < uint(len(list)); n++ {
+		if n == long {
+			return s.longNaturals(list, n, i)
+		}
 		first := s.Word(i)
 		v, count := leadingDigits(first)
 		// The last test refuses no digits at all, and more after a leading zero.
@@ -133,6 +138,41 @@ func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
 			break
 		}
 		list[n], i = v, i+count+1
+	}
+	return n, i
+}
+
+// longRun is how many numbers suggest that enough follow to pay for longNaturals'
+// bitmap. They also put a whole word behind the cursor.
+const longRun = 4
+
+// byCount holds, for each count of digits, the mask of their values at the end
+// of a word, and the least number that has no leading zero. None is not a number.
+var byCount = [...]struct{ mask, least uint64 }{
+	{0, 1}, {0x0f << 56, 0}, {0x0f0f << 48, 1e1}, {0x0f0f0f << 40, 1e2}, {0x0f0f0f0f << 32, 1e3},
+	{0x0f0f0f0f0f << 24, 1e4}, {0x0f0f0f0f0f0f << 16, 1e5}, {0x0f0f0f0f0f0f0f << 8, 1e6}, {0x0f * ones, 1e7},
+}
+
+// longNaturals finds the ends of the numbers 64 bytes at a time, so that reading
+// one does not wait for the one before.
+func (s *Scanner) longNaturals(list []uint64, n, i int) (_, next int) {
+	for base := i; base-i < len(byCount); base += 64 {
+		var ends uint64
+		for k := 56; k >= 0; k -= 8 { // the multiply gathers a word's high bits in its top byte
+			ends = ends<<8 | nonDigits(s.Word(base+k)^zeroChars)*0x0002040810204081>>56
+		}
+		for ; ends != 0; ends &= ends - 1 {
+			end := base + bits.TrailingZeros64(ends)
+			count := uint(end - i)
+			if uint(n) >= uint(len(list)) || count >= uint(len(byCount)) || s.At(end) != ',' {
+				return n, s.Space(i)
+			}
+			v := joinPairs(s.Word(end-8) & byCount[count].mask * pair)
+			if v < byCount[count].least {
+				return n, s.Space(i)
+			}
+			list[n], n, i = v, n+1, end+1
+		}
 	}
 	return n, i
 }
