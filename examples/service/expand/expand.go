@@ -3,9 +3,9 @@ package expand
 
 import (
 	"context"
-	"slices"
 
 	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/json"
 )
 
 // A Request holds numbers to be written out.
@@ -22,27 +22,19 @@ type Reply struct {
 
 // Numbers answers req.
 func Numbers(_ context.Context, req Request) (Reply, error) {
-	room := len(req.Payload) * len("-9223372036854775808,")
-	scratch := buf.Get(room)
-	defer scratch.Release()
-	return Reply{req.TransactionID, string(spell(scratch.AvailableBuffer()[:room], req.Payload))}, nil
-}
-
-// spell fills the end of text, and returns that part. Working backwards puts each
-// digit in its place at once, where strconv has to copy every number.
-func spell(text []byte, numbers []int) []byte {
-	i := len(text)
-	prepend := func(c byte) { i--; text[i] = c }
-	for _, n := range slices.Backward(numbers) {
-		prepend(',')
-		rest := uint(max(n, -n))
-		for ; rest >= 10; rest /= 10 {
-			prepend('0' + byte(rest%10))
-		}
-		prepend('0' + byte(rest))
-		if n < 0 {
-			prepend('-')
-		}
+	reply := Reply{TransactionID: req.TransactionID}
+	if len(req.Payload) == 0 {
+		return reply, nil
 	}
-	return text[i:]
+	// The text is the payload's JSON but for its two ends, and the encoder prints
+	// a list faster than a loop of strconv calls.
+	scratch := buf.Get(8 * len(req.Payload)) // a guess; Append grows it if need be
+	defer scratch.Release()
+	list, err := json.Append(scratch.AvailableBuffer(), req.Payload)
+	if err != nil {
+		return Reply{}, err
+	}
+	list[len(list)-1] = ','
+	reply.Exp = string(list[1:])
+	return reply, nil
 }
