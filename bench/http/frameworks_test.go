@@ -1,0 +1,146 @@
+package http
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/json"
+	"github.com/gin-gonic/gin/binding"
+)
+
+type result struct {
+	status            int
+	contentType, body string
+	err               error
+}
+
+func post(url string, body io.Reader, coding string) result {
+	req, err := http.NewRequest(http.MethodPost, url, body)
+	if err != nil {
+		return result{err: err}
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Content-Encoding", coding)
+	req.Close = true
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return result{err: err}
+	}
+	defer resp.Body.Close()
+	text, err := io.ReadAll(resp.Body)
+	return result{resp.StatusCode, resp.Header.Get("Content-Type"), strings.TrimSpace(string(text)), err}
+}
+
+func postText(url, body string) result { return post(url, strings.NewReader(body), "") }
+
+func (r result) expect(t *testing.T, status int, inBody string) {
+	t.Helper()
+	if r.err != nil || r.status != status || !strings.Contains(r.body, inBody) {
+		t.Errorf("got %d %.200q, %v; want %d with %.200q", r.status, r.body, r.err, status, inBody)
+	}
+}
+
+func gzipped(text string) io.Reader {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, _ = io.WriteString(w, text)
+	w.Close()
+	return &out
+}
+
+func eachFramework(t *testing.T, test func(t *testing.T, name, url string), opts ...httpjson.Option) {
+	for name, start := range frameworks {
+		t.Run(name, func(t *testing.T) { test(t, name, start(t, opts...)) })
+	}
+}
+
+func TestBindAndRender(t *testing.T) {
+	eachFramework(t, func(t *testing.T, name, url string) {
+		postText(url+"/echo", "\uFEFF"+`{"text": "<é>"}`).expect(t, 200, `{"text":"\u003cé\u003e"}`)
+		postText(url+"/echo", `{"text": "a"} {}`).expect(t, 400, "")
+		postText(url+"/echo", `{"text": `).expect(t, 400, "")
+		postText(url+"/nan", "").expect(t, 500, "")
+		if name != "fiber" {
+			postText(url+"/indented", "").expect(t, 200, "[\n    1\n]")
+		}
+		if name != "gin" { // whose binding shows the codec no headers, and sends no body
+			post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
+			mistyped := postText(url+"/echo", `{"text": 1}`)
+			mistyped.expect(t, 400, "/text")
+			if strings.Contains(mistyped.body, "note") || name != "fiber" && mistyped.contentType != "application/problem+json" {
+				t.Errorf("got %s %s", mistyped.contentType, mistyped.body)
+			}
+		}
+	})
+}
+
+func TestOversizedBodyGives413(t *testing.T) {
+	padded := func(n int) string { return fmt.Sprintf("%*s", n, "{}") }
+	chunked := func(n int) io.Reader { return io.MultiReader(strings.NewReader(padded(n))) }
+	eachFramework(t, func(t *testing.T, name, url string) {
+		postText(url+"/echo", padded(2000)).expect(t, 200, "")
+		postText(url+"/echo", padded(2001)).expect(t, 413, "")
+		post(url+"/echo", chunked(2001), "").expect(t, 413, "")
+		if name != "gin" {
+			post(url+"/echo", gzipped(padded(2001)), "gzip").expect(t, 413, "")
+		}
+		if name != "fiber" {
+			post(url+"/capped", chunked(ownLimit), "").expect(t, 200, "")
+			post(url+"/capped", chunked(ownLimit+1), "").expect(t, 413, "")
+		}
+	}, httpjson.Limit(2000))
+}
+
+func TestCodecIsUsed(t *testing.T) {
+	eachFramework(t, func(t *testing.T, _, url string) {
+		postText(url+"/echo", `{"text": "a"}`).expect(t, 200, "")
+		postText(url+"/echo", `{"other": 1}`).expect(t, 400, "")
+	}, httpjson.Codec(json.New(json.DisallowUnknownFields())))
+}
+
+// The frameworks keep the bytes that they are given, and reuse those they give.
+func TestConcurrentRequestsStayApart(t *testing.T) {
+	eachFramework(t, func(t *testing.T, _, url string) {
+		var group sync.WaitGroup
+		for client := range 8 {
+			group.Go(func() {
+				for round := range 20 {
+					text := fmt.Sprintf(`{"text":"%s"}`, strings.Repeat(fmt.Sprint(client, round), 1<<(round%12)))
+					postText(url+"/echo", text).expect(t, 200, text)
+				}
+			})
+		}
+		group.Wait()
+	})
+}
+
+func TestFailedStreamBreaksUnderRecovery(t *testing.T) {
+	for _, name := range []string{"gin", "echo4", "echo5"} {
+		if got := postText(frameworks[name](t)+"/stream", ""); got.err == nil {
+			t.Errorf("%s: status %d and %d bytes arrived without an error", name, got.status, len(got.body))
+		}
+	}
+}
+
+func TestGinRenderers(t *testing.T) {
+	url := startGin(t)
+	postText(url+"/pure", "").expect(t, 200, `"<"`)
+	postText(url+"/pure-nan", "").expect(t, 500, `"status":500`)
+	postText(url+"/denied", "").expect(t, 403, "")
+}
+
+func TestGinDecoderSwitches(t *testing.T) {
+	binding.EnableDecoderUseNumber, binding.EnableDecoderDisallowUnknownFields = true, true
+	t.Cleanup(func() { binding.EnableDecoderUseNumber, binding.EnableDecoderDisallowUnknownFields = false, false })
+	url := startGin(t)
+	postText(url+"/echo", `{"extra": 12345678901234567891}`).expect(t, 200, "12345678901234567891")
+	postText(url+"/echo", `{"other": 1}`).expect(t, 400, "")
+	postText(url+"/echo", `{} {}`).expect(t, 400, "")
+}
