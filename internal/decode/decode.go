@@ -18,6 +18,7 @@ import (
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -146,6 +147,8 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 			return end, d.report(pl, end)
 		}
 		i, d.Depth = d.Seek(start), depth
+	} else {
+		vector.Anticipate(p, int(pl.size)) // a zero target is mostly a new one
 	}
 
 	i = pl.decode(d, pl, p, i)
