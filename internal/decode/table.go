@@ -1,11 +1,11 @@
 package decode
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -79,7 +79,7 @@ func (e *Engine) buildTable(pl *plan) *table {
 		hint: (hintsTaken.Add(n+1) - n) % hintSlots, slots: make([]*field, 1<<bits.Len32(4*n)), fields: make([]field, n),
 		watched: e.RejectDuplicates || s.Refusal != "", refusal: s.Refusal, culprit: s.Culprit,
 	}
-	slices.SortFunc(s.Fields, func(a, b layout.Field[reflect.Type]) int { return cmp.Compare(a.Rank, b.Rank) })
+	sort.Slice(s.Fields, func(i, j int) bool { return s.Fields[i].Rank < s.Fields[j].Rank })
 	for i := range s.Fields {
 		from, f := &s.Fields[i], &t.fields[i]
 		*f = field{table: t, hint: (t.hint + 1 + uint32(i)) % hintSlots, name: from.Name, index: i, exactCase: from.ExactCase || e.ExactCase, required: from.Required}

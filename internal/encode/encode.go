@@ -71,17 +71,13 @@ type Encoder struct {
 	nesting
 
 	out, own []byte // the output, and the buffer that it starts in
-	lastSize int    // of the last output that outgrew own
+	guess    int    // how large a buffer would have served the last output that outgrew own
 	text     []byte // what users' methods append to
 	idle     [gatheringSlots]*gathering
 }
 
-const (
-	// ownSize is the size of the buffer that an idle Encoder keeps.
-	ownSize = 32 << 10
-	// maxGuess bounds how far the size of one output makes the next start out larger.
-	maxGuess = 8 << 20
-)
+// ownSize is the size of the buffer that an idle Encoder keeps.
+const ownSize = 32 << 10
 
 var encoders sync.Pool
 
@@ -119,7 +115,7 @@ func (e *Encoder) Encode(v any) ([]byte, error) {
 		b = e.otherRoot(v)
 	}
 	if cap(b) != ownSize {
-		e.out, e.lastSize = b, len(b)
+		e.out, e.guess = b, min(cap(b), 3*len(b))
 	}
 	if e.nearLimit {
 		e.checkDepth(b)
@@ -179,8 +175,13 @@ func (e *Encoder) grow(b []byte, n int) []byte {
 	if cap(b) != ownSize {
 		return pool.Grow(b, n)
 	}
-	guess := min(e.lastSize+e.lastSize/16, maxGuess)
-	return append(pool.Get(max(len(b)+n, 2*ownSize, guess)), b...)
+	// Starting out in the last large buffer spares the copying on the way up to it.
+	need := max(len(b)+n, 2*ownSize)
+	larger := pool.Idle(max(need, e.guess))
+	if larger == nil {
+		larger = pool.Get(need)
+	}
+	return append(larger, b...)
 }
 
 // held writes the value in the interface at p.

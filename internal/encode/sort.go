@@ -2,8 +2,7 @@ package encode
 
 import (
 	"encoding/binary"
-	"slices"
-	"strings"
+	"sort"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
@@ -86,7 +85,8 @@ func (s *sorter) sort(words []int64, offset int) {
 		return
 	}
 	if offset > maxOffset {
-		slices.SortFunc(words, func(a, b int64) int { return strings.Compare(s.keys[a&s.index], s.keys[b&s.index]) })
+		keys, index := s.keys, s.index
+		sort.Slice(words, func(i, j int) bool { return keys[words[i]&index] < keys[words[j]&index] })
 		return
 	}
 

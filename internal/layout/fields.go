@@ -4,10 +4,9 @@
 package layout
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
-	"strings"
+	"sort"
 )
 
 // A System describes types of the form T, so that the same rules serve
@@ -161,8 +160,10 @@ func dominant[T any](fields []Field[T]) []Field[T] {
 	for i := range fields {
 		order[i] = &fields[i]
 	}
-	slices.SortFunc(order, func(a, b *Field[T]) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), precedence(a)-precedence(b))
+	// Each use of a generic sort would add some 50 KB to programs.
+	sort.Slice(order, func(i, j int) bool {
+		a, b := order[i], order[j]
+		return a.Name < b.Name || a.Name == b.Name && precedence(a) < precedence(b)
 	})
 	for i := 1; i < len(order); i++ {
 		if a, b := order[i-1], order[i]; a.Name == b.Name {
@@ -170,7 +171,7 @@ func dominant[T any](fields []Field[T]) []Field[T] {
 		}
 	}
 	fields = slices.DeleteFunc(fields, func(f Field[T]) bool { return f.ignored })
-	slices.SortFunc(fields, func(a, b Field[T]) int { return slices.Compare(a.Index, b.Index) })
+	sort.Slice(fields, func(i, j int) bool { return slices.Compare(fields[i].Index, fields[j].Index) < 0 })
 	return fields
 }
 
