@@ -1,9 +1,6 @@
 package json
 
 import (
-	"cmp"
-
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -61,7 +58,7 @@ func (c *Codec) find(data []byte, pointer string) (start, end int, err error) {
 			return 0, 0, err
 		}
 	}
-	start, end, ok := wire.Find(data, pointer, cmp.Or(d.MaxDepth, compat.MaxDepth))
+	start, end, ok := wire.Find(data, pointer, d.DepthLimit())
 	switch {
 	case !ok:
 		err = c.check(data)

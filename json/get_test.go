@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/vector/guard"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -135,8 +136,10 @@ func TestGetChecksWhatItSkips(t *testing.T) {
 	for _, bad := range difftest.BadTokens() {
 		for _, pad := range []int{0, 50, 240, 700, 17000} {
 			padding := strings.Repeat("p", pad)
-			for _, format := range []string{`{"p":%q,"a":%s,"b":1}`, `{"a":[%q,{"c":%s}],"b":1}`, `{"p":%q,"b":[%s]}`} {
-				checkGet(t, fmt.Appendf(nil, format, padding, bad), "/b")
+			for _, format := range []string{`{"p":%q,"a":%s,"b":1}`, `{"a":[%q,{"c":%s}],"b":1}`, `{"p":%q,"b":[%s]}`, `[%q,%s]`, `[%q,%.0s]`, `{"p":%q,%.0s}`} {
+				for _, after := range []string{"", strings.Repeat(" ", 600)} {
+					checkGet(t, append(fmt.Appendf(nil, format, padding, bad), after...), "/b")
+				}
 			}
 		}
 	}
@@ -156,6 +159,20 @@ func TestGetMatchesDecoder(t *testing.T) {
 			checkGet(t, data, pointer+"/1")
 			checkGet(t, data[:len(data)/2], pointer)
 		})
+	}
+}
+
+func TestGetAgainstGuardPages(t *testing.T) {
+	memory := guard.Memory(t, 4096)
+	for n := 300; n < 700; n++ {
+		text := `[[` + strings.Repeat("1", n-len(`[[],{"k":1}]`)) + `],{"k":1}]`
+		for _, data := range [][]byte{memory[:n:n], memory[len(memory)-n:]} {
+			for cut := range 6 {
+				copy(data[cut:], text)
+				checkGet(t, data[cut:], "")
+				checkGet(t, data[cut:], "/1/k")
+			}
+		}
 	}
 }
 

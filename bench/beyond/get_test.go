@@ -15,7 +15,7 @@ import (
 var lookUps = []struct{ workload, early, middle, late string }{
 	{"orders", "/id", "/ship_to/city", "/placed_at"},
 	{"k8s-pods", "/kind", "/spec/containers/0/image", "/status/phase"},
-	{"github-issues", "/0/number", "/5/user/login", "/9/number"},
+	{"github-issues", "/0/number", "/4/user/login", "/7/title"},
 	{"any-twitter", "/statuses/0/id", "/statuses/50/user/screen_name", "/search_metadata/count"},
 	{"any-citm", "/areaNames/205705993", "/performances/120/id", "/venueNames/PLEYEL_PLEYEL"},
 	{"any-canada", "/type", "/features/0/geometry/coordinates/240/0", "/features/0/geometry/coordinates/479/0"},

@@ -1,34 +1,60 @@
 package wire
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"sync"
+	"unicode/utf8"
 
-// firstWindow is how much a look-up loads before it knows that it needs more.
-const firstWindow = 255
+	"github.com/briskgo/brisk/internal/vector"
+)
+
+// A finder follows a pointer. It reads the first members of each array or
+// object through a small window, which is quick to load, and has an Outline
+// leap over the rest.
+type finder struct {
+	Scanner
+	outline  vector.Outline
+	outlines bool // false once the Outline has declined
+}
+
+var finders sync.Pool
+
+const (
+	// smallWindow leaves room in four blocks for the zero byte after it.
+	smallWindow = 4*vector.Block - 1
+	// minOutline is the least that an Outline is given at once.
+	minOutline = 8 * vector.Block
+	// A leap takes at least as long as a Scanner does for about minLeap bytes.
+	minLeap = 4 * vector.Block
+	// An array or object with a closer this near its start is probably short.
+	shortValue = 2 * vector.Block
+)
 
 // Find returns where the value at a valid pointer starts and ends in data. It
 // checks the input up to there, and lets it nest so deep. If there is no such
 // value, end is 0, and ok tells whether what it read was well formed.
 func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
-	s := Borrow(data[:min(len(data), firstWindow)])
-	if s.CheckUTF8 = !isASCII(pointer); s.CheckUTF8 { // a key is matched as it would be decoded
-		s.load(0)
+	f, ok := finders.Get().(*finder)
+	if !ok {
+		f = new(finder)
+		f.Reset(nil)
 	}
-	s.Data, s.Depth = data, depth
-	i, found := s.Space(0), true
+	f.Data, f.Depth, f.outlines = data, depth, vector.CanOutline()
+	f.CheckUTF8 = !isASCII(pointer) // a key is matched as it would be decoded
+	i, found := f.Space(f.peek(0)), true
 	for found && pointer != "" {
 		var step string
 		step, pointer = CutStep(pointer)
-		i, found = s.enter(i, step)
+		i, found = f.enter(i, step)
 	}
-	if found {
-		start = s.Offset(i)
-		if i = s.Skip(i); i != Failed {
-			end = s.Offset(i)
-		}
+	if ok = i != Failed; found {
+		start = f.Offset(i)
+		end = f.end(i)
+		ok = end != 0
 	}
-	s.CheckUTF8 = false
-	s.Return()
-	return start, end, i != Failed
+	f.Release()
+	finders.Put(f)
+	return start, end, ok
 }
 
 func isASCII(s string) bool {
@@ -39,32 +65,146 @@ func isASCII(s string) bool {
 	return all < utf8.RuneSelf
 }
 
+// peek loads a small window at an offset. It slides on to one of the usual size.
+func (f *finder) peek(offset int) int {
+	data := f.Data
+	f.Data = data[:offset+min(len(data)-offset, smallWindow)]
+	i := f.load(offset)
+	f.Data = data
+	return i
+}
+
+// opens reports whether c is [ or {, whose closers are two further on in ASCII.
+func opens(c byte) bool { return c|0x20 == '{' }
+
+// A goal is the member that a leap is for.
+type goal struct {
+	closer byte
+	keyed  bool
+	key    string
+	index  int // unless keyed: how many members further on it is; negative for none
+}
+
 // enter returns the cursor of a member or element of the value at i. If there
 // is none it reads the whole value, and reports false.
-func (s *Scanner) enter(i int, step string) (next int, found bool) {
-	var more bool
-	switch s.At(i) {
-	case '{':
-		for i, more = s.Open(i, '}'); more; i, more = s.Next(s.Skip(i), '}') {
-			if s.At(i) != '"' {
-				return Failed, false
-			}
-			var key []byte
-			key, i = s.String(i)
-			found = string(key) == step
-			if i = s.Colon(i); found {
-				return i, i != Failed
-			}
+func (f *finder) enter(i int, step string) (next int, found bool) {
+	if !opens(f.At(i)) {
+		return f.Skip(i), false
+	}
+	g := goal{closer: f.At(i) + 2, keyed: f.At(i) == '{', key: step}
+	if !g.keyed {
+		g.index = Index(step)
+	}
+	i, more := f.Open(i, g.closer)
+	for more {
+		member := f.Offset(i)
+		if found = g.index == 0; g.keyed {
+			i, found = f.key(i, step)
 		}
-	case '[':
-		n := Index(step)
-		for i, more = s.Open(i, ']'); more; i, more = s.Next(s.Skip(i), ']') {
-			if n--; n == -1 {
-				return i, true
-			}
+		if found || i == Failed {
+			return i, i != Failed
 		}
-	default:
-		i = s.Skip(i)
+		if !f.mayLeap(i) {
+			i = f.Skip(i)
+		} else if i = f.skipShort(i); i == Failed {
+			if i = f.peek(f.leap(member, &g)); f.outlines && f.At(i) == g.closer {
+				return i + 1, false
+			}
+			continue
+		}
+		i, more = f.Next(i, g.closer)
+		g.index--
 	}
 	return i, false
+}
+
+// end checks the value at i and returns the offset after it, or 0.
+func (f *finder) end(i int) int {
+	if c := f.At(i); opens(c) && f.mayLeap(i) {
+		start := f.Offset(i)
+		if i = f.skipShort(i); i != Failed {
+			return f.Offset(i)
+		}
+		if at := f.leap(start+1, &goal{closer: c + 2, index: -1}); f.outlines {
+			return at + 1
+		}
+		i = f.Seek(start)
+	}
+	if i = f.Skip(i); i == Failed {
+		return 0
+	}
+	return f.Offset(i)
+}
+
+func (f *finder) mayLeap(i int) bool {
+	return f.outlines && f.Depth > vector.OutlineDepth && f.Left(i) >= minLeap
+}
+
+// skipShort is Skip for a value that ends soon, and well within the window. It fails for others.
+func (f *finder) skipShort(i int) int {
+	if c := f.At(i); opens(c) && bytes.IndexByte(f.window[i:i+shortValue], c+2) < 0 {
+		return Failed
+	}
+	data := f.Data
+	f.Data = data[:f.Offset(f.n)]
+	i = f.Skip(i)
+	if f.Data = data; i > f.n-vector.Block/2 {
+		return Failed
+	}
+	return i
+}
+
+// key reads a key and its colon, and reports whether it is step.
+func (f *finder) key(i int, step string) (next int, found bool) {
+	if f.At(i) != '"' {
+		return Failed, false
+	}
+	key, i := f.String(i)
+	found = string(key) == step
+	return f.Colon(i), found
+}
+
+// leap passes over members from the one at an offset on, and returns the offset
+// of its goal or else of the closer. If it declines, it clears f.outlines and
+// returns first.
+func (f *finder) leap(first int, g *goal) int {
+	data, index := f.Data, g.index
+	f.outline.Reset(g.closer == '}')
+	for from := first; from < len(data); {
+		// Reading on by half of the way so far bounds what is read in vain.
+		size := min(minOutline+(from-first)/2&^(vector.Block-1), vector.MaxOutline, len(data)-from)
+		starts, ok := f.outline.Scan(data, from, from+size)
+		if !ok {
+			break
+		}
+		for _, start := range starts {
+			if at := from + int(start); data[at] == g.closer || !g.keyed && index == 0 || g.keyed && f.hasKey(at, g.key) {
+				g.index = 0
+				return at
+			}
+			index--
+		}
+		from += size
+	}
+	f.outlines = false
+	return first
+}
+
+// hasKey reports whether the member at an offset has the key step. Only a key
+// that starts like step and then has an escape or a wide character is decoded.
+func (f *finder) hasKey(at int, step string) bool {
+	for n, c := range f.Data[at+1:] {
+		switch {
+		case c == '"':
+			return n == len(step)
+		case n == len(step):
+			return false
+		case c == '\\' || c >= utf8.RuneSelf && step[n] >= utf8.RuneSelf:
+			_, found := f.key(f.peek(at), step)
+			return found
+		case c != step[n]:
+			return false
+		}
+	}
+	return false
 }
