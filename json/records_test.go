@@ -46,8 +46,12 @@ func readers(input string) []io.Reader {
 func checkOutcomes[T any](t *testing.T, input string, read func(io.Reader) iter.Seq2[T, error], want ...string) {
 	t.Helper()
 	for _, r := range readers(input) {
-		if got := outcomes(read(r)); !slices.EqualFunc(got, want, strings.HasPrefix) {
-			t.Fatalf("%.200q:\n got %.200q\nwant %.200q", input, got, want)
+		got, want := outcomes(read(r)), want
+		for len(got) > 0 && len(want) > 0 && strings.HasPrefix(got[0], want[0]) {
+			got, want = got[1:], want[1:]
+		}
+		if len(got)+len(want) > 0 {
+			t.Fatalf("%.200q:\n got %.200q\nwant %.200q", input, got[:min(len(got), 3)], want[:min(len(want), 3)])
 		}
 	}
 }
@@ -81,6 +85,36 @@ func TestLinesGoOnAfterBadOnes(t *testing.T) {
 		}
 		break
 	}
+}
+
+// A line means what it would on its own, whatever stands on the next.
+func TestLinesMatchUnmarshal(t *testing.T) {
+	type record struct {
+		A    []int
+		Name string
+		Any  any
+	}
+	g := difftest.NewGen(8)
+	var lines, want []string
+	for n := range difftest.Scale(3000) {
+		doc := strings.NewReplacer("\n", " ", "\ufeff", "").Replace(string(g.Document(reflect.TypeFor[record]())))
+		if n%3 == 0 {
+			doc = `{"A":[1,22,333,4444,55555,6,77,888,9999,10,11,12],"Name":"é\u00e9\ud83d\ude00","Any":[true,null,-1.5e3]}`
+			lines, doc = append(lines, doc[:n%len(doc)]), doc[n%len(doc):]
+		}
+		lines = append(lines, doc)
+	}
+	for n, line := range lines {
+		var v record
+		if line = strings.TrimSuffix(line, "\r"); strings.Trim(line, " \t\r") == "" {
+			continue
+		} else if err := json.Unmarshal([]byte(line), &v); err != nil {
+			want = append(want, fmt.Sprintf("line %d,%s", n+1, strings.TrimPrefix(json.Explain(err, []byte(line), &v).Error(), "line 1,")))
+		} else {
+			want = append(want, fmt.Sprint(v))
+		}
+	}
+	checkOutcomes(t, strings.Join(lines, "\n"), json.Lines[record], want...)
 }
 
 func TestElements(t *testing.T) {

@@ -19,18 +19,19 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 	d.ZeroCopy, d.Source = false, wire.Source{Reader: &lines.r, Err: io.EOF}
 
 	for n := 0; target != nil; n++ {
-		line, err := lines.next()
+		start, end, err := lines.next()
 		if err == io.EOF { //nolint:errorlint // a Reader ends with io.EOF itself
 			break
 		} else if err != nil {
 			next(&Problem{Err: fmt.Errorf("json: reading line %d: %w", n+1, err)})
 			break
 		}
+		line := lines.buffer[start:end]
 		if len(line) > lines.limit {
 			target = next(&Problem{Err: tooLarge(lines.limit), Text: line[:0], Origin: wire.Place{Lines: n}})
 			continue
 		}
-		i := d.Space(d.Reset(line))
+		i := d.Space(lines.batch.Reset(&d.Scanner, lines.buffer, start, end))
 		if d.Left(i) == 0 {
 			continue
 		}
@@ -51,35 +52,39 @@ type lineReader struct {
 	r        steadyReader
 	buffer   []byte
 	start    int // of the next line
+	batch    wire.Batch
 	limit    int
 	dropping bool // the rest of a line that was too long
 }
 
-// next returns a line without its ending or a byte-order mark. Of a line that is
-// too long it may return only the start, which is then longer than the limit.
-func (l *lineReader) next() ([]byte, error) {
+// next returns where in the buffer a line lies, without its ending or a byte-order
+// mark. Of one that is too long it may give only a part, which is still too long.
+func (l *lineReader) next() (start, end int, err error) {
 	for searched := 0; ; {
-		rest := l.buffer[l.start:]
-		end := bytes.IndexByte(rest[searched:], '\n')
+		start = l.start
+		rest := l.buffer[start:]
+		n := bytes.IndexByte(rest[searched:], '\n')
 		switch {
-		case end >= 0 && l.dropping:
-			l.start, l.dropping = l.start+end+1, false
+		case n >= 0 && l.dropping:
+			l.start, l.dropping = start+n+1, false
 			continue
-		case end >= 0:
-			l.start += searched + end + 1
-			return trimLine(rest[:searched+end]), nil
+		case n >= 0:
+			l.start += searched + n + 1
+			start, end = l.trim(start, l.start-1)
+			return start, end, nil
 		case l.dropping:
 			rest = nil
 		case len(rest) > l.limit+len(byteOrderMark+"\r"):
 			l.start, l.dropping = len(l.buffer), true
-			return rest, nil
+			return start, l.start, nil
 		}
 		searched = len(rest)
 		if err := l.fill(rest); err == io.EOF && searched > 0 { //nolint:errorlint // as above
 			l.start = len(l.buffer)
-			return trimLine(l.buffer), nil
+			start, end = l.trim(0, l.start)
+			return start, end, nil
 		} else if err != nil {
-			return nil, err
+			return 0, 0, err
 		}
 	}
 }
@@ -89,18 +94,18 @@ func (l *lineReader) fill(rest []byte) error {
 	if len(rest) < len(l.buffer) {
 		l.buffer = l.buffer[:copy(l.buffer, rest)]
 	}
-	l.buffer, l.start = pool.Grow(l.buffer, recordBuffer/4), 0
+	l.buffer, l.start, l.batch = pool.Grow(l.buffer, recordBuffer/4), 0, wire.Batch{}
 	n, err := l.r.Read(l.buffer[len(l.buffer):cap(l.buffer)])
 	l.buffer = l.buffer[:len(l.buffer)+n]
 	return err
 }
 
-func trimLine(line []byte) []byte {
-	if len(line) >= len(byteOrderMark) && string(line[:len(byteOrderMark)]) == byteOrderMark {
-		line = line[len(byteOrderMark):]
+func (l *lineReader) trim(start, end int) (int, int) {
+	if n := len(byteOrderMark); end-start >= n && string(l.buffer[start:start+n]) == byteOrderMark {
+		start += n
 	}
-	if last := len(line) - 1; last >= 0 && line[last] == '\r' {
-		line = line[:last]
+	if end > start && l.buffer[end-1] == '\r' {
+		end--
 	}
-	return line
+	return start, end
 }
