@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
@@ -63,7 +64,7 @@ var hintsTaken atomic.Uint32
 
 // differs compares two words of text, from the nth on, with f's key.
 func (f *field) differs(text *[keyWords]uint64, n int) bool {
-	return (text[n]^f.key[n])&f.mask[n]|(text[n+1]^f.key[n+1])&f.mask[n+1] != 0
+	return (mem.Load64(unsafe.Pointer(text), 8*n)^f.key[n])&f.mask[n]|(mem.Load64(unsafe.Pointer(text), 8*n+8)^f.key[n+1])&f.mask[n+1] != 0
 }
 
 // buildTable returns the table of the struct that pl is for.
@@ -138,7 +139,7 @@ func (f *field) spell() {
 		}
 	}
 	for i := range keyWords {
-		f.key[i], f.mask[i] = binary.NativeEndian.Uint64(key[8*i:]), binary.NativeEndian.Uint64(mask[8*i:])
+		f.key[i], f.mask[i] = binary.LittleEndian.Uint64(key[8*i:]), binary.LittleEndian.Uint64(mask[8*i:])
 	}
 	f.keyLen = len(quoted)
 	f.predictable = !f.table.watched && !strings.ContainsFunc(f.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' })

@@ -65,8 +65,7 @@ type Encoder struct {
 	useKernel bool
 	resumed   int // frames of the kernel's Path that have been taken up again
 
-	root   any // here, and in others for interfaces with methods, a value has an address
-	others []any
+	values []any // for loose
 	err    error
 	nesting
 
@@ -112,7 +111,7 @@ func (e *Encoder) Encode(v any) ([]byte, error) {
 	if prog := e.engine.dialects[e.style].roots.Get(typ); prog != nil && data != nil {
 		b = e.start(e.own, prog, data, 1)
 	} else {
-		b = e.otherRoot(v)
+		b = e.loose(e.own, v)
 	}
 	if cap(b) != ownSize {
 		e.out, e.guess = b, min(cap(b), 3*len(b))
@@ -121,17 +120,18 @@ func (e *Encoder) Encode(v any) ([]byte, error) {
 		e.checkDepth(b)
 	}
 	if err := e.err; err != nil {
-		e.err = nil
+		e.err, e.resumed = nil, e.Stopped
 		return nil, e.word(err, v)
 	}
 	return b, nil
 }
 
-// otherRoot encodes a value that is nil, a map, or the first of its type.
-func (e *Encoder) otherRoot(v any) []byte {
-	e.root = v
-	b := e.held(e.own, &e.root)
-	e.root = nil
+// loose is held for a value that has no address yet.
+func (e *Encoder) loose(b []byte, v any) []byte {
+	e.values = append(e.values, v)
+	last := len(e.values) - 1
+	b = e.held(b, &e.values[last])
+	e.values[last], e.values = nil, e.values[:last]
 	return b
 }
 

@@ -31,9 +31,12 @@ const (
 	kernelLevel = suspiciousLevel - 16*(maxFlattened+1)
 )
 
+// shallow reports whether it is too early to look for cycles or count levels.
+func (e *Encoder) shallow() bool { return e.calls+e.Level < kernelLevel }
+
 // nest is run for the n values at first, which v leads to.
 func (e *Encoder) nest(b []byte, prog *program, first unsafe.Pointer, n int, v visit) []byte {
-	if e.calls++; e.calls+e.Level < kernelLevel {
+	if e.calls++; e.shallow() {
 		b = e.start(b, prog, first, n)
 	} else {
 		b = e.runDeep(b, prog, first, n, v)

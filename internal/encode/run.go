@@ -102,7 +102,7 @@ func (e *Encoder) run(b []byte, prog *program, first unsafe.Pointer, n int) []by
 			case vector.OpCall:
 				b = st.call(e, b, field)
 			case vector.OpAny:
-				if typ, list := mem.Split(*(*any)(field)); typ == e.List {
+				if typ, list := mem.Split(*(*any)(field)); typ == e.List && (begun || !holdsMaps(*(*[]any)(list))) {
 					b = e.descend(b, in, vector.OpSlice, st, list, begun)
 				} else {
 					b = e.any(b, (*any)(field))
@@ -188,16 +188,4 @@ func appendInteger(b []byte, op vector.Op, p unsafe.Pointer) []byte {
 		return wire.AppendUint(b, uint64(*(*uint16)(p)))
 	}
 	return wire.AppendUint(b, uint64(*(*uint8)(p)))
-}
-
-func (e *Encoder) any(b []byte, p *any) []byte {
-	switch v := (*p).(type) {
-	case string:
-		return e.string(b, v)
-	case float64:
-		if v-v == 0 { // finite
-			return wire.AppendFloat(b, v, 64)
-		}
-	}
-	return e.held(b, p)
 }

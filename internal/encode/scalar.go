@@ -84,10 +84,6 @@ func encodeBytes(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 // encodeInterface is for interfaces with methods.
 func encodeInterface(t reflect.Type) encodeFunc {
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		e.others = append(e.others, reflect.NewAt(t, p).Elem().Interface())
-		last := len(e.others) - 1
-		b = e.held(b, &e.others[last])
-		e.others[last], e.others = nil, e.others[:last]
-		return b
+		return e.loose(b, reflect.NewAt(t, p).Elem().Interface())
 	}
 }

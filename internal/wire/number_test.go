@@ -103,16 +103,27 @@ func TestIntegers(t *testing.T) {
 }
 
 // TestEveryFloat32 takes some minutes, so it runs only with BRISK_EXHAUSTIVE set.
-// A sign changes no digit, so it leaves the negative half to TestFloats.
 func TestEveryFloat32(t *testing.T) {
 	if os.Getenv("BRISK_EXHAUSTIVE") == "" {
 		t.Skip("set BRISK_EXHAUSTIVE to run")
 	}
+	for top := range uint32(16) {
+		t.Run(fmt.Sprintf("%x", top), func(t *testing.T) {
+			t.Parallel()
+			checkFloat32s(t, top<<28, 1<<28)
+		})
+	}
+}
+
+func checkFloat32s(t *testing.T, from, count uint32) {
 	var got, want []byte
 	s := new(Scanner)
-	for b := range math.Float32bits(float32(math.Inf(1))) {
-		f := math.Float32frombits(b)
-		if f != 0 && (f < 1e-6 || f >= 1e21) {
+	for n := range count {
+		f := math.Float32frombits(from + n)
+		if f-f != 0 {
+			continue // not finite
+		}
+		if size := max(f, -f); size != 0 && (size < 1e-6 || size >= 1e21) {
 			want = strconv.AppendFloat(want[:0], float64(f), 'e', -1, 32)
 			if n := len(want); want[n-2] == '0' {
 				want = append(want[:n-2], want[n-1])

@@ -1,0 +1,39 @@
+package json_test
+
+import (
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// TestHotHelpersInline guards the small functions that the engine's loops call
+// for every token. One that grows past the inliner's budget costs a tenth of the speed.
+func TestHotHelpersInline(t *testing.T) {
+	if testing.Short() || runtime.GOARCH != "amd64" {
+		t.Skip("compiles the engine")
+	}
+	const root = "github.com/briskgo/brisk/"
+	want := map[string][]string{
+		"internal/mem":    {"Load64", "Store64", "Copy32", "Split", "Join"},
+		"internal/vector": {"Anticipate", "CanRun"},
+		"internal/wire": {
+			"(*Scanner).At", "(*Scanner).Word", "(*Scanner).Stop", "(*Scanner).Hop", "(*Scanner).Space",
+			"(*Scanner).OpensOnto", "(*Scanner).AfterColon", "(*Scanner).AfterComma", "(*Scanner).unit",
+			"(*Scanner).digitsEnd", "leadingDigits", "eight",
+		},
+		"internal/decode": {"(*field).differs", "(*table).lacks", "(*decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
+		"json":            {"NewDecoder", "NewEncoder"},
+	}
+	for pkg, names := range want {
+		report, err := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-m", root+pkg).CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, report)
+		}
+		for _, name := range names {
+			if !strings.Contains(string(report), ": can inline "+name+"\n") {
+				t.Errorf("%s.%s does not inline", pkg, name)
+			}
+		}
+	}
+}

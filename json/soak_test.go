@@ -1,0 +1,100 @@
+package json_test
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/briskgo/brisk/json"
+)
+
+type soakNode struct {
+	Name     string
+	Weight   float64           `json:",omitempty"`
+	Counts   []int             `json:",omitempty"`
+	Label    *string           `json:",omitempty"`
+	When     *time.Time        `json:",omitempty"`
+	Blob     []byte            `json:",omitempty"`
+	Tags     map[string]string `json:",omitempty"`
+	ByNumber map[int]soakLeaf  `json:",omitempty"`
+	Leaves   []soakLeaf
+	Kids     []*soakNode
+	Extra    any
+}
+
+type soakLeaf struct {
+	ID   int32
+	Note string
+}
+
+// newSoakNode makes a tree whose sizes spread over several orders of magnitude.
+func newSoakNode(rng *rand.Rand, depth int) *soakNode {
+	size := func(bits int) int { return rng.IntN(1 << rng.IntN(bits)) }
+	text := func(bits int) string {
+		return strings.Repeat([]string{"a", "é<", "\n\"", "漢"}[rng.IntN(4)], size(bits))
+	}
+	n := &soakNode{Name: text(16), Weight: rng.NormFloat64(), Label: new(text(8)), When: new(time.Unix(rng.Int64N(4e9), 0).UTC())}
+	n.Blob, n.Tags, n.ByNumber = []byte(text(12)), map[string]string{}, map[int]soakLeaf{}
+	for range size(15) {
+		n.Counts = append(n.Counts, size(31))
+	}
+	for range size(14) {
+		n.Leaves = append(n.Leaves, soakLeaf{rng.Int32(), text(5)})
+	}
+	for i := range size(10) {
+		n.Tags[fmt.Sprint(text(4), i)], n.ByNumber[size(20)] = text(6), soakLeaf{Note: text(4)}
+	}
+	for range depth * rng.IntN(2) {
+		n.Kids = append(n.Kids, newSoakNode(rng, depth-1))
+	}
+	n.Extra = []any{text(6), map[string]any{text(4): rng.Float64(), "list": []any{nil, true}}}
+	return n
+}
+
+// TestSoak has goroutines share the pools, and checks each result only after
+// later calls have had the chance to spoil it. BRISK_SOAK sets how long it goes on.
+func TestSoak(t *testing.T) {
+	length, _ := time.ParseDuration(os.Getenv("BRISK_SOAK"))
+	end := time.Now().Add(length)
+	var workers sync.WaitGroup
+	for seed := range uint64(4) {
+		workers.Go(func() {
+			rng, check := rand.New(rand.NewPCG(seed, 9)), func() {}
+			for round := 0; (round < 6 || time.Now().Before(end)) && !t.Failed(); round++ {
+				next := soakOnce(t, newSoakNode(rng, rng.IntN(3)))
+				check()
+				check = next
+			}
+			check()
+		})
+	}
+	workers.Wait()
+}
+
+func soakOnce(t *testing.T, value *soakNode) (check func()) {
+	text, err1 := json.Marshal(value)
+	var typed, streamed soakNode
+	var untyped any
+	input := bytes.Clone(text)
+	err2, err3, err4 := json.Unmarshal(input, &typed), json.NewDecoder(bytes.NewReader(input)).Decode(&streamed), json.Unmarshal(input, &untyped)
+	cutErr := json.Unmarshal(input[:len(input)/2], new(soakNode))
+	clear(input)
+	return func() {
+		wantText, _ := stdjson.Marshal(value)
+		var want soakNode
+		var wantUntyped any
+		_, _ = stdjson.Unmarshal(wantText, &want), stdjson.Unmarshal(wantText, &wantUntyped)
+		if err1 != nil || err2 != nil || err3 != nil || err4 != nil || cutErr == nil {
+			t.Errorf("errors: %v, %v, %v, %v; for half the input %v", err1, err2, err3, err4, cutErr)
+		} else if !bytes.Equal(text, wantText) || !reflect.DeepEqual(typed, want) || !reflect.DeepEqual(streamed, want) || !reflect.DeepEqual(untyped, wantUntyped) {
+			t.Errorf("results differ from encoding/json's for a document of %d bytes", len(wantText))
+		}
+	}
+}

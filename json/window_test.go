@@ -1,0 +1,51 @@
+package json_test
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/briskgo/brisk/json"
+)
+
+// TestEveryTokenAcrossTheWindow slides a document of all kinds of token, and
+// broken copies of it, over the place where the scanner's 16 KiB window ends.
+func TestEveryTokenAcrossTheWindow(t *testing.T) {
+	const window = 16 << 10
+	type record struct {
+		Text                                 string
+		Numbers                              []int
+		Floats                               []float64
+		Yes, No                              bool
+		Nothing                              *int
+		Any                                  any
+		Raw                                  json.RawMessage
+		AKeyThatIsLongerThanThirtyTwoLetters map[string][]byte
+	}
+	const valid = `{"Text":"a\n\\\"\u00e9\ud83d\ude00\ud83d é€😀` + "\xff" + `","Numbers":[1,22,333,4444,55555,-6,123456789012,0,8],` +
+		`"Floats": [ -1.5e+10 , 0.12345678901234567 ],"Yes":true,"No":false,"Nothing":null,"skipped":{"\\":[true,"\u0041 \\",1.0]},` +
+		`"Any":[{"k":"v"},[],12.5],"Raw":[1, "<\u2028>"],"AKeyThatIsLongerThanThirtyTwoLetters":{"\u006b":"AAEC"}}`
+	docs := []string{valid}
+	for _, change := range [][2]string{{"4444", "0444"}, {"false", "falsy"}, {`\u00e9`, `\u00g9`}, {"e+10", "e+"}, {"12.5", "12."}} {
+		docs = append(docs, strings.Replace(valid, change[0], change[1], 1))
+	}
+	for _, doc := range docs {
+		for inside := range len(doc) + 1 {
+			data := []byte(strings.Repeat(" ", window-inside) + doc)
+			var want, got, streamed record
+			wantErr := stdjson.Unmarshal(data, &want)
+			err, streamErr := json.Unmarshal(data, &got), json.NewDecoder(bytes.NewReader(data)).Decode(&streamed)
+			if (err == nil) != (wantErr == nil) || (streamErr == nil) != (wantErr == nil) || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(streamed, want) {
+				t.Fatalf("cut after %q:\ngot      %+v, %v\nstreamed %+v, %v\nwant     %+v, %v", doc[:inside], got, err, streamed, streamErr, want, wantErr)
+			}
+			var wantText, gotText bytes.Buffer
+			_, _ = stdjson.Compact(&wantText, data), stdjson.Indent(&wantText, data, "", " ")
+			_, _ = json.Compact(&gotText, data), json.Indent(&gotText, data, "", " ")
+			if json.Valid(data) != (wantErr == nil) || gotText.String() != wantText.String() {
+				t.Fatalf("cut after %q: Valid is %v, and laid out it is\n%s\nwant\n%s", doc[:inside], json.Valid(data), &gotText, &wantText)
+			}
+		}
+	}
+}
