@@ -19,11 +19,14 @@ var (
 	errNotUTF8 = errors.New("the body is not UTF-8 text")
 )
 
+// gzipMagic starts every gzip file (RFC 1952), and no JSON text.
+const gzipMagic = "\x1f\x8b"
+
 // A body is the content of a request or a response, not yet read.
 type body struct {
 	reader io.Reader
-	length int64 // as declared; zero or less if unknown
-	header http.Header
+	length int64       // as declared; zero or less if unknown
+	header http.Header // nil where a framework hides it
 }
 
 // read passes the inflated content to use, which must not retain it.
@@ -39,15 +42,18 @@ func (b body) read(limit int64, use func(content []byte) error) error {
 	}
 	content, err := buf.ReadAll(b.reader, b.length, limit)
 	defer content.Release()
-	if err == nil && gzipped && content.Len() > 0 {
-		err = inflate(content.Bytes(), limit, use)
-	} else if err == nil {
-		return use(content.Bytes())
+	if b.header == nil {
+		gzipped = bytes.HasPrefix(content.Bytes(), []byte(gzipMagic))
 	}
-	if err == buf.ErrTooLarge { //nolint:errorlint // a wrapped one is about some other limit
+	switch {
+	case err == buf.ErrTooLarge: //nolint:errorlint // a wrapped one is about some other limit
 		return tooLarge(limit)
+	case err != nil:
+		return err
+	case gzipped && content.Len() > 0:
+		return inflate(content.Bytes(), limit, use)
 	}
-	return err
+	return use(content.Bytes())
 }
 
 // tooLarge returns an error that both net/http's users and buf's will recognize.
@@ -78,7 +84,7 @@ func inflate(compressed []byte, limit int64, use func([]byte) error) error {
 	defer content.Release()
 	switch {
 	case errors.Is(err, buf.ErrTooLarge):
-		return err
+		return tooLarge(limit)
 	case err != nil:
 		return fmt.Errorf("%w: %w", errGzip, err)
 	}

@@ -46,7 +46,7 @@ func (h *handler[In, Out]) serve(w http.ResponseWriter, r *http.Request) (err er
 	})
 	if h.readsBody {
 		if err := h.decodeRequest(r, &call.in); err != nil {
-			offerCodings(w, err)
+			offerCodings(w.Header(), err)
 			return err
 		}
 		if h.takesPointer && reflect.ValueOf(&call.in).Elem().IsNil() {

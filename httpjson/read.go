@@ -34,7 +34,7 @@ func Read(w http.ResponseWriter, r *http.Request, v any, opts ...Option) error {
 		return nil
 	}
 	answer := *problemFor(err) // a copy, since v's UnmarshalJSON may return a shared one
-	offerCodings(w, err)
+	offerCodings(w.Header(), err)
 	WriteError(w, &answer)
 	answer.answered = true
 	return &answer
@@ -126,8 +126,8 @@ func unreadable(err error, header http.Header) *Problem {
 
 // offerCodings tells a client whose coding was refused which one to use, as
 // RFC 9110 section 12.5.3 asks.
-func offerCodings(w http.ResponseWriter, err error) {
+func offerCodings(header interface{ Set(key, value string) }, err error) {
 	if errors.Is(err, errCoding) {
-		w.Header().Set("Accept-Encoding", "gzip")
+		header.Set("Accept-Encoding", "gzip")
 	}
 }

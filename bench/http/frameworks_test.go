@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -66,12 +67,16 @@ func TestBindAndRender(t *testing.T) {
 		postText(url+"/echo", "\uFEFF"+`{"text": "<é>"}`).expect(t, 200, `{"text":"\u003cé\u003e"}`)
 		postText(url+"/echo", `{"text": "a"} {}`).expect(t, 400, "")
 		postText(url+"/echo", `{"text": `).expect(t, 400, "")
-		postText(url+"/nan", "").expect(t, 500, "")
+		post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
+		post(url+"/echo", strings.NewReader("\x1f\x8b cut"), "gzip").expect(t, 400, "")
+		failed := postText(url+"/nan", "")
+		if failed.expect(t, 500, ""); strings.Contains(failed.body, "NaN") {
+			t.Errorf("the cause was sent: %s", failed.body)
+		}
 		if name != "fiber" {
 			postText(url+"/indented", "").expect(t, 200, "[\n    1\n]")
 		}
-		if name != "gin" { // whose binding shows the codec no headers, and sends no body
-			post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
+		if name != "gin" { // whose binding sends no body
 			mistyped := postText(url+"/echo", `{"text": 1}`)
 			mistyped.expect(t, 400, "/text")
 			if strings.Contains(mistyped.body, "note") || name != "fiber" && mistyped.contentType != "application/problem+json" {
@@ -88,14 +93,32 @@ func TestOversizedBodyGives413(t *testing.T) {
 		postText(url+"/echo", padded(2000)).expect(t, 200, "")
 		postText(url+"/echo", padded(2001)).expect(t, 413, "")
 		post(url+"/echo", chunked(2001), "").expect(t, 413, "")
-		if name != "gin" {
-			post(url+"/echo", gzipped(padded(2001)), "gzip").expect(t, 413, "")
-		}
+		post(url+"/echo", gzipped(padded(2000)), "gzip").expect(t, 200, "")
+		post(url+"/echo", gzipped(padded(2001)), "gzip").expect(t, 413, "")
 		if name != "fiber" {
 			post(url+"/capped", chunked(ownLimit), "").expect(t, 200, "")
 			post(url+"/capped", chunked(ownLimit+1), "").expect(t, 413, "")
 		}
 	}, httpjson.Limit(2000))
+}
+
+func TestInflatingStopsAtTheLimit(t *testing.T) {
+	member, _ := io.ReadAll(gzipped(strings.Repeat(" ", 1<<20)))
+	huge := bytes.Repeat(member, 512)
+	eachFramework(t, func(t *testing.T, name, url string) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		post(url+"/echo", bytes.NewReader(huge), "gzip").expect(t, 413, "")
+		runtime.ReadMemStats(&after)
+		if n := after.TotalAlloc - before.TotalAlloc; n > 4*httpjson.DefaultLimit {
+			t.Errorf("allocated %d MiB", n>>20)
+		}
+		if name != "gin" { // which hides the header, and inflates nothing itself
+			for _, coding := range []string{"br", "zstd", "deflate", "gzip, gzip"} {
+				post(url+"/echo", gzipped("{}"), coding).expect(t, 415, "")
+			}
+		}
+	})
 }
 
 func TestCodecIsUsed(t *testing.T) {
@@ -126,6 +149,13 @@ func TestFailedStreamBreaksUnderRecovery(t *testing.T) {
 		if got := postText(frameworks[name](t)+"/stream", ""); got.err == nil {
 			t.Errorf("%s: status %d and %d bytes arrived without an error", name, got.status, len(got.body))
 		}
+	}
+}
+
+func TestFailedStreamIsNotJSONWhereItCannotBreak(t *testing.T) {
+	got := postText(startGin(t)+"/hidden-stream", "")
+	if last := got.body[strings.LastIndexByte(got.body, '\n')+1:]; got.err == nil && json.Valid([]byte(last)) {
+		t.Errorf("the stream ended in good order, with %q", last)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/httpjson"
-	"github.com/briskgo/brisk/json"
 	"github.com/gin-gonic/gin"
 	ginjson "github.com/gin-gonic/gin/codec/json"
 	"github.com/gofiber/fiber/v3"
@@ -62,6 +61,9 @@ func startGin(t *testing.T, opts ...httpjson.Option) string {
 	router.POST("/indented", func(c *gin.Context) { c.IndentedJSON(http.StatusOK, []int{1}) })
 	router.POST("/denied", func(c *gin.Context) { c.Status(http.StatusForbidden); _ = c.Error(io.EOF); c.Abort() })
 	router.POST("/stream", func(c *gin.Context) { failLate(c.Writer, c.Request) })
+	// As gin's compressing middleware does, this wraps the writer and has no Unwrap.
+	hide := func(c *gin.Context) { c.Writer = struct{ gin.ResponseWriter }{c.Writer} }
+	router.POST("/hidden-stream", hide, func(c *gin.Context) { failLate(c.Writer, c.Request) })
 	return start(t, router)
 }
 
@@ -107,7 +109,7 @@ func startEcho5(t *testing.T, opts ...httpjson.Option) string {
 }
 
 func startFiber(t *testing.T, opts ...httpjson.Option) string {
-	app := fiber.New(fiber.Config{JSONEncoder: json.Marshal, JSONDecoder: httpjson.Fiber(fiber.NewError, opts...)})
+	app := httpjson.Fiber[fiber.Ctx](fiber.New, fiber.Config{}, fiber.NewError, opts...)
 
 	app.Post("/echo", func(c fiber.Ctx) error {
 		var n note

@@ -3,6 +3,7 @@ package abort
 
 import (
 	"crypto/tls"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -27,11 +28,14 @@ func Break(w http.ResponseWriter) {
 	control := http.NewResponseController(innermost(w))
 	if conn, _, err := control.Hijack(); err == nil {
 		sever(conn)
-	} else {
-		// A deadline in the past resets an HTTP/2 stream.
-		_ = control.SetWriteDeadline(time.Unix(1, 0)) // if unsupported, the panic remains
+	} else if control.SetWriteDeadline(time.Unix(1, 0)) != nil { // that resets an HTTP/2 stream
+		_, _ = io.WriteString(w, spoiler) // a failure breaks the transfer just as well
 	}
 }
+
+// spoiler ends a response whose connection is hidden by a wrapper. It is not
+// JSON, so a list of lines cannot pass for complete even if the panic is swallowed.
+const spoiler = "\n!the response failed here\n"
 
 func innermost(w http.ResponseWriter) http.ResponseWriter {
 	for {
