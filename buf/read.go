@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/briskgo/brisk/internal/pool"
 )
@@ -27,7 +28,13 @@ const (
 	// trustRatio has arrived.
 	trustedSize = 64 << 10
 	trustRatio  = 32
+	// maxBorrowers bounds the reads that may take an idle buffer on a hint's word.
+	// Otherwise stalled senders would gather every buffer that others release.
+	maxBorrowers = 8
 )
+
+// longReads counts the calls of readChunks in progress.
+var longReads atomic.Int32
 
 // ReadAll reads r to its end into a pooled Buffer, which the caller should
 // release.
@@ -156,11 +163,13 @@ func fill(b []byte, r io.Reader, allowed int) ([]byte, error) {
 // Input gathers in a list of chunks, so that no byte is copied at every growth,
 // and moves to one buffer when its size is known or the hint can be believed.
 func readChunks(last []byte, r io.Reader, allowed, hint int) (_ []byte, err error) {
+	mayBorrow := longReads.Add(1) <= maxBorrowers
+	defer longReads.Add(-1)
 	chunks := make([][]byte, 0, 32)
 	total := len(last)
 	for err == nil {
 		chunks = append(chunks, last)
-		if whole := roomForHint(r, hint, total); whole != nil {
+		if whole := roomForHint(r, hint, total, mayBorrow); whole != nil {
 			last, chunks = join(whole, chunks...), chunks[:0]
 		} else {
 			last = pool.Get(min(total, maxChunk))
@@ -180,12 +189,14 @@ func readChunks(last []byte, r io.Reader, allowed, hint int) (_ []byte, err erro
 
 // roomForHint returns memory for the whole expected input, or nil if the bytes
 // received so far disprove the hint or do not yet justify allocating it.
-func roomForHint(r io.Reader, hint, received int) []byte {
+func roomForHint(r io.Reader, hint, received int, mayBorrow bool) []byte {
 	if received > hint {
 		return nil
 	}
-	if whole := pool.Idle(hint + 1); whole != nil {
-		return whole
+	if mayBorrow {
+		if whole := pool.Idle(hint + 1); whole != nil {
+			return whole
+		}
 	}
 	if f, ok := r.(*os.File); ok && fileSize(f) >= int64(hint) {
 		whole := pool.Get(hint + 1)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"testing/iotest"
 
@@ -114,6 +115,25 @@ func TestFalseClaimCostsLittle(t *testing.T) {
 		if cost := pooltest.Allocated(func() { _, _ = buf.ReadAll(r, 4<<20, buf.NoLimit) }); cost > 200<<10 {
 			t.Errorf("%d bytes that claimed 4 MiB cost %d", sent, cost)
 		}
+	}
+}
+
+// Each stalled claim comes just after a buffer of its size has been released.
+func TestStalledClaimsDoNotGatherBuffers(t *testing.T) {
+	const claim, senders = 4 << 20, 64
+	before := pooltest.SettledHeap()
+	var reads sync.WaitGroup
+	defer reads.Wait()
+	for range senders {
+		buf.Get(claim + 1).Release()
+		r, w := io.Pipe()
+		defer w.Close()
+		reads.Go(func() { _, _ = buf.ReadAll(r, claim, claim) })
+		_, err := w.Write(make([]byte, 5000))
+		check(t, err)
+	}
+	if held := pooltest.SettledHeap() - before; held > senders/4*claim {
+		t.Errorf("%d senders of 5,000 bytes hold %d MiB", senders, held>>20)
 	}
 }
 
