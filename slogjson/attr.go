@@ -15,7 +15,7 @@ import (
 type encoder struct {
 	room    []byte // empty, for the line to start in
 	replace func(groups []string, a slog.Attr) slog.Attr
-	groups  []string // for replace; nil among the built-in attributes
+	path    path // for replace
 	names   [8]string
 }
 
@@ -47,7 +47,7 @@ func (e *encoder) release(b []byte) {
 // enter ends the built-in attributes. Those that follow are within groups.
 func (e *encoder) enter(groups ...string) {
 	if e.replace != nil {
-		e.groups = append(e.names[:0], groups...)
+		e.path.open = append(e.names[:0], groups...)
 	}
 }
 
@@ -82,7 +82,12 @@ func (e *encoder) attr(b []byte, key string, v slog.Value) ([]byte, bool) {
 		kind = v.Kind()
 	}
 	if e.replace != nil && kind != slog.KindGroup {
-		a := e.replace(e.groups, slog.Attr{Key: key, Value: v})
+		a := slog.Attr{Key: key, Value: v}
+		if e.path.stale == nil {
+			a = e.replace(e.path.open, a)
+		} else {
+			a = e.replaceAstray(a)
+		}
 		key, v = a.Key, a.Value.Resolve()
 		kind = v.Kind()
 	}
@@ -134,12 +139,15 @@ func (e *encoder) group(b []byte, key string, attrs []slog.Attr) ([]byte, bool) 
 	if key == "" {
 		return e.attrs(b, attrs)
 	}
-	start, outer := len(b), e.groups
-	if outer != nil {
-		e.groups = append(outer, key)
+	start, tracked := len(b), e.path.open != nil
+	if tracked {
+		e.path.push(key)
 	}
 	b, filled := e.attrs(openGroup(b, key), attrs)
-	if e.groups = outer; !filled {
+	if tracked {
+		e.path.pop(filled, start == 0 || b[start-1] != ',')
+	}
+	if !filled {
 		return b[:start], false
 	}
 	return closeGroup(b), true

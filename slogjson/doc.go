@@ -23,7 +23,9 @@
 //
 // Every line is valid JSON. The standard handler leaves out a comma after a
 // group whose attributes were all dropped, and before Go 1.27 writes two values
-// for a time whose year has more than four digits. After such a group it also
-// goes on naming it to ReplaceAttr, so that a rule which redacts by path misses.
-// Here ReplaceAttr always gets the groups that hold the attribute.
+// for a time whose year has more than four digits.
+//
+// After such a group the standard handler gives ReplaceAttr a path with one name
+// too many, and wherever its line is valid all the same, so does this one.
+// Redact by key, or with a [slog.LogValuer], rather than by an exact path.
 package slogjson

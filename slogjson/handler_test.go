@@ -56,8 +56,11 @@ func TestEmptiedGroup(t *testing.T) {
 	}}
 	emptied, password := slog.Group("g", "drop", 1), slog.String("password", "secret")
 	for want, attrs := range map[string][]slog.Attr{
-		`"password":"hidden"`:                 {emptied, password},
-		`"outer":{"n":1},"password":"hidden"`: {slog.Group("outer", "n", 1, emptied), password},
+		// The standard handler's lines are invalid here, and show the password.
+		`"password":"hidden"`:                       {emptied, password},
+		`"outer":{"n":1,"m":2},"password":"hidden"`: {slog.Group("outer", "n", 1, emptied, "m", 2), password},
+		// This one is valid, so the same bytes are due.
+		`"outer":{"n":1},"password":"secret"`: {slog.Group("outer", "n", 1, emptied), password},
 	} {
 		if got := members(t, opts, attrs...); got != want {
 			t.Errorf("got %s, want %s", got, want)

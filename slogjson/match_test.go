@@ -59,8 +59,9 @@ func compare(t *testing.T, m maker) {
 	}
 	type pair struct{ ours, std slog.Handler }
 	pairs := []pair{{slogjson.NewHandler(&got, opts), slog.NewJSONHandler(&want, opts)}}
+	anchored := paths && m.IntN(2) == 0
 	attrs := func() []slog.Attr {
-		if paths {
+		if anchored {
 			return anchor(m.attrs(3))
 		}
 		return m.attrs(3)
@@ -92,6 +93,7 @@ func compare(t *testing.T, m maker) {
 		case !json.Valid(got.Bytes()) || strings.Index(got.String(), "\n") != got.Len()-1:
 			t.Errorf("not one line of JSON: %s", &got)
 		case got.String() == want.String():
+		case paths && !anchored && !json.Valid(want.Bytes()): // its paths are wrong, and ours right
 		case json.Valid(want.Bytes()) || withoutFaults(got.String()) != withoutFaults(want.String()):
 			t.Errorf("\n got %swant %s", &got, &want)
 		}
