@@ -69,6 +69,17 @@ func TestBadLines(t *testing.T) {
 	}
 }
 
+func TestLongestLine(t *testing.T) {
+	for _, end := range []string{"", "\n", "\r\n"} {
+		for size, want := range map[int]string{maxLine: "1 xxx", maxLine + 1: "1 bad"} {
+			got, err := entries(strings.NewReader(strings.Repeat("x", size) + end))
+			if err != nil || len(got) != 1 || !strings.HasPrefix(got[0], want) {
+				t.Errorf("%d bytes and %q: got %.20q, %v", size, end, got, err)
+			}
+		}
+	}
+}
+
 func FuzzList(f *testing.F) {
 	f.Add("a\n\n # b\nc sha256=1 # d\ne f")
 	f.Fuzz(func(t *testing.T, list string) {

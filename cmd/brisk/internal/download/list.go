@@ -28,12 +28,13 @@ type entry struct {
 // readList calls yield for each entry of a list, until it returns false.
 func readList(r io.Reader, yield func(entry) bool) error {
 	text := transform.NewReader(r, encoding.BOMOverride(transform.Nop))
-	lines := bufio.NewReaderSize(text, maxLine)
+	lines := bufio.NewReaderSize(text, maxLine+len("\r\n"))
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
 		e := entry{line: number}
 		e.request, e.err = parseLine(string(line))
-		if errors.Is(err, bufio.ErrBufferFull) && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+		tooLong := errors.Is(err, bufio.ErrBufferFull) || len(bytes.TrimRight(line, "\r\n")) > maxLine
+		if tooLong && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
 			e.err = fmt.Errorf("the line is longer than %d bytes", maxLine)
 		}
 		for errors.Is(err, bufio.ErrBufferFull) {
