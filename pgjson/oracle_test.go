@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +19,10 @@ import (
 	"github.com/briskgo/brisk/pgjson"
 )
 
-func TestMain(m *testing.M) { pgtest.Main(m) }
+func TestMain(m *testing.M) {
+	os.Setenv("ZONEINFO", "testdata/zoneinfo") // where Asia/Tokyo is an hour out
+	pgtest.Main(m)
+}
 
 var (
 	modes      = []string{"cache_statement", "cache_describe", "describe_exec", "exec", "simple_protocol"}
@@ -164,6 +168,15 @@ func TestTimeZones(t *testing.T) {
 				execute(t, conn, "set time zone "+zone)
 				checkSamples(t, conn, oneOf("timestamptz", "tstzrange", "inner_part"), pgjson.WriteNDJSON, ownRows)
 			})
+		}
+	}
+}
+
+func TestOffsetsAreTheServers(t *testing.T) {
+	for _, mode := range modes {
+		for _, zone := range []string{"Asia/Tokyo", "EST5EDT"} {
+			conn := connect(t, "default_query_exec_mode="+mode, "timezone="+zone)
+			checkSamples(t, conn, oneOf("timestamptz", "tstzrange", "inner_part"), pgjson.WriteNDJSON)
 		}
 	}
 }

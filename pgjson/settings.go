@@ -74,7 +74,8 @@ func (s *settings) prefersBinary(t *pgType) bool {
 	case kindNumeric, kindJSON, kindJSONB: // 47 and 57; 127 and 142
 		return false
 	case kindTimestamptz:
-		return s.zone != nil
+		// Only text is sure to have the offsets of the server's own zone database.
+		return s.zone != nil && (!s.zone.local || !s.isoDates)
 	case kindInterval:
 		return s.intervalStyle == "postgres" || s.intervalStyle == "iso_8601"
 	case kindRange, kindMultirange:

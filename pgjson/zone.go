@@ -11,6 +11,7 @@ import (
 type zone struct {
 	location *time.Location // nil for UTC
 	posix    bool           // one rule holds for every year
+	local    bool           // it is from this machine's database, which the server's may contradict
 }
 
 // secondsPerEra is the length of 400 years, after which the calendar repeats.
@@ -39,7 +40,7 @@ func loadZone(name string) *zone {
 		return nil
 	}
 	if location, err := time.LoadLocation(name); err == nil {
-		return &zone{location: location}
+		return &zone{location: location, local: true}
 	}
 	if slices.Contains([]string{"EST5EDT", "CST6CDT", "MST7MDT", "PST8PDT"}, name) {
 		return nil // these look like rules, but are zones with a history
