@@ -54,11 +54,12 @@ type decoder struct {
 	faults
 	block
 	scratches
-	hints  [hintSlots]*field // the field whose key came next last time
-	single [hintSlots]bool   // whether a type of slice had one element last time
-	seen   []bool            // for each watched object that is open, which fields it had
-	hops   int               // pointers followed out of interfaces, to end a loop of them
-	spare  []byte            // a Stream's buffer
+	hints   [hintSlots]*field // the field whose key came next last time
+	single  [hintSlots]bool   // whether a type of slice had one element last time
+	seen    []bool            // for each watched object that is open, which fields it had
+	hops    int               // pointers followed out of interfaces, to end a loop of them
+	spare   []byte            // a Stream's buffer
+	oneCall bool              // the values are the records of one call, and may share a block
 	wire.Scanner
 }
 
@@ -137,7 +138,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	audited := d.RejectDuplicates || d.RejectInvalidUTF8
 	checked := pl == nil || p == nil || audited || pl.method != compat.NoMethod || !mem.IsZero(p, pl.size)
 	if checked {
-		if end = d.ending(d.Skip(i), whole); end == 0 {
+		if end = d.check(i, whole); end == 0 {
 			return 0, d.malformed()
 		}
 		if pl == nil || p == nil {
@@ -152,7 +153,9 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	}
 
 	i = pl.decode(d, pl, p, i)
-	d.block = block{}
+	if !d.oneCall {
+		d.block = block{}
+	}
 	d.trimScratches()
 	if !checked {
 		if d.aborted {
@@ -176,6 +179,17 @@ func (o *Options) maxDepth() int {
 		return o.MaxDepth
 	}
 	return compat.MaxDepth
+}
+
+// check returns an offset after the value at i if that is well formed, and else 0.
+func (d *decoder) check(i int, whole bool) int {
+	switch {
+	case !whole || d.Reader != nil:
+		return d.ending(d.Skip(i), whole)
+	case d.Valid():
+		return len(d.Data)
+	}
+	return 0
 }
 
 // ending returns the offset of cursor i if a value may end there, and else 0.

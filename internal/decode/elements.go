@@ -47,6 +47,7 @@ type level struct {
 // that r holds, the first into target.
 func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer) {
 	d := e.decoder()
+	d.oneCall = true
 	d.ZeroCopy, d.Source = false, wire.Source{Reader: &steadyReader{r: r}, Limit: RecordLimit}
 	w := walker{decoder: d, target: target, next: next, limit: e.recordLimit(), pointer: pointer}
 	i := d.Space(d.Reset(pool.Get(recordBuffer)))
@@ -66,7 +67,7 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 		next(&Problem{Err: wire.NotFound(pointer)})
 	}
 	pool.Put(d.Data)
-	d.Source = wire.Source{}
+	d.Source, d.oneCall, d.block = wire.Source{}, false, block{}
 	d.release()
 }
 

@@ -15,6 +15,7 @@ const byteOrderMark = "\ufeff"
 func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 	lines := lineReader{r: steadyReader{r: r}, buffer: pool.Get(recordBuffer), limit: e.recordLimit()}
 	d := e.decoder()
+	d.oneCall = true
 	// To the decoder a line is a stream that has ended, so nothing comes to point into it.
 	d.ZeroCopy, d.Source = false, wire.Source{Reader: &lines.r, Err: io.EOF}
 
@@ -41,7 +42,7 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			target = next(nil)
 		}
 	}
-	d.Source = wire.Source{}
+	d.Source, d.oneCall, d.block = wire.Source{}, false, block{}
 	d.release()
 	pool.Put(lines.buffer)
 }

@@ -60,6 +60,10 @@ func (d *decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
 	if c := d.At(i); c == 'n' {
 		return pl.decode(d, pl, p, i)
 	} else if c != '"' {
+		if startsNumber(c) { // one that is out of range is the first fault
+			d.anyNumber(new(any), i)
+			i = d.Seek(at)
+		}
 		d.fault(at, asItIs, func() error {
 			return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %v", pl.typ)
 		})

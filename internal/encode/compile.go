@@ -104,7 +104,11 @@ func (c *compiler) value(v variant, offset uintptr) {
 	case reflect.Array:
 		c.array(v, offset)
 	case reflect.Map:
-		c.nilableCall(offset, c.dictionary(v))
+		if unfitMap(t) {
+			c.call(offset, failWith(&json.UnsupportedTypeError{Type: t}))
+		} else {
+			c.nilableCall(offset, c.dictionary(v))
+		}
 	case reflect.Interface:
 		c.call(offset, encodeInterface(t))
 	default:

@@ -25,6 +25,8 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		return "", unfitKey(key)
 	case compat.V2 && key.Type() == reflect.TypeFor[any]() && key.Elem().Type() == reflect.TypeFor[float64]():
 		return "", unfitKey(key)
+	case compat.V2 && k == reflect.Interface && key.Elem().Kind() == reflect.Pointer && key.Elem().IsNil() && method == compat.NoMethod:
+		return "", unfitKey(key)
 	case compat.V2 && k == reflect.Interface:
 		return g.name(key.Elem(), layout.MarshalsText(key.Elem().Type()))
 	case compat.V2 && k == reflect.Pointer && (method == compat.NoMethod || key.Elem().Kind() == reflect.String):

@@ -1,7 +1,6 @@
 package encode
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -58,13 +57,16 @@ const (
 
 var gatheringsTaken atomic.Uint32
 
+// unfitMap reports whether the map type t is refused, even when nil, for the sake of its keys.
+func unfitMap(t reflect.Type) bool {
+	k := t.Key().Kind()
+	integer := k >= reflect.Int && k <= reflect.Uintptr
+	return !compat.V2 && !integer && k != reflect.String && layout.MarshalsText(t.Key()) == compat.NoMethod
+}
+
 // dictionary returns the function for a map.
 func (c *compiler) dictionary(v variant) encodeFunc {
 	t, key := v.typ, v.typ.Key()
-	integer := key.Kind() >= reflect.Int && key.Kind() <= reflect.Uintptr
-	if !compat.V2 && !integer && key.Kind() != reflect.String && layout.MarshalsText(key) == compat.NoMethod {
-		return failWith(&json.UnsupportedTypeError{Type: t})
-	}
 	pl := &mapPlan{typ: t, slot: gatheringsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keyMethod: layout.MarshalsText(key), gather: gatherTyped}
 	pl.mendKeys = compat.V2 && (key.Kind() != reflect.String || layout.Converts(key))
 	pl.members.variant = v.within(t.Elem(), false, member)

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -71,30 +72,52 @@ func RuneStart(s string, i int) int {
 }
 
 func (e *Escaping) appendGo(dst []byte, s string) []byte {
-	from := 0
+	p, from := mem.Start(mem.Bytes(s)), 0
 	for i := 0; i < len(s); {
-		if i+8 <= len(s) && surelyPlain(mem.Load64(mem.Start(mem.Bytes(s)), i)) {
-			i += 8
-			continue
-		}
-		for end := min(i+8, len(s)); i < end; {
-			c, size := s[i], 1
-			switch {
-			case c >= utf8.RuneSelf:
-				var r rune
-				r, size = utf8.DecodeRuneInString(s[i:])
-				if size == 1 {
-					dst, from = append(append(dst, s[from:i]...), e.Invalid...), i+1
-				} else if r|1 == '\u2029' {
-					dst, from = AppendUnicode(append(dst, s[from:i]...), r), i+size
-				}
-			case c < ' ' || c == '\\' || c == e.Marks[c%16]:
-				dst, from = e.appendASCII(append(dst, s[from:i]...), c), i+1
+		if i+8 <= len(s) {
+			w := mem.Load64(p, i)
+			if n := wideRun(w); n > 0 {
+				i += n
+				continue
 			}
-			i += size
+			suspects := suspect(w)
+			if suspects == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(suspects) >> 3
+		} else if len(s) >= 8 && surelyPlain(mem.Load64(p, len(s)-8)) {
+			break
 		}
+		switch c := s[i]; {
+		case c >= utf8.RuneSelf:
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if size == 1 {
+				dst, from = append(append(dst, s[from:i]...), e.Invalid...), i+1
+			} else if r|1 == '\u2029' {
+				dst, from = AppendUnicode(append(dst, s[from:i]...), r), i+size
+			}
+			i += size - 1
+		case c < ' ' || c == '\\' || c == e.Marks[c%16]:
+			dst, from = e.appendASCII(append(dst, s[from:i]...), c), i+1
+		}
+		i++
 	}
 	return append(dst, s[from:]...)
+}
+
+// wideRun returns the length of the two characters that w starts with, if both
+// have two bytes or both three and they surely need no escape, and else 0.
+func wideRun(w uint64) int {
+	// Leads E0 and ED restrict the byte after them, and E2 starts U+2028.
+	const plainLeads = 0xffff &^ (1<<0x0 | 1<<0x2 | 1<<0xd)
+	switch {
+	case w&0xc0e0c0e0 == 0x80c080c0 && w&0x1e != 0 && w&0x1e0000 != 0:
+		return 4
+	case w&0xc0c0f0c0c0f0 == 0x8080e08080e0 && plainLeads>>(w&15)&(plainLeads>>(w>>24&15))&1 != 0:
+		return 6
+	}
+	return 0
 }
 
 // Plain reports whether s is ASCII that no Escaping changes.
@@ -115,10 +138,14 @@ func Plain(s string) bool {
 	return surelyPlain(mem.Load64(p, len(s)-8))
 }
 
-// surelyPlain reports whether no Escaping changes any byte of w. Setting one
-// bit makes the quote and & alike, and another < and >.
-func surelyPlain(w uint64) bool {
-	return (w|(w-' '*ones)|((w|4*ones)^'&'*ones-ones)|((w|2*ones)^'>'*ones-ones)|(w^'\\'*ones-ones))&highs == 0
+// surelyPlain reports whether no Escaping changes any byte of w.
+func surelyPlain(w uint64) bool { return suspect(w) == 0 }
+
+// suspect sets the high bit of the first byte of w that some Escaping changes or
+// that is not ASCII, and perhaps of later ones. Setting one bit makes the quote
+// and & alike, and another < and >.
+func suspect(w uint64) uint64 {
+	return (w | (w - ' '*ones) | ((w | 4*ones) ^ '&'*ones - ones) | ((w | 2*ones) ^ '>'*ones - ones) | (w ^ '\\'*ones - ones)) & highs
 }
 
 func (e *Escaping) appendASCII(dst []byte, c byte) []byte {

@@ -19,7 +19,7 @@ func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) {
 		return append(dst, src...), true
 	}
 	s := Borrow(src)
-	ok := s.AtEnd(s.Skip(s.Space(0)))
+	ok := s.Valid()
 	if ok {
 		start := len(dst)
 		s.Seek(0)
@@ -129,7 +129,7 @@ func (s *Scanner) appendRun(dst []byte, from, i int) []byte {
 // reports false and appends nothing if src is not JSON.
 func AppendIndent(dst, src []byte, prefix, indent string, level int) ([]byte, bool) {
 	s := Borrow(src)
-	ok := s.AtEnd(s.Skip(s.Space(0)))
+	ok := s.Valid()
 	if ok {
 		s.margin.Reset(prefix, indent)
 		dst = s.indent(dst, s.Seek(0), &s.margin, level)

@@ -1,13 +1,37 @@
 package wire
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/vector"
+)
 
 // Valid reports whether src is one JSON value.
 func Valid(src []byte) bool {
+	if outlinePays(src) {
+		return validByOutline(src, compat.MaxDepth)
+	}
 	s := Borrow(src)
 	ok := s.AtEnd(s.Skip(s.Space(0)))
 	s.Return()
 	return ok
+}
+
+// Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
+func (s *Scanner) Valid() bool {
+	if outlinePays(s.Data) && validByOutline(s.Data, s.Depth) {
+		return true
+	}
+	return s.AtEnd(s.Skip(s.Space(s.Seek(0))))
+}
+
+func outlinePays(src []byte) bool { return len(src) >= minOutline && vector.CanOutline() }
+
+func validByOutline(src []byte, depth int) bool {
+	_, end, ok := Find(src, "", depth)
+	return ok && len(bytes.TrimLeft(src[end:], " \t\r\n")) == 0
 }
 
 // Skip checks the value at i and returns the cursor after it.
