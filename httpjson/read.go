@@ -93,11 +93,19 @@ func (cfg config) decodeContent(content []byte, header http.Header, v any) *Prob
 	} else if why.Line == 0 { // the body is not to blame
 		return &Problem{Status: http.StatusInternalServerError, Err: err}
 	}
-	return &Problem{
-		Status: status, Detail: why.Message, Err: err,
-		Pointer: why.Pointer, Line: why.Line, Column: why.Column,
+	detail, pointer := why.Message, why.Pointer
+	if len(detail) > maxQuoted {
+		detail = strings.ToValidUTF8(detail[:maxQuoted], "") + "…"
 	}
+	if len(pointer) > maxQuoted { // point to a value around it
+		pointer = strings.Clone(pointer[:max(0, strings.LastIndexByte(pointer[:maxQuoted+1], '/'))])
+	}
+	return &Problem{Status: status, Detail: detail, Err: err, Pointer: pointer, Line: why.Line, Column: why.Column}
 }
+
+// maxQuoted bounds the members of a problem that can repeat the body. Escaped, a
+// key that came in 16 KB of gzip would otherwise make a reply of 90 MB.
+const maxQuoted = 1 << 10
 
 // unreadable describes a failure to get the text of a request's body.
 func unreadable(err error, header http.Header) *Problem {

@@ -252,3 +252,27 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+type quoter struct{}
+
+func (*quoter) UnmarshalJSON(data []byte) error { return errors.New("cannot use " + string(data)) }
+
+func TestProblemDoesNotRepeatALargeBody(t *testing.T) {
+	fits, huge := strings.Repeat("k", 1024-len("/m/")), strings.Repeat("<é", 100_000)
+	for body, pointer := range map[string]string{
+		`{"m":{"` + fits + `":""}}`:  "/m/" + fits,
+		`{"m":{"` + fits + `k":""}}`: "/m",
+		`{"m":{"` + huge + `":""}}`:  "/m",
+		`{"q":"` + huge + `"}`:       "/q",
+	} {
+		var v struct {
+			M map[string]int
+			Q quoter
+		}
+		w := httptest.NewRecorder()
+		_ = httpjson.Read(w, post(body), &v)
+		if got := sentProblem(t, w); got.Status != 400 || got.Pointer != pointer || w.Body.Len() > 8<<10 {
+			t.Errorf("%.20s: sent %d bytes: %.200s", body, w.Body.Len(), w.Body)
+		}
+	}
+}
