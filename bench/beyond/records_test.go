@@ -4,6 +4,7 @@ import (
 	"bytes"
 	std "encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -103,12 +104,13 @@ func timeRecords[T any](workload string) func(*testing.B) {
 		lines, array := bytes.Join(all, []byte("\n")), slices.Concat([]byte("["), bytes.Join(all, []byte(",")), []byte("]"))
 		run := func(name string, decode func() (int, error)) {
 			b.Run(name, func(b *testing.B) {
-				b.SetBytes(int64(len(lines)))
-				for b.Loop() {
-					if n, err := decode(); n != len(all) || err != nil {
-						b.Fatalf("decoded %d of %d records: %v", n, len(all), err)
+				timeAfterWarmUp(b, int64(len(lines)), func() error {
+					n, err := decode()
+					if err == nil && n != len(all) {
+						return fmt.Errorf("decoded %d of %d records", n, len(all))
 					}
-				}
+					return err
+				})
 			})
 		}
 		run("Unmarshal", func() (int, error) {
@@ -177,13 +179,6 @@ func BenchmarkWriters(b *testing.B) {
 		{"sonic", func() error { return encodeAll(sonic.ConfigStd.NewEncoder(io.Discard)) }},
 		{"goccy", func() error { return encodeAll(goccy.NewEncoder(io.Discard)) }},
 	} {
-		b.Run(w.name, func(b *testing.B) {
-			b.SetBytes(int64(len(lines)))
-			for b.Loop() {
-				if err := w.write(); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+		b.Run(w.name, func(b *testing.B) { timeAfterWarmUp(b, int64(len(lines)), w.write) })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"sync"
 
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -23,16 +24,31 @@ type auditedKey struct {
 	at   int
 }
 
+var auditors sync.Pool
+
+// keptKeys is the most keys that an idle auditor has room for.
+const keptKeys = 4096
+
 // audit returns the cursor after the value at i, or wire.Failed with a fault noted.
 func (d *decoder) audit(i int) int {
-	var keys [32]auditedKey
-	a := auditor{d, maphash.MakeSeed(), keys[:0]}
-	return a.value(i)
+	a, ok := auditors.Get().(*auditor)
+	if !ok {
+		a = &auditor{seed: maphash.MakeSeed()}
+	}
+	a.decoder = d
+	i = a.value(i)
+	if a.decoder = nil; cap(a.keys) <= keptKeys {
+		auditors.Put(a)
+	}
+	return i
 }
 
 func (a *auditor) value(i int) int {
 	switch a.At(i) {
 	case '"':
+		if end := a.Stop(i + 1); a.At(end) == '"' {
+			return end + 1
+		}
 		_, i = a.string(i)
 	case '[':
 		var more bool
@@ -70,7 +86,7 @@ func (a *auditor) object(i int) int {
 	}
 	keys := a.keys[outer:]
 	a.keys = a.keys[:outer]
-	if i == wire.Failed {
+	if i == wire.Failed || plainlyDistinct(keys) {
 		return i
 	}
 
@@ -87,4 +103,20 @@ func (a *auditor) object(i int) int {
 		}
 	}
 	return a.Seek(end)
+}
+
+// plainlyDistinct spares an object of the usual size the sorting of its keys.
+func plainlyDistinct(keys []auditedKey) bool {
+	var seen [8]uint64 // a bit for each hash, by its low nine bits
+	if len(keys) > 128 {
+		return false
+	}
+	for n, key := range keys {
+		word, bit := &seen[key.hash/64%8], uint64(1)<<(key.hash%64)
+		if *word&bit != 0 && slices.ContainsFunc(keys[:n], func(k auditedKey) bool { return k.hash == key.hash }) {
+			return false
+		}
+		*word |= bit
+	}
+	return true
 }

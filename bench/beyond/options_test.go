@@ -1,6 +1,7 @@
 package beyond
 
 import (
+	"cmp"
 	"testing"
 	"unsafe"
 
@@ -32,19 +33,44 @@ func BenchmarkZeroCopy(b *testing.B) {
 	}
 }
 
+// BenchmarkChecks times the options that make a pass of their own.
+func BenchmarkChecks(b *testing.B) {
+	for _, name := range []string{"orders", "github-issues", "non-latin"} {
+		b.Run(name, func(b *testing.B) {
+			data, err := workload.Named(name).Load()
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.Run("none", timeUnmarshal(data, json.Unmarshal))
+			b.Run("DisallowDuplicateKeys", timeUnmarshal(data, json.New(json.DisallowDuplicateKeys()).Unmarshal))
+			b.Run("DisallowInvalidUTF8", timeUnmarshal(data, json.New(json.DisallowInvalidUTF8()).Unmarshal))
+		})
+	}
+}
+
 func timeUnmarshal(data *workload.Data, unmarshal func([]byte, any) error) func(*testing.B) {
 	return func(b *testing.B) {
 		var size int64
 		for _, doc := range data.Docs {
 			size += int64(len(doc))
 		}
-		b.SetBytes(size)
-		for b.Loop() {
-			for _, doc := range data.Docs {
-				if err := unmarshal(doc, data.New()); err != nil {
-					b.Fatal(err)
-				}
+		timeAfterWarmUp(b, size, func() (err error) {
+			for i := 0; i < len(data.Docs) && err == nil; i++ {
+				err = unmarshal(data.Docs[i], data.New())
 			}
-		}
+			return err
+		})
+	}
+}
+
+// timeAfterWarmUp leaves out the first run, in which libraries compile their types.
+func timeAfterWarmUp(b *testing.B, size int64, run func() error) {
+	b.SetBytes(size)
+	err := run()
+	for b.Loop() {
+		err = cmp.Or(err, run())
+	}
+	if err != nil {
+		b.Fatal(err)
 	}
 }
