@@ -34,8 +34,11 @@ type grade int
 
 func (g *grade) UnmarshalText(text []byte) error {
 	n, err := strconv.Atoi(string(text))
+	if err != nil {
+		return fmt.Errorf("not a grade: %w", err)
+	}
 	*g = grade(n)
-	return err
+	return nil
 }
 
 // A branch decodes itself by way of another type, as many do.
@@ -102,7 +105,7 @@ func TestExplain(t *testing.T) {
 		{`{"Wait":^3}`, "/Wait", `expected a duration such as "1.5s"`},
 		{`{"Big":^"x"}`, "/Big", "expected a number"},
 		{`{"Colours":["red",^"green"]}`, "/Colours/1", "must be red or blue"},
-		{`{"Grade":^"A"}`, "/Grade", `"A": invalid syntax`},
+		{`{"Grade":^"A"}`, "/Grade", `not a grade: "A": invalid syntax`},
 		{`{"Grade":^1}`, "/Grade", "expected a string, found a number"},
 		{`{"Branch":{"name":"x","size":^"y"}}`, "/Branch/size", "expected an integer, found a string"},
 		{`{"Branch":{"subs":[{"size":1},{"subs":[{"name":^{}}]}]}}`, "/Branch/subs/1/subs/0/name", "expected a string, found an object"},

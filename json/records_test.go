@@ -375,8 +375,9 @@ func TestRecordsOwnTheirMemoryEvenWithZeroCopy(t *testing.T) {
 		"Decoder": func(yield func(record, error) bool) {
 			for dec := c.NewDecoder(strings.NewReader(lines)); dec.More(); {
 				r := new(record)
-				err := dec.Decode(r)
-				yield(*r, err)
+				if err := dec.Decode(r); !yield(*r, err) {
+					return
+				}
 			}
 		},
 	} {

@@ -94,20 +94,22 @@ const blanks = " \t\r\n"
 // message words any error but one of syntax or of type.
 func message(err error) string {
 	text := err.Error()
+	// What a method has added to an error of the standard library stays.
+	reword := func(cause error, words string) string { return strings.Replace(text, cause.Error(), words, 1) }
 	if missing, ok := errors.AsType[*decode.MissingError](err); ok {
 		return "the required field " + quote(missing.Name) + " is missing"
 	}
 	if format, ok := errors.AsType[*layout.FormatError](err); ok {
-		return "expected " + format.Want
+		return reword(format, "expected "+format.Want)
 	}
 	if parse, ok := errors.AsType[*time.ParseError](err); ok {
-		return "expected " + layout.TimeLike(parse.Layout)
+		return reword(parse, "expected "+layout.TimeLike(parse.Layout))
 	}
 	if number, ok := errors.AsType[*strconv.NumError](err); ok {
-		return quote(number.Num) + ": " + number.Err.Error()
+		return reword(number, quote(number.Num)+": "+number.Err.Error())
 	}
-	if _, ok := errors.AsType[base64.CorruptInputError](err); ok {
-		return "expected a string in base64"
+	if corrupt, ok := errors.AsType[base64.CorruptInputError](err); ok {
+		return reword(corrupt, "expected a string in base64")
 	}
 	switch {
 	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, decode.ErrTooDeep):
@@ -124,7 +126,7 @@ func message(err error) string {
 		return "expected a number"
 	case strings.HasPrefix(text, "json: invalid use of ,string"):
 		return "expected a string that holds the value"
-	case strings.HasPrefix(text, "json: "), isSyntax(err):
+	case strings.HasPrefix(text, "json: "), strings.Contains(text, "json: cannot unmarshal"), isSyntax(err):
 		return invalid
 	}
 	return text

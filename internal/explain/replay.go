@@ -39,8 +39,8 @@ func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
 	// A Decoder takes the values one at a time, and words a cut one differently.
 	s := wire.Borrow(data)
 	defer s.Return()
-	for i, start := s.Space(0), 0; ; i = s.Space(i) {
-		start = s.Offset(i)
+	for i := s.Space(0); ; i = s.Space(i) {
+		start := s.Offset(i)
 		value, next := s.Raw(i)
 		if i = next; i == wire.Failed {
 			if !isSyntax(err) {

@@ -15,6 +15,8 @@ import (
 // grammar is then a matter of which codes may not follow each other. The rest
 // takes a stack of bits for the brackets, and additions that carry a bit along
 // a run of digits.
+//
+//nolint:unused // the kernel uses the fields
 type Outline struct {
 	outlineState
 	kept     [MaxOutline / Block]uint64 // which bytes are in the skeleton
@@ -24,6 +26,8 @@ type Outline struct {
 }
 
 // outlineState is what one text hands on to the next.
+//
+//nolint:unused // the kernel uses the fields
 type outlineState struct {
 	inString uint64 // all ones or none
 	escaping uint64 // bit 0 for an escaped byte, and above it those that must be hex digits
@@ -89,7 +93,9 @@ const (
 	spaceCode = 1
 )
 
-// The bits of rules.kinds.
+// The bits of rules.kinds, in the order in which build sets them.
+//
+//nolint:unused // the kernel uses them
 const (
 	isBracket = 1 << iota
 	isCloser
