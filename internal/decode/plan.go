@@ -23,6 +23,7 @@ type plan struct {
 	key    *plan // of a map
 
 	table atomic.Pointer[table] // of a struct, once one has been met
+	generated
 
 	variant
 	kind    reflect.Kind
@@ -104,6 +105,7 @@ func (e *Engine) compile(v variant) *plan {
 	e.plans[v] = pl
 	if !e.planConversion(pl) {
 		e.planKind(pl)
+		adopt(pl)
 	}
 	return pl
 }

@@ -89,7 +89,9 @@ func (c *compiler) value(v variant, offset uintptr) {
 	case reflect.Float32:
 		c.scalar(v, vector.OpCall, offset)
 	case reflect.Struct:
-		if c.depth < maxFlattened && len(c.code) < maxFlatCode {
+		if f := c.generated(v); f != nil {
+			c.call(offset, f)
+		} else if c.depth < maxFlattened && len(c.code) < maxFlatCode {
 			c.object(v, offset)
 		} else {
 			v.role = single
