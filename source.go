@@ -4,9 +4,9 @@ package brisk
 
 import "embed"
 
-// Source holds the source of package json and of what it imports. With it the
+// Source holds the source of json, gensupport and what they import. With it the
 // brisk command can build benchmarks in a module that does not depend on brisk.
 // Programs have no use for it.
 //
-//go:embed go.mod go.sum json/*.go internal/*/*.go internal/*/*.s internal/*/*.h
+//go:embed go.mod go.sum json/*.go gensupport/*.go internal/*/*.go internal/*/*.s internal/*/*.h
 var Source embed.FS

@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -26,6 +25,8 @@ type builder struct {
 	dir string // for all that is written
 	env []string
 	pkg goPackage
+	// declared lists the names in Type that the package must declare.
+	declared []string
 	// overlay holds the files that go sees instead of the user's, by path. Nil hides one.
 	overlay map[string][]byte
 }
@@ -37,10 +38,10 @@ type goPackage struct {
 	Error                 *struct{ Err string }
 }
 
-// useHarness builds the harness and starts it. The caller must call stop, even
+// useHarness builds the harness programs and starts them. The caller must call stop, even
 // after an error.
 func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
-	var running []*process
+	running := map[string]*process{}
 	b := &builder{Config: s.Config, overlay: map[string][]byte{}}
 	stop = func() {
 		for _, p := range running {
@@ -48,26 +49,23 @@ func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 		}
 		os.RemoveAll(b.dir)
 	}
-	s.progress.stage("building the harness", 1)
+	s.progress.stage("building the harness", 3)
 	if s.platform, err = b.prepare(ctx); err != nil {
 		return stop, err
 	}
 	s.title = b.Type
-	program, err := b.build(ctx, "harness")
-	if err != nil {
+	if s.subjects, err = b.buildAll(ctx, s.progress.step); err != nil {
 		return stop, err
 	}
-	p, err := start(ctx, program)
-	if err != nil {
-		return stop, err
-	}
-	running = append(running, p)
-	names := []string{harness.Std, harness.Brisk}
-	for _, peer := range b.peers() {
-		names = append(names, peer.name)
-	}
-	for _, name := range names {
-		s.subjects = append(s.subjects, &subject{name: name, library: name, worker: p, program: program})
+	for _, sub := range s.sound() {
+		if running[sub.program] == nil {
+			p, err := start(ctx, sub.program)
+			if err != nil {
+				return stop, err
+			}
+			running[sub.program] = p
+		}
+		sub.worker = running[sub.program]
 	}
 	return stop, nil
 }
@@ -79,7 +77,7 @@ func (b *builder) prepare(ctx context.Context) (platform string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("--type %q is not a Go type: %w", b.Type, err)
 	}
-	b.Type = types.ExprString(expr)
+	b.Type, b.declared = types.ExprString(expr), declaredIn(expr)
 	if err := b.findPackage(ctx); err != nil {
 		return "", err
 	}

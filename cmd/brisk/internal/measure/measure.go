@@ -50,7 +50,7 @@ type session struct {
 	timed    []document // the documents, or a sample if there are very many
 	title    string     // what they are decoded into
 	platform string
-	subjects []*subject // encoding/json comes first
+	subjects []*subject // encoding/json comes first, and brisk second
 	notes    []string
 }
 
@@ -112,7 +112,7 @@ func (s *session) useOwnTypes() {
 // load hands docs to each worker.
 func (s *session) load(docs []document) error {
 	loaded := map[worker]bool{}
-	for _, sub := range s.subjects {
+	for _, sub := range s.sound() {
 		if !loaded[sub.worker] {
 			loaded[sub.worker] = true
 			if _, err := sub.worker.do(loadRequest(docs)); err != nil {
@@ -134,11 +134,11 @@ func loadRequest(docs []document) harness.Request {
 // check stops the run if a document does not fit the type or brisk is wrong on
 // it. A peer that is wrong only loses its figures.
 func (s *session) check(context.Context) error {
-	s.progress.stage("checking results", len(s.subjects))
+	s.progress.stage("checking results", len(s.sound()))
 	if err := s.load(s.docs); err != nil {
 		return err
 	}
-	for _, sub := range s.subjects {
+	for _, sub := range s.sound() {
 		reply, err := sub.worker.do(harness.Request{Action: harness.Check, Library: sub.library})
 		if err != nil {
 			return fmt.Errorf("checking %s: %w", sub.name, err)
@@ -164,7 +164,7 @@ func (s *session) noteVerdict(sub *subject, v harness.Verdict) {
 	if v.Zero == len(s.docs) {
 		s.notes = append(s.notes, fmt.Sprintf("Every document decodes to the zero value. Is %s the right type?", s.title))
 	}
-	if v.Unsteady > 0 && sub.name == harness.Brisk {
+	if v.Unsteady > 0 && sub == s.subjects[1] {
 		s.notes = append(s.notes, fmt.Sprintf("%s could not be compared: encoding/json itself gives another result each time.",
 			count(v.Unsteady, "document")))
 	}

@@ -156,7 +156,7 @@ func TestUnexportedTypeInPackageMain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk .* [\d.]+ [µm]s  `,
+	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk  .* [\d.]+ [µm]s  `, `^brisk gen +[\d.]+ █`,
 		`\(\*money\)\.UnmarshalJSON takes \d+% of the time to decode, for order\.Total\.`,
 		`order\.Labels is a map\[string\]string, but all 5 seen use only 2 keys \("colour", "size"\)`,
 		`order\.Note is an interface that always holds a string`)
@@ -198,7 +198,7 @@ func TestSourceHoldsAllThatJSONIsBuiltFrom(t *testing.T) {
 	for _, arch := range []string{"amd64", "arm64", "s390x"} {
 		const files = `{{if not .Standard}}{{$p := .ImportPath}}{{range .GoFiles}}{{$p}}/{{.}} {{end}}{{range .SFiles}}{{$p}}/{{.}} {{end}}` +
 			`{{range .HFiles}}{{$p}}/{{.}} {{end}}{{range .EmbedFiles}}{{$p}}/{{.}} {{end}}{{end}}`
-		cmd := exec.Command("go", "list", "-deps", "-f", files, briskModule+"/json")
+		cmd := exec.Command("go", "list", "-deps", "-f", files, briskModule+"/json", briskModule+"/gensupport")
 		cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch)
 		out, err := cmd.Output()
 		if err != nil {

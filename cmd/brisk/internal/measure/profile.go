@@ -40,7 +40,7 @@ func (s *session) profile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sub := s.subjects[slices.IndexFunc(s.subjects, func(sub *subject) bool { return sub.name == harness.Brisk })]
+	sub := s.subjects[1]
 	var report bytes.Buffer
 	cpu := map[harness.Direction][]stack{}
 	s.progress.stage("profiling", len(directions))
