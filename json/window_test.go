@@ -16,7 +16,7 @@ func TestEveryTokenAcrossTheWindow(t *testing.T) {
 	const window = 16 << 10
 	type record struct {
 		Text                                 string
-		Numbers                              []int
+		Numbers                              []int64
 		Floats                               []float64
 		Yes, No                              bool
 		Nothing                              *int

@@ -130,7 +130,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 		pl = d.engine.target(v)
 	}
 	start, depth := d.Offset(i), d.maxDepth()-open
-	d.Depth, d.faults.count, d.base = depth, 0, start
+	d.Depth, d.count, d.base = depth, 0, start
 	if whole {
 		d.base = 0
 	}
@@ -168,7 +168,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 			return 0, d.malformed()
 		}
 	}
-	if d.faults.count > 0 {
+	if d.count > 0 {
 		return end, d.report(pl, end)
 	}
 	return end, nil

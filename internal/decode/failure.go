@@ -50,7 +50,7 @@ func (s *Stream) failure(err error, c call) error {
 	}
 	if c == tokenCall {
 		_, err = dec.Token()
-		s.hitEnd = s.hitEnd || compat.V2 && err == io.EOF && len(s.open) > 0 //nolint:errorlint // as in More
+		s.hitEnd = s.hitEnd || compat.V2 && err == io.EOF && len(s.open) > 0
 	} else {
 		err = dec.Decode(new(json.RawMessage))
 	}

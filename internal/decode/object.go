@@ -111,7 +111,8 @@ func (d *decoder) endsKey(f *field, i int) bool {
 // the cursor of its value. It reads past members that have no field, and
 // returns nil if the object ends with those.
 func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int) {
-	for more := false; ; {
+	for {
+		var more bool
 		if i = d.Space(i); d.At(i) != '"' {
 			break
 		}
