@@ -24,6 +24,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newBenchCommand(), newVetCommand(), newFetchCommand())
+	root.AddCommand(newBenchCommand(), newVetCommand(), newGenCommand(), newFetchCommand())
 	return root
 }

@@ -16,8 +16,10 @@ type Zeroer interface{ IsZero() bool }
 func Implements[I any](t reflect.Type) bool { return t.Implements(reflect.TypeFor[I]()) }
 
 // mayHaveMethods spares the making of a pointer type for types that cannot have any.
+// Generated methods do not count, since they only lead back to the engine.
 func mayHaveMethods(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct || t.PkgPath() != "" && t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface
+	named := t.PkgPath() != "" && t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface
+	return (named || t.Kind() == reflect.Struct) && !GeneratedFor(t).Methods
 }
 
 // Marshals returns the method by which a value of t encodes itself, if any.
