@@ -382,7 +382,10 @@ func TestRecordsOwnTheirMemoryEvenWithZeroCopy(t *testing.T) {
 		},
 	} {
 		var all []record
-		for r := range seq {
+		for r, err := range seq {
+			if err != nil {
+				t.Fatal(err)
+			}
 			all = append(all, r)
 		}
 		if len(all) != count {
