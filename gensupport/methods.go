@@ -19,9 +19,9 @@ import (
 // that the engine goes by its fields and does not call them.
 func Methods[T any]() Type { return Type{reflect.TypeFor[T](), layout.Generated{Methods: true}} }
 
-// Marshal is the body of a generated MarshalJSON.
-func Marshal[T any](v *T) ([]byte, error) {
-	in, err := enginesFor(Methods[T]())
+// Marshal is the body of a generated MarshalJSON. The list is that of its file.
+func Marshal[T any](v *T, list func() []Type) ([]byte, error) {
+	in, err := enginesFor(reflect.TypeFor[T](), list)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +33,8 @@ func Marshal[T any](v *T) ([]byte, error) {
 }
 
 // Unmarshal is the body of a generated UnmarshalJSON.
-func Unmarshal[T any](data []byte, v *T) error {
-	in, err := enginesFor(Methods[T]())
+func Unmarshal[T any](data []byte, v *T, list func() []Type) error {
+	in, err := enginesFor(reflect.TypeFor[T](), list)
 	if err == nil {
 		_, err = in.decoder.Unmarshal(data, v)
 	}
@@ -51,23 +51,23 @@ type engines struct {
 
 var forMethods atomic.Pointer[engines]
 
-func enginesFor(t Type) (*engines, error) {
+func enginesFor(t reflect.Type, list func() []Type) (*engines, error) {
 	for {
 		in := forMethods.Load()
 		if in == nil {
 			forMethods.CompareAndSwap(nil, new(engines))
 			continue
 		}
-		if _, ok := in.sound.Load(t.typ); ok {
+		if _, ok := in.sound.Load(t); ok {
 			return in, nil
 		}
 		switch {
-		case !registered(t.typ).Methods: // a variable's initializer runs before init
-			Register(func() []Type { return []Type{t} })
-		case hidesMethods(t.typ, nil):
-			return nil, fmt.Errorf(`json: the generated methods of %v hide others that it has gained: run "brisk gen" again`, t.typ)
+		case !registered(t).Methods: // a variable's initializer runs before init
+			Register(list)
+		case hidesMethods(t, nil):
+			return nil, fmt.Errorf(`json: the generated methods of %v hide others that it has gained: run "brisk gen" again`, t)
 		case forMethods.Load() == in:
-			in.sound.Store(t.typ, nil)
+			in.sound.Store(t, nil)
 		}
 	}
 }

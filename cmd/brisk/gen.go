@@ -51,6 +51,7 @@ A type is left out if the comment on it has a line //brisk:skip or
 	flags.BoolVar(&job.All, "all", false, "start from every type, even if some have //easyjson:json")
 	flags.BoolVar(&job.Methods, "methods", false, "add MarshalJSON and UnmarshalJSON, for code that calls encoding/json or the methods")
 	flags.StringVar(&job.Tags, "tags", "", "build `tags`, separated by commas")
+	flags.StringVarP(&job.Dir, "dir", "C", "", "find packages from this `folder`")
 	flags.BoolVar(&check, "check", false, "write nothing, and fail if any output is stale or missing")
 	cmd.MarkFlagsMutuallyExclusive("type", "all")
 	return cmd

@@ -45,7 +45,7 @@ type object struct {
 func (c *compiler) generated(v variant) encodeFunc {
 	g := layout.GeneratedFor(v.typ)
 	code, _ := g.Encode.(Code)
-	if code == nil || c.indented() || vector.CanRun() {
+	if code == nil || c.indented() || len(c.Config.Converters) > 0 || vector.CanRun() {
 		return nil
 	}
 	o, engine, style := new(object), c.Engine, c.style
@@ -75,7 +75,7 @@ func (o *object) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 	return append(b, '}')
 }
 
-var shapeOps = [...]vector.Op{layout.String: vector.OpString, layout.Int: vector.OpInt64, layout.Bool: vector.OpBool}
+var shapeOps = map[layout.Shape]vector.Op{layout.String: vector.OpString, layout.Int: vector.OpInt64, layout.Bool: vector.OpBool}
 
 // bind returns the Fields for the given members, or false if the struct v has others.
 func (c *compiler) bind(v variant, members []layout.Member) ([]Field, bool) {
@@ -93,19 +93,17 @@ func (c *compiler) bind(v variant, members []layout.Member) ([]Field, bool) {
 
 		tests := c.tests(from, value)
 		if m.Omittable {
-			if len(tests) == 0 || tests[0].Mask == 0 || len(from.hops) > 0 {
+			if len(tests) == 0 || tests[0].Mask == 0 {
 				return nil, false
 			}
 			f.test, f.mask, tests = tests[0].Test, tests[0].Mask, tests[1:]
 		}
-		direct := len(tests) == 0 && len(from.hops) == 0 && f.keyLen == len(key)
-		if m.Shape == layout.String || m.Shape == layout.Int || m.Shape == layout.Bool {
-			op, _ := opFor(from.Type)
-			if op != shapeOps[m.Shape] || from.Quoted || c.conversion(value) != nil || len(tests) > 0 || len(from.hops) > 0 {
+		if want, scalar := shapeOps[m.Shape]; scalar {
+			if op, ok := opFor(from.Type); !ok || op != want || from.Quoted || c.conversion(value) != nil || len(tests) > 0 {
 				return nil, false
 			}
 		}
-		if direct {
+		if len(tests) == 0 && f.keyLen == len(key) {
 			f.value = c.direct(value)
 		} else {
 			whole := compiler{builder{size: c.size}, c.Engine, c.style}
@@ -116,17 +114,19 @@ func (c *compiler) bind(v variant, members []layout.Member) ([]Field, bool) {
 	return fields, true
 }
 
-// tests returns the instructions that decide whether a field is left out.
+// tests returns the instructions that decide whether a field is left out. One
+// without a Mask stands for a test that is not of the struct's own bits.
 func (c *compiler) tests(f field, v variant) []vector.Instr {
+	omitEmpty := f.OmitEmpty && mayBeEmpty(f.Type)
+	if len(f.hops) > 0 || omitEmpty && f.Type.Kind() == reflect.Array {
+		return make([]vector.Instr, 1)
+	}
 	probe := compiler{builder{size: c.size}, c.Engine, c.style}
 	body := func() { probe.text(",") }
 	if f.OmitZero {
 		body = probe.omitZero(v, f.offset, body)
 	}
-	if f.OmitEmpty && mayBeEmpty(f.Type) {
-		if f.Type.Kind() == reflect.Array {
-			return make([]vector.Instr, 1)
-		}
+	if omitEmpty {
 		body = probe.omitEmpty(f.Type, f.offset, body)
 	}
 	body()

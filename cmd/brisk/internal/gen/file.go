@@ -28,6 +28,7 @@ type writer struct {
 	taken   map[string]bool   // names that the file declares
 	suffix  string            // keeps its functions apart from those of the package's other files
 	support string            // the name that it gives package gensupport
+	list    string            // the name of its function that lists the types
 }
 
 // line writes a line, in whose format $ stands for the support package.
@@ -121,12 +122,12 @@ func (u *unit) render(p *part) ([]byte, error) {
 
 // register writes the list of types, and returns the names of each struct's decoder and encoder.
 func (w *writer) register(p *part) (names [][2]string) {
-	list := w.declare("briskTypes" + w.suffix)
+	w.list = w.declare("briskTypes" + w.suffix)
 	w.line("const _ = $.RunBriskGenAgainForFormat1\n")
-	w.line("func init() { $.Register(%s) }\n", list)
+	w.line("func init() { $.Register(%s) }\n", w.list)
 	w.line("// Code for a struct whose fields have changed is passed over. If a type named")
 	w.line(`// here is gone, this does not compile: run "brisk gen" again.`)
-	w.line("func %s() []$.Type {", list)
+	w.line("func %s() []$.Type {", w.list)
 	w.line("return []$.Type{")
 	for _, s := range p.structs {
 		title := w.title(s.typ) + w.suffix

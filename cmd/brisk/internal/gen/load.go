@@ -89,10 +89,19 @@ func unreadable(pkg *packages.Package) error {
 			errs = append(errs, errors.New(strings.TrimPrefix(err.Error(), "-: ")))
 		}
 	}
-	if errs == nil && pkg.Module != nil && !pkg.Module.Main && (pkg.Module.Replace == nil || pkg.Module.Replace.Version != "" || pkg.Module.Dir == "") {
+	if errs == nil && !writable(pkg) {
 		return fmt.Errorf("%s is a dependency: run brisk gen on a package of yours that uses its types", pkg.PkgPath)
 	}
 	return errors.Join(errs...)
+}
+
+// writable reports whether a package is the user's own: not vendored, downloaded or part of Go.
+func writable(pkg *packages.Package) bool {
+	m := pkg.Module
+	if m == nil {
+		return pkg.PkgPath == "command-line-arguments"
+	}
+	return m.Main || m.Replace != nil && m.Replace.Version == "" && m.Dir != ""
 }
 
 // parse leaves out what does not matter: generated files, and the bodies of

@@ -166,10 +166,10 @@ func declares(t types.Type, method string) bool {
 func (w *writer) methods(r receiver) {
 	w.line("\n// MarshalJSON implements json.Marshaler.")
 	if r.byPointer {
-		w.line("func (v *%s) MarshalJSON() ([]byte, error) { return $.Marshal(v) }", r.name)
+		w.line("func (v *%s) MarshalJSON() ([]byte, error) { return $.Marshal(v, %s) }", r.name, w.list)
 	} else {
-		w.line("func (v %s) MarshalJSON() ([]byte, error) { return $.Marshal(&v) }", r.name)
+		w.line("func (v %s) MarshalJSON() ([]byte, error) { return $.Marshal(&v, %s) }", r.name, w.list)
 	}
 	w.line("\n// UnmarshalJSON implements json.Unmarshaler.")
-	w.line("func (v *%s) UnmarshalJSON(data []byte) error { return $.Unmarshal(data, v) }", r.name)
+	w.line("func (v *%s) UnmarshalJSON(data []byte) error { return $.Unmarshal(data, v, %s) }", r.name, w.list)
 }
