@@ -82,12 +82,11 @@ func (e *encoder) attr(b []byte, key string, v slog.Value) ([]byte, bool) {
 		kind = v.Kind()
 	}
 	if e.replace != nil && kind != slog.KindGroup {
-		a := slog.Attr{Key: key, Value: v}
-		if e.path.stale == nil {
-			a = e.replace(e.path.open, a)
-		} else {
-			a = e.replaceAstray(a)
+		replace := e.replace
+		if e.path.stale != nil {
+			replace = e.replaceAstray
 		}
+		a := replace(e.path.open, slog.Attr{Key: key, Value: v})
 		key, v = a.Key, a.Value.Resolve()
 		kind = v.Kind()
 	}

@@ -38,13 +38,13 @@ func (p *path) pop(filled, first bool) {
 }
 
 // replaceAstray is ReplaceAttr for a path that has gone stale.
-func (e *encoder) replaceAstray(a slog.Attr) slog.Attr {
+func (e *encoder) replaceAstray(open []string, a slog.Attr) slog.Attr {
 	replaced := e.replace(e.path.stale, a)
 	if !e.path.commaLost || !isMember(replaced) {
 		return replaced
 	}
 	e.path.stale, e.path.invalid = nil, true
-	return e.replace(e.path.open, a)
+	return e.replace(open, a)
 }
 
 // isMember reports whether a is sure to be written.
