@@ -26,8 +26,9 @@ func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	return standard.MarshalIndent(v, prefix, indent)
 }
 
-// Append appends the JSON for v to dst. It allocates nothing for a struct if
-// dst has room. After an error it returns dst as it was.
+// Append appends the JSON for v to dst. It allocates nothing for a pointer to
+// a struct, or a struct that is in an interface already, if dst has room.
+// After an error it returns dst as it was.
 func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
 
 // Unmarshal decodes data, which is one JSON value, into what v points to.

@@ -28,8 +28,8 @@ type mapPlan struct {
 	keyMethod compat.Method
 	mendKeys  bool // invalid UTF-8 is replaced before sorting
 	members   link
-	// gather fills g from the map at p, and returns the first value. It may set e.err.
-	gather func(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer
+	// gather fills g's values and entries from the map at p. It may set e.err.
+	gather func(e *Encoder, g *gathering, p unsafe.Pointer)
 	forget func(g *gathering) // zeroes the values
 }
 
@@ -40,6 +40,7 @@ type gathering struct {
 	keys    []string
 	values  mem.List // of the map's element type
 	entries []entry
+	sets    [keySets]keySet
 	words   []int64
 
 	text []byte        // holds the keys that are made from numbers
@@ -93,14 +94,13 @@ func (pl *mapPlan) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 	}
 	*idle = g.next
 
-	values := pl.gather(e, g, p)
-	if e.err == nil {
-		g.order(values, !e.engine.UnsortedMaps)
+	if pl.gather(e, g, p); e.err == nil {
 		b = e.nest(append(b, '{'), e.follow(&pl.members), unsafe.Pointer(&g.entries[0]), len(g.entries), visit{pl.typ, m, 0})
 	}
 
-	if n := cap(g.keys); n <= maxGathered && uintptr(n)*pl.stride+uintptr(cap(g.text)) <= maxGatheredSize && e.calls < maxIdleDepth {
+	if n := max(cap(g.keys), cap(g.values)); n <= maxGathered && uintptr(n)*pl.stride+uintptr(cap(g.text)) <= maxGatheredSize && e.calls < maxIdleDepth {
 		clear(g.keys)
+		g.keys = g.keys[:0]
 		pl.forget(g)
 		if g.next, *idle = *idle, g; g.next != nil && g.next.plan != pl {
 			g.next = nil
@@ -114,19 +114,27 @@ func gatherAs[V any](pl *mapPlan) {
 	if pl.typ.Elem() != reflect.TypeFor[V]() {
 		return
 	}
-	pl.gather = func(_ *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
+	pl.gather = func(e *Encoder, g *gathering, p unsafe.Pointer) {
 		m, typed := *(*map[string]V)(p), (*[]V)(unsafe.Pointer(&g.values))
-		keys, values := slices.Grow(g.keys[:0], len(m)), slices.Grow((*typed)[:0], len(m))
+		set := &g.sets[len(m)%keySets]
+		values, known := lookUp(slices.Grow((*typed)[:0], len(m)), m, set)
+		if *typed = values; known {
+			g.order(set.keys, false)
+			return
+		}
+		keys := slices.Grow(g.keys, len(m))
 		for k, v := range m {
 			keys, values = append(keys, k), append(values, v)
 		}
 		g.keys, *typed = keys, values
-		return unsafe.Pointer(&values[0])
+		if g.order(keys, !e.engine.UnsortedMaps); !e.engine.UnsortedMaps {
+			set.learn(g)
+		}
 	}
 	pl.forget = func(g *gathering) { clear(*(*[]V)(unsafe.Pointer(&g.values))) }
 }
 
-func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
+func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) {
 	t := g.plan.typ
 	if !g.key.IsValid() {
 		g.key, g.list = reflect.New(t.Key()).Elem(), reflect.NewAt(reflect.SliceOf(t.Elem()), unsafe.Pointer(&g.values)).Elem()
@@ -147,5 +155,5 @@ func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) unsafe.Pointer {
 		g.keys, e.err = append(g.keys, name), err
 	}
 	g.key.SetZero()
-	return g.values.Start()
+	g.order(g.keys, !e.engine.UnsortedMaps)
 }

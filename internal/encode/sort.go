@@ -9,19 +9,25 @@ import (
 	"github.com/briskgo/brisk/internal/vector"
 )
 
-// order makes the entries for the keys and for the list that starts at values.
-func (g *gathering) order(values unsafe.Pointer, sorted bool) {
-	n := len(g.keys)
+// order makes the entries for keys and g's values, sorting them if asked to.
+func (g *gathering) order(keys []string, sorted bool) {
+	n := len(keys)
 	if cap(g.entries) < n {
-		g.entries, g.words = make([]entry, cap(g.keys)), make([]int64, 2*cap(g.keys)+8)
+		g.entries, g.words = make([]entry, cap(keys)), make([]int64, 2*cap(keys)+8)
 	}
 	g.entries = g.entries[:n]
-	keys := unsafe.Pointer(unsafe.SliceData(g.keys))
+	firstKey, values := unsafe.Pointer(unsafe.SliceData(keys)), g.values.Start()
 	entryFor := func(k int) entry {
-		return entry{uintptr(keys) + uintptr(k)*unsafe.Sizeof(""), uintptr(values) + uintptr(k)*g.plan.stride}
+		return entry{uintptr(firstKey) + uintptr(k)*unsafe.Sizeof(""), uintptr(values) + uintptr(k)*g.plan.stride}
 	}
-	if sorted && n <= few && n > 1 {
-		if places, ok := rankFew(g.keys); ok {
+	if !sorted || n < 2 {
+		for k := range g.entries {
+			g.entries[k] = entryFor(k)
+		}
+		return
+	}
+	if n <= few {
+		if places, ok := rankFew(keys); ok {
 			for k, place := range places[:n] {
 				g.entries[place] = entryFor(k)
 			}
@@ -33,17 +39,18 @@ func (g *gathering) order(values unsafe.Pointer, sorted bool) {
 	for i := range order {
 		order[i] = int64(i)
 	}
-	s := sorter{keys: g.keys, spare: g.words[n:n], index: 1<<8 - 1, width: 7}
+	s := sorter{keys: keys, spare: g.words[n:n], index: 1<<8 - 1, width: 7}
 	if n > 1<<8 {
 		s.index, s.width = 1<<32-1, 4
 	}
-	if sorted && n > 1 {
-		s.sort(order, 0)
-	}
+	s.sort(order, 0)
 	for i, word := range order {
 		g.entries[i] = entryFor(int(word & s.index))
 	}
 }
+
+// sortedKey returns the key of the nth entry.
+func (g *gathering) sortedKey(n int) string { return **(**string)(unsafe.Pointer(&g.entries[n].key)) }
 
 const few = 4
 
