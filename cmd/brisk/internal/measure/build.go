@@ -57,6 +57,9 @@ func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 	if s.subjects, err = b.buildAll(ctx, s.progress.step); err != nil {
 		return stop, err
 	}
+	if s.subjects[1].name == generatedRow {
+		s.notes = append(s.notes, "The package does not build without its generated methods, so encoding/json calls them too.")
+	}
 	for _, sub := range s.sound() {
 		if running[sub.program] == nil {
 			p, err := start(ctx, sub.program)
