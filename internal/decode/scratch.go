@@ -23,7 +23,7 @@ type lists struct {
 
 const (
 	scratchSlots = 512
-	flatSize     = 32 << 10
+	flatSize     = 8 << 10
 	// maxScratch is the size in bytes past which a scratch does not grow, and
 	// maxHeld what all of one decoder's may come to while it is idle.
 	maxScratch = 64 << 10
@@ -42,7 +42,7 @@ func (e *Engine) element(v variant) *plan {
 	pl.lists = &lists{slot: scratchesTaken.Add(1) % scratchSlots, pointer: mem.PointerTo(reflect.SliceOf(v.typ))}
 	// To the collector, only where the pointers lie tells types apart.
 	switch {
-	case pl.flat && pl.size-1 < flatSize/64:
+	case pl.flat && pl.size-1 < flatSize/32:
 		pl.flatRoom = int(flatSize / pl.size)
 	case pl.kind == reflect.String:
 		pl.moveOut = moveAs[string]

@@ -31,20 +31,18 @@ type Stream struct {
 	err     error
 }
 
-// bufferSize is that of a Stream's buffer until a value outgrows it.
-const bufferSize = 32 << 10
+const (
+	// bufferSize is that of a Stream's buffer until a value outgrows it.
+	bufferSize  = 32 << 10
+	waitingSize = 4 << 10
+)
 
 // begin returns the cursor of the unread input.
 func (s *Stream) begin() (*decoder, int) {
 	d := s.d
 	if d == nil {
-		d = s.Engine.decoder()
-		if d.spare == nil {
-			d.spare = pool.Get(bufferSize)
-		}
-		s.d, d.Reader, d.ZeroCopy = d, s.Reader, false
-		d.Reset(append(d.spare[:0], s.rest[:s.nRest]...))
-	} else if s.pos > cap(d.Data)/2 {
+		d = s.acquire()
+	} else if d.Retry(); s.pos > cap(d.Data)/2 {
 		d.Discard(s.pos)
 		s.dropped, s.pos = s.dropped+int64(s.pos), 0
 	}
@@ -52,12 +50,34 @@ func (s *Stream) begin() (*decoder, int) {
 		d.flat, d.faults = [len(d.flat)]uint64{}, faults{}
 	}
 	s.busy = true
-	d.Retry()
 	d.UseNumber, d.RejectUnknown = d.UseNumber || s.UseNumber, d.RejectUnknown || s.RejectUnknown
 	if d.TooDeep = 0; d.MaxBytes != 0 {
 		d.Limit = s.pos + min(d.MaxBytes, maxLimit) + limitSlack
 	}
 	return d, d.Seek(s.pos)
+}
+
+// acquire gives s a decoder with the unread input. Between values a connection
+// may be silent for hours, so it waits for the next with only a small buffer.
+func (s *Stream) acquire() *decoder {
+	var fresh []byte
+	var err error
+	if s.dropped > 0 && len(bytes.TrimLeft(s.unread(), " \t\r\n")) == 0 {
+		fresh = pool.Get(waitingSize)
+		defer pool.Put(fresh)
+		var n int
+		n, err = s.Reader.Read(fresh[:waitingSize])
+		fresh = fresh[:n]
+	}
+	d := s.Engine.decoder()
+	if d.spare == nil {
+		d.spare = pool.Get(bufferSize)
+	}
+	d.Reader, d.ZeroCopy = s.Reader, false
+	d.Note(len(fresh), err)
+	d.Reset(append(append(d.spare[:0], s.unread()...), fresh...))
+	s.d = d
+	return d
 }
 
 // end gives up the decoder if little is left to read in it.

@@ -58,7 +58,7 @@ var noField field
 
 // hintSlots is the size of a decoder's table of hints. Slots are handed out in
 // turn, so only programs with more fields than this ever share one.
-const hintSlots = 4096
+const hintSlots = 2048
 
 var hintsTaken atomic.Uint32
 

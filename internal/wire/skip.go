@@ -36,8 +36,9 @@ func validByOutline(src []byte, depth int) bool {
 
 // Skip checks the value at i and returns the cursor after it.
 func (s *Scanner) Skip(i int) int {
-	depth := s.Depth
-	var closer byte // of the innermost open array or object
+	var closer byte      // of the innermost open array or object
+	var closers [64]byte // of those around it
+	open, limit := 0, min(s.Depth, len(closers))
 
 value:
 	switch c := s.At(i); {
@@ -71,12 +72,12 @@ value:
 			_, i = s.Number(i)
 		}
 	case c|0x20 == '{': // or [
-		if depth == 0 {
-			s.TooDeep = s.Offset(i + 1)
-			return Failed
+		if open >= limit {
+			i = s.skipDeeper(i, open)
+			break
 		}
-		s.closers[depth] = closer
-		depth, closer = depth-1, c+2
+		closers[open&(len(closers)-1)] = closer
+		open, closer = open+1, c+2
 		if i++; s.At(i) <= ' ' {
 			i = s.Space(s.Hop(i))
 		}
@@ -128,9 +129,21 @@ key:
 	goto value
 
 closed:
-	i, depth = i+1, depth+1
-	closer = s.closers[depth]
+	i, open = i+1, open-1
+	closer = closers[open&(len(closers)-1)]
 	goto after
+}
+
+// skipDeeper skips an array or object within as many as one call of Skip may have open.
+func (s *Scanner) skipDeeper(i, open int) int {
+	if open >= s.Depth {
+		s.TooDeep = s.Offset(i + 1)
+		return Failed
+	}
+	s.Depth -= open
+	i = s.Skip(i)
+	s.Depth += open
+	return i
 }
 
 // skipString checks the rest of a string and returns the cursor after its quote.

@@ -34,10 +34,7 @@ func (s *Scanner) more() bool {
 		}
 		s.Data = pool.Grow(s.Data, minRead)
 		n, err := s.Reader.Read(s.Data[len(s.Data):cap(s.Data)])
-		if n == 0 || !compat.V2 { // V2 counts on the reader to repeat its error
-			s.late = err
-		}
-		if n > 0 {
+		if s.Note(n, err); n > 0 {
 			s.Data = s.Data[:len(s.Data)+n]
 			return true
 		}
@@ -67,6 +64,13 @@ func (r *rereader) Read(p []byte) (int, error) {
 	n := copy(p, r.s.Data[r.offset:])
 	r.offset += n
 	return n, nil
+}
+
+// Note keeps the error of a read of n bytes for when more is needed.
+func (s *Source) Note(n int, err error) {
+	if n == 0 || !compat.V2 { // V2 counts on the reader to repeat its error
+		s.late = err
+	}
 }
 
 // Retry forgets the reader's errors, so that it will be asked again.
