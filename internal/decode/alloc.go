@@ -25,7 +25,11 @@ const maxPiece = blockSize / 2
 // newBlock starts a block for n bytes, and for more if the input from i on might need them.
 func (d *decoder) newBlock(n, i int) {
 	size := blockSize
-	if left := d.Left(i); uint(left) < blockSize {
+	left := d.Left(i)
+	if likely := d.horizon - d.Offset(i); likely >= 0 {
+		left = min(left, likely)
+	}
+	if uint(left) < blockSize {
 		size = min(size, (n+left*3/4+15)&^15)
 	}
 	d.block = block{unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size}

@@ -57,6 +57,7 @@ type decoder struct {
 	hints   [hintSlots]*field // the field whose key came next last time
 	single  [hintSlots]bool   // whether a type of slice had one element last time
 	seen    []bool            // for each watched object that is open, which fields it had
+	horizon int               // in a Stream, the offset where the value ends if it is as long as the last; else 0
 	hops    int               // pointers followed out of interfaces, to end a loop of them
 	spare   []byte            // a Stream's buffer
 	oneCall bool              // the values are the records of one call, and may share a block

@@ -14,6 +14,7 @@ import (
 type finder struct {
 	Scanner
 	outline  vector.Outline
+	whole    bool // all the input will be read
 	outlines bool // false once the Outline has declined
 }
 
@@ -40,6 +41,7 @@ func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
 		f.Reset(nil)
 	}
 	f.Data, f.Depth, f.outlines = data, depth, vector.CanOutline()
+	f.whole = pointer == ""
 	f.CheckUTF8 = !isASCII(pointer) // a key is matched as it would be decoded
 	i, found := f.Space(f.peek(0)), true
 	for found && pointer != "" {
@@ -172,7 +174,10 @@ func (f *finder) leap(first int, g *goal) int {
 	f.outline.Reset(g.closer == '}')
 	for from := first; from < len(data); {
 		// Reading on by half of the way so far bounds what is read in vain.
-		size := min(minOutline+(from-first)/2&^(vector.Block-1), vector.MaxOutline, len(data)-from)
+		size := min(vector.MaxOutline, len(data)-from)
+		if !f.whole {
+			size = min(size, minOutline+(from-first)/2&^(vector.Block-1))
+		}
 		starts, ok := f.outline.Scan(data, from, from+size)
 		if !ok {
 			break
