@@ -100,6 +100,7 @@ func (c *compiler) value(v variant, offset uintptr) {
 	case reflect.Pointer:
 		to := v.within(t.Elem(), true, single)
 		to.quoted = v.quoted && to.typ.Kind() != reflect.Pointer
+		to.pointedTo = namedInErrors(t)
 		c.pointer(t, to, offset)
 	case reflect.Slice:
 		c.slice(v, offset)

@@ -26,11 +26,18 @@ func (c *compiler) conversion(v variant) encodeFunc {
 	if op, ok := opFor(t); ok && op == vector.OpAny && c.Config.AppendsBasics() {
 		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.held(b, (*any)(p)) }
 	}
+	blamed := t
+	if v.pointedTo {
+		blamed = reflect.PointerTo(t)
+	}
 	switch t {
 	case reflect.TypeFor[time.Time]():
+		if v.pointedTo {
+			return encodeTimePointer
+		}
 		return encodeTime
 	case reflect.TypeFor[json.RawMessage]():
-		return encodeRawMessage
+		return encodeRawMessage(blamed)
 	case reflect.TypeFor[json.Number]():
 		return encodeNumber(v.quoted)
 	}
@@ -48,8 +55,13 @@ func (c *compiler) conversion(v variant) encodeFunc {
 	}
 	pointer := mem.PointerTo(t)
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		return e.method(b, t, method, v.quoted, mem.Join(pointer, p))
+		return e.method(b, blamed, method, v.quoted, mem.Join(pointer, p))
 	}
+}
+
+// namedInErrors reports whether a MarshalerError names the pointer type t rather than its element.
+func namedInErrors(t reflect.Type) bool {
+	return !compat.V2 && t.Name() == "" && layout.Marshals(t.Elem(), true) != compat.NoMethod
 }
 
 // encodeMarshalerInterface is for an interface that has a marshaling method. That
@@ -115,12 +127,22 @@ func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []b
 	return b
 }
 
-func encodeRawMessage(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	raw := *(*[]byte)(p)
-	if raw == nil {
-		return append(b, "null"...)
+func encodeRawMessage(blamed reflect.Type) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		raw := *(*[]byte)(p)
+		if raw == nil {
+			return append(b, "null"...)
+		}
+		return e.output(b, blamed, raw, nil)
 	}
-	return e.output(b, reflect.TypeFor[json.RawMessage](), raw, nil)
+}
+
+func encodeTimePointer(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	b, ok := wire.AppendTime(b, *(*time.Time)(p))
+	if !ok {
+		_, e.err = json.Marshal((*time.Time)(p))
+	}
+	return b
 }
 
 func encodeTime(e *Encoder, b []byte, p unsafe.Pointer) []byte {

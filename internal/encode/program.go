@@ -36,6 +36,7 @@ type variant struct {
 	typ         reflect.Type
 	format      string // from a brisk tag
 	addressable bool   // the methods of its pointer count
+	pointedTo   bool   // before V2: it is behind a *typ, which errors name
 	quoted      bool   // under the "string" option
 	role        role
 }
@@ -75,7 +76,7 @@ func (e *Encoder) compileHeld(v any) *program {
 	prog := e.compile(variant{typ: t})
 	root := prog
 	if t.Kind() == reflect.Pointer && e.engine.Config.Converters[t].Append == nil {
-		root = e.compile(variant{typ: t.Elem(), addressable: true})
+		root = e.compile(variant{typ: t.Elem(), addressable: true, pointedTo: namedInErrors(t)})
 	} else if prog.inWord {
 		root = nil
 	}

@@ -15,7 +15,7 @@ func (c *compiler) rest(v variant) encodeFunc {
 	if t.Kind() == reflect.Pointer {
 		v.typ = t.Elem()
 	}
-	asObject := encodeRawMessage
+	asObject := encodeRawMessage(reflect.TypeFor[json.RawMessage]())
 	if v.typ.Kind() == reflect.Map {
 		asObject = c.dictionary(v)
 	}
