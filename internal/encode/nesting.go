@@ -81,6 +81,8 @@ func (e *Encoder) checkDepth(b []byte) {
 	s := wire.Borrow(b)
 	defer s.Return()
 	if s.Skip(0); s.TooDeep != 0 {
-		e.err = compat.SyntaxError(b)
+		if e.err = compat.SyntaxError(b); e.style&Indented != 0 {
+			e.err = placed{e.err}
+		}
 	}
 }
