@@ -41,7 +41,9 @@ func edgeInputs(n int) []string {
 func edgeSizes() []int {
 	sizes := []int{8192, 32768}
 	for n := range 131 {
-		sizes = append(sizes, n)
+		if nearBlock := (n+1)%16 < 3; nearBlock || !testing.Short() {
+			sizes = append(sizes, n)
+		}
 	}
 	return sizes
 }
