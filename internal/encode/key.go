@@ -48,6 +48,8 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		g.text = wire.AppendFloat(g.text, key.Float(), key.Type().Bits())
 	case k == reflect.Slice && key.Type().Elem().Kind() == reflect.Uint8 && !key.IsNil():
 		g.text = base64.StdEncoding.AppendEncode(g.text, key.Bytes())
+	case k == reflect.Chan || k == reflect.UnsafePointer || key.CanComplex():
+		return "", &json.UnsupportedTypeError{Type: key.Type()}
 	default:
 		return "", unfitKey(key)
 	}
