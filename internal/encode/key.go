@@ -46,7 +46,8 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		g.text = wire.AppendUint(g.text, key.Uint())
 	case key.CanFloat() && key.Float()-key.Float() == 0: // finite
 		g.text = wire.AppendFloat(g.text, key.Float(), key.Type().Bits())
-	case k == reflect.Slice && key.Type().Elem().Kind() == reflect.Uint8 && !key.IsNil():
+	case k == reflect.Slice && key.Type().Elem().Kind() == reflect.Uint8 && !key.IsNil() &&
+		layout.Marshals(key.Type().Elem(), true) == compat.NoMethod:
 		g.text = base64.StdEncoding.AppendEncode(g.text, key.Bytes())
 	case k == reflect.Chan || k == reflect.UnsafePointer || key.CanComplex():
 		return "", &json.UnsupportedTypeError{Type: key.Type()}
