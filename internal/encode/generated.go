@@ -57,22 +57,20 @@ func (c *compiler) generated(v variant) encodeFunc {
 		c.object(v, 0)
 		o.plain = c.finish()
 	}
-	return o.encode
-}
-
-func (o *object) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	if o.once.Do(o.bind); o.code == nil || e.Level+e.calls >= kernelLevel {
-		return e.nest(b, o.plain, p, 1, visit{})
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		if o.once.Do(o.bind); o.code == nil || e.Level+e.calls >= kernelLevel {
+			return e.nest(b, o.plain, p, 1, visit{})
+		}
+		start := len(b)
+		e.Level++
+		b = o.code(e, b, o.fields, p)
+		e.Level--
+		if len(b) == start {
+			return append(b, "{}"...)
+		}
+		b[start] = '{'
+		return append(b, '}')
 	}
-	start := len(b)
-	e.Level++
-	b = o.code(e, b, o.fields, p)
-	e.Level--
-	if len(b) == start {
-		return append(b, "{}"...)
-	}
-	b[start] = '{'
-	return append(b, '}')
 }
 
 var shapeOps = map[layout.Shape]vector.Op{layout.String: vector.OpString, layout.Int: vector.OpInt64, layout.Bool: vector.OpBool}
@@ -148,7 +146,12 @@ func (c *compiler) direct(v variant) encodeFunc {
 	case scalar && op == vector.OpInt64:
 		return func(_ *Encoder, b []byte, p unsafe.Pointer) []byte { return wire.AppendInt(b, *(*int64)(p)) }
 	case scalar && op == vector.OpFloat64:
-		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.float(b, t, p, *(*float64)(p), 64) }
+		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+			if f := *(*float64)(p); f-f == 0 { // finite
+				return wire.AppendFloat(b, f, 64)
+			}
+			return e.float(b, t, p, *(*float64)(p), 64)
+		}
 	case scalar && op == vector.OpAny:
 		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.any(b, (*any)(p)) }
 	case t.Kind() == reflect.Pointer && t.Name() == "" && t.Elem().Kind() != reflect.Interface:
@@ -157,7 +160,12 @@ func (c *compiler) direct(v variant) encodeFunc {
 		return c.directSlice(v)
 	}
 	l := &link{variant: v}
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.start(b, e.follow(l), p, 1) }
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		if prog := l.prog.Load(); prog != nil && prog.only != nil {
+			return prog.only(e, b, p)
+		}
+		return e.start(b, e.follow(l), p, 1)
+	}
 }
 
 func (c *compiler) directPointer(v variant) encodeFunc {
@@ -229,8 +237,10 @@ func (f *Field) Bool(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 	if f.whole != nil {
 		return f.Other(e, b, p)
 	}
-	if b = f.putKey(e.reserve(b, 0)); *(*bool)(unsafe.Add(p, f.offset)) {
-		return append(b, "true"...)
-	}
-	return append(b, "false"...)
+	b = f.putKey(e.reserve(b, 0))
+	set := *(*uint8)(unsafe.Add(p, f.offset)) & 1 // by table, since no predictor could guess it
+	mem.Store64(mem.End(b), 0, keywords[set])
+	return b[:len(b)+len("false")-int(set)]
 }
+
+var keywords = [2]uint64{wire.False, wire.True}
