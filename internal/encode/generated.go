@@ -155,7 +155,9 @@ func (c *compiler) direct(v variant) encodeFunc {
 	case scalar && op == vector.OpAny:
 		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.any(b, (*any)(p)) }
 	case t.Kind() == reflect.Pointer && t.Name() == "" && t.Elem().Kind() != reflect.Interface:
-		return c.directPointer(v)
+		if c.conversion(v.within(t.Elem(), true, single)) == nil { // else the pointer has a part in errors
+			return c.directPointer(v)
+		}
 	case t.Kind() == reflect.Slice && t.Name() == "" && t.Elem().Kind() != reflect.Uint8:
 		return c.directSlice(v)
 	}
