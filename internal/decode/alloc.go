@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"math"
 	"reflect"
 	"time"
 	"unsafe"
@@ -15,8 +16,10 @@ const blockSize = 256
 // A block is one allocation that the small pointer-free pieces of a call share.
 // Text fills it from the bottom, and aligned values from the top.
 type block struct {
-	free unsafe.Pointer
-	room int
+	free  unsafe.Pointer
+	room  int
+	given int // to small pieces in this call, counting room
+	need  int // what small pieces took in recent calls for the type, or 0
 }
 
 // A piece is at most this large, so that little of a block is left over.
@@ -24,16 +27,30 @@ const maxPiece = blockSize / 2
 
 // newBlock starts a block for n bytes, and for more if the input from i on might need them.
 func (d *decoder) newBlock(n, i int) {
-	size := blockSize
-	left := d.Left(i)
-	if likely := d.horizon - d.Offset(i); likely >= 0 {
-		left = min(left, likely)
+	size, taken := blockSize, d.given-d.room
+	if left := d.Left(i); uint(left) < blockSize {
+		size = min(size, n+left*3/4)
 	}
-	if uint(left) < blockSize {
-		size = min(size, (n+left*3/4+15)&^15)
+	if taken+n <= d.need {
+		size = min(size, d.need-taken+16)
 	}
-	d.block = block{unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size}
+	size = (size + 15) &^ 15
+	d.free, d.room, d.given = unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size, taken+size
 	vector.Anticipate(d.free, size)
+}
+
+// needs remembers, for some types of target, how much of blocks their calls take.
+// Without that, a small document with one short string would get a whole block.
+type needs [64]uint16
+
+func (n *needs) of(pl *plan) *uint16 {
+	return &n[uintptr(unsafe.Pointer(pl))/unsafe.Sizeof(*pl)%uintptr(len(n))]
+}
+
+// endBlock ends a call's use of blocks. A need falls slowly, since running short costs an allocation.
+func (d *decoder) endBlock(need *uint16) {
+	*need = uint16(min(max(d.given-d.room, d.need-d.need/16), math.MaxUint16))
+	d.block = block{}
 }
 
 // clone returns a copy of text, which ends near cursor i. It has no spare capacity.
@@ -42,10 +59,12 @@ func (d *decoder) clone(text []byte, i int) []byte {
 	if n == 0 {
 		return nil
 	}
-	if n > d.room {
-		if n > maxPiece {
-			return vector.Clone(text)
-		}
+	switch {
+	case n > maxPiece && n > d.room:
+		return vector.Clone(text)
+	case n > maxPiece:
+		d.given -= n // it only fills room that happens to be left
+	case n > d.room:
 		d.newBlock(n, i)
 	}
 	piece := unsafe.Slice((*byte)(d.free), n)

@@ -57,10 +57,10 @@ type decoder struct {
 	hints   [hintSlots]*field // the field whose key came next last time
 	single  [hintSlots]bool   // whether a type of slice had one element last time
 	seen    []bool            // for each watched object that is open, which fields it had
-	horizon int               // in a Stream, the offset where the value ends if it is as long as the last; else 0
-	hops    int               // pointers followed out of interfaces, to end a loop of them
-	spare   []byte            // a Stream's buffer
-	oneCall bool              // the values are the records of one call, and may share a block
+	needs   needs
+	hops    int    // pointers followed out of interfaces, to end a loop of them
+	spare   []byte // a Stream's buffer
+	oneCall bool   // the values are the records of one call, and may share a block
 	wire.Scanner
 }
 
@@ -153,9 +153,13 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 		vector.Anticipate(p, int(pl.size)) // a zero target is mostly a new one
 	}
 
-	i = pl.decode(d, pl, p, i)
-	if !d.oneCall {
-		d.block = block{}
+	if d.oneCall {
+		i = pl.decode(d, pl, p, i)
+	} else {
+		need := d.needs.of(pl)
+		d.need = int(*need)
+		i = pl.decode(d, pl, p, i)
+		d.endBlock(need)
 	}
 	d.trimScratches()
 	if !checked {

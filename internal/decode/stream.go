@@ -3,7 +3,6 @@ package decode
 import (
 	"bytes"
 	"io"
-	"math"
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/pool"
@@ -22,9 +21,8 @@ type Stream struct {
 	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
 	busy           bool
 	expect         expectation
-	lastSize       uint16 // of a value, to size the next one's block
 	nRest          uint8
-	rest           [7]byte // unread input, while there is no decoder
+	rest           [9]byte // unread input, while there is no decoder
 
 	d       *decoder
 	pos     int   // in d.Data, after what has been consumed
@@ -111,10 +109,7 @@ func (s *Stream) Decode(v any) error {
 	allowed := expect.value() || compat.V2 && expect.key() && d.At(i) == '"'
 	end, err := 0, errSyntax
 	if allowed && d.Left(i) > 0 {
-		start := d.Offset(i)
-		d.horizon = start + int(s.lastSize)
 		end, err = d.decode(v, i, s.depth(), false)
-		d.horizon, s.lastSize = 0, uint16(min(max(end-start, 0), math.MaxUint16))
 	}
 	if end != 0 {
 		s.consume(end, expect.after())
