@@ -2,10 +2,10 @@ package decode
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/briskgo/brisk/internal/wire"
@@ -90,19 +90,38 @@ func (a *auditor) object(i int) int {
 		return i
 	}
 
-	end := a.Offset(i)
-	slices.SortFunc(keys, func(x, y auditedKey) int { return cmp.Or(cmp.Compare(x.hash, y.hash), x.at-y.at) })
-	for n := 1; n < len(keys); n++ {
-		for m := n - 1; m >= 0 && keys[m].hash == keys[n].hash; m-- {
-			earlier, _ := a.String(a.Seek(keys[m].at))
-			earlier = bytes.Clone(earlier)
-			if later, _ := a.String(a.Seek(keys[n].at)); bytes.Equal(earlier, later) {
-				a.fault(keys[n].at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, later) })
-				return wire.Failed
-			}
+	keys = slices.Clone(keys) // sorting would move the first ones off the stack for every call
+	for end := a.Offset(i); ; {
+		earlier, later := firstRepeat(keys)
+		if later == nil {
+			return a.Seek(end)
+		}
+		one, _ := a.String(a.Seek(earlier.at))
+		one = bytes.Clone(one)
+		if other, _ := a.String(a.Seek(later.at)); bytes.Equal(one, other) {
+			a.fault(later.at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, other) })
+			return wire.Failed
+		}
+		// Two keys share a hash by chance, which another seed will not repeat.
+		seed := maphash.MakeSeed()
+		for n := range keys {
+			key, _ := a.String(a.Seek(keys[n].at))
+			keys[n].hash = maphash.Bytes(seed, key)
 		}
 	}
-	return a.Seek(end)
+}
+
+// firstRepeat returns the first key with the hash of an earlier one, and that one, or nils.
+func firstRepeat(keys []auditedKey) (earlier, later *auditedKey) {
+	sort.Slice(keys, func(i, j int) bool {
+		return keys[i].hash < keys[j].hash || keys[i].hash == keys[j].hash && keys[i].at < keys[j].at
+	})
+	for n := 1; n < len(keys); n++ {
+		if keys[n].hash == keys[n-1].hash && (later == nil || keys[n].at < later.at) {
+			earlier, later = &keys[n-1], &keys[n]
+		}
+	}
+	return earlier, later
 }
 
 // plainlyDistinct spares an object of the usual size the sorting of its keys.

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	stdjson "encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -117,9 +116,6 @@ func TestOptionsGiveTheResultsOfPlans(t *testing.T) {
 			gotErr, wantErr := codec.Unmarshal(doc, &got), codec.Unmarshal(doc, &want)
 			gotOut, _ := codec.Marshal(&got)
 			wantOut, _ := codec.Marshal(&want)
-			if errors.Is(gotErr, json.ErrDuplicateKey) && errors.Is(wantErr, json.ErrDuplicateKey) {
-				wantErr = gotErr // either may name any of an object's repeated keys
-			}
 			if fmt.Sprint(gotErr) != strings.ReplaceAll(fmt.Sprint(wantErr), "uncovered", "Record") ||
 				difftest.Dump(got) != difftest.Dump(Record(want)) || !bytes.Equal(gotOut, wantOut) {
 				t.Fatalf("%s on %s:\n got %s, %v\nwant %s, %v", name, doc, gotOut, gotErr, wantOut, wantErr)
