@@ -460,3 +460,16 @@ func TestWriters(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesNamesOtherFormats(t *testing.T) {
+	for input, want := range map[string]string{"{}\r{}\r": "lone CR", "[\n {}\n]\n": "spread over several"} {
+		var first error
+		for _, err := range json.Lines[struct{}](strings.NewReader(input)) {
+			first = err
+			break
+		}
+		if first == nil || !strings.Contains(first.Error(), want) || !strings.Contains(first.Error(), "line 1") {
+			t.Errorf("%q gives %v, want %q", input, first, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -37,7 +38,7 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			continue
 		}
 		if _, err := d.decode(target, i, 0, true); err != nil {
-			target = next(&Problem{Err: d.word(err, target), Text: line, Origin: wire.Place{Lines: n}, At: d.at})
+			target = next(&Problem{Err: otherFormat(line, d.word(err, target)), Text: line, Origin: wire.Place{Lines: n}, At: d.at})
 		} else {
 			target = next(nil)
 		}
@@ -45,6 +46,19 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 	d.Source, d.oneCall, d.block = wire.Source{}, false, block{}
 	d.release()
 	pool.Put(lines.buffer)
+}
+
+// otherFormat adds to the error for a line the likely cause, if the file is not JSON Lines at all.
+func otherFormat(line []byte, err error) error {
+	line = bytes.TrimSpace(line)
+	first, _, cut := bytes.Cut(line, []byte{'\r'})
+	switch {
+	case string(line) == "[" || string(line) == "{":
+		return &layout.FormatError{Want: "one value on each line, but this one is spread over several", Cause: err}
+	case cut && wire.Valid(first):
+		return &layout.FormatError{Want: "lines that end in LF or CRLF, but these end in a lone CR", Cause: err}
+	}
+	return err
 }
 
 // A lineReader splits a stream into lines. Unlike a bufio.Scanner it can go on

@@ -23,7 +23,11 @@ const unknownField = "json: unknown field "
 // Describe explains an error that the engine gave for data, and placed at an offset.
 func Describe(err error, data []byte, at int) Finding {
 	if isSyntax(err) && !wire.Valid(data) {
-		return Syntax(data)
+		found := Syntax(data)
+		if errors.As(err, new(*layout.FormatError)) {
+			found.Pointer, found.Message = "", message(err)
+		}
+		return found
 	}
 	if _, ok := errors.AsType[*json.InvalidUnmarshalError](err); ok {
 		return Unplaced()
