@@ -38,7 +38,10 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			continue
 		}
 		if _, err := d.decode(target, i, 0, true); err != nil {
-			target = next(&Problem{Err: otherFormat(line, d.word(err, target)), Text: line, Origin: wire.Place{Lines: n}, At: d.at})
+			if err = d.word(err, target); n == 0 {
+				err = otherFormat(line, err)
+			}
+			target = next(&Problem{Err: err, Text: line, Origin: wire.Place{Lines: n}, At: d.at})
 		} else {
 			target = next(nil)
 		}
@@ -48,7 +51,7 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 	pool.Put(lines.buffer)
 }
 
-// otherFormat adds to the error for a line the likely cause, if the file is not JSON Lines at all.
+// otherFormat adds to the error for the first line its likely cause, if the file is not JSON Lines at all.
 func otherFormat(line []byte, err error) error {
 	line = bytes.TrimSpace(line)
 	first, _, cut := bytes.Cut(line, []byte{'\r'})
