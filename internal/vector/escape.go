@@ -51,7 +51,7 @@ func (e *Escaping) Append(dst []byte, s string) []byte {
 		case written >= 0:
 			dst = dst[:len(dst)+written]
 		case cap(dst)-len(dst) < worst: // it may have been for want of room
-			dst = slices.Grow(dst, min(worst, cap(dst)-len(dst)+n+Slack))
+			dst = slices.Grow(dst, max(len(dst), min(worst, cap(dst)-len(dst)+n+Slack)))
 			continue
 		default:
 			dst = e.appendGo(dst, s[:n])
