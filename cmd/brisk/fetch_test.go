@@ -135,7 +135,7 @@ func TestFetchResumesAfterSignal(t *testing.T) {
 
 		cmd, stderr := startFetch(t, "", args...)
 		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-			if _, partial := checkFetched(t, dir); partial == kept {
+			if files, partial := checkFetched(t, dir); files == 1 && partial == kept {
 				break
 			}
 		}
