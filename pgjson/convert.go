@@ -9,6 +9,7 @@ import (
 // them. After an error, the slice that one of its methods returns is not valid.
 type converter struct {
 	*settings
+	zone    *zone  // needed for a binary timestamptz, and else may be nil
 	scratch []byte // a stack of unquoted array elements and composite fields
 }
 
@@ -88,7 +89,7 @@ func (c *converter) appendUnquoted(dst []byte, t *pgType, src []byte) ([]byte, e
 	case kindTimestamp:
 		return checked(appendTimestamp(dst, src, nil, jsonStyle))
 	case kindTimestamptz:
-		return c.appendTimestamptz(dst, src, jsonStyle)
+		return checked(appendTimestamp(dst, src, c.zone, jsonStyle))
 	case kindInterval:
 		return c.appendInterval(dst, src)
 	case kindRange:

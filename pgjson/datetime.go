@@ -2,7 +2,6 @@ package pgjson
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"time"
 
@@ -57,13 +56,6 @@ func appendTimetz(dst, src []byte) ([]byte, bool) {
 	// The server reads offsets of up to 16 hours, but AT TIME ZONE can make any.
 	dst, ok := appendTime(dst, src[:8])
 	return appendOffset(dst, -int(readInt32(src[8:])), sqlStyle), ok
-}
-
-func (c *converter) appendTimestamptz(dst, src []byte, s style) ([]byte, error) {
-	if c.zone == nil {
-		return nil, needText(fmt.Sprintf("times in the unknown zone %q", c.timeZone))
-	}
-	return checked(appendTimestamp(dst, src, c.zone, s))
 }
 
 // appendTimestamp appends a timestamptz in zone z, or a timestamp if z is nil.

@@ -57,7 +57,7 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 func (e *encoder) release() {
 	clear(e.columns)
-	e.columns, e.keys, e.scratch, e.settings = e.columns[:0], e.keys[:0], e.scratch[:0], nil
+	e.columns, e.keys, e.converter = e.columns[:0], e.keys[:0], converter{scratch: e.scratch[:0]}
 	if cap(e.scratch) > chunkSize {
 		e.scratch = nil
 	}
@@ -74,6 +74,19 @@ func (e *encoder) setColumns(fields []pgconn.FieldDescription) error {
 			return &ColumnError{Column: f.Name, Err: errNotUTF8}
 		}
 		e.columns = append(e.columns, column{field{key: key}, f.Name, f.DataTypeOID, f.Format == pgx.BinaryFormatCode})
+	}
+	return nil
+}
+
+// lacksZone returns a column that cannot be converted until e has a zone, or nil.
+func (e *encoder) lacksZone() *column {
+	if e.zone != nil {
+		return nil
+	}
+	for i, c := range e.columns {
+		if c.binary && c.typ.zoned() {
+			return &e.columns[i]
+		}
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func BenchmarkRow(b *testing.B) {
 	add("paid", pgtype.BoolOID, pgx.BinaryFormatCode, "\x01")
 	add("placed", pgtype.TimestamptzOID, pgx.BinaryFormatCode, "\x00\x02\xba\x61\x12\x34\x56\x78")
 
-	e := encoder{converter: converter{settings: defaultSettings()}}
+	e := encoder{converter: converter{settings: defaultSettings(), zone: utc}}
 	err := e.setColumns(fields)
 	new(result).setTypes(e.columns, nil)
 	dst := make([]byte, 0, 1024)

@@ -17,7 +17,13 @@ func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte
 		}
 		t = types[oid]
 	}
-	c := converter{settings: sessionOf(conn).settings}
+	c := converter{settings: sessionOf(conn).settings, zone: utc}
+	if t.zoned() {
+		var err error
+		if c.zone, err = readZone(ctx, conn, c.timeZone); err != nil {
+			return nil, err
+		}
+	}
 	return func(src []byte, binary bool) ([]byte, error) {
 		if binary {
 			return c.appendBinary(nil, t, src)

@@ -160,7 +160,8 @@ func TestUserTypesInBinary(t *testing.T) {
 func TestTimeZones(t *testing.T) {
 	zones := []string{"'UTC'", "'Europe/Paris'", "'america/new_york'", "'Australia/Lord_Howe'", "'Africa/Monrovia'",
 		"'Pacific/Apia'", "'Europe/Dublin'", "'Etc/GMT+5'", "'UTC+3'", "'+05:30'", "'X-1:02'", "-7", "5.75", "120",
-		"interval '-03:30' hour to minute", "'CET-1CEST,M3.5.0,M10.5.0/3'", "'AAA3BBB'", "'<-04>4<-03>,M9.1.6/24,M4.1.6/24'"}
+		"interval '-03:30' hour to minute", "'CET-1CEST,M3.5.0,M10.5.0/3'", "'AAA3BBB'", "'<-04>4<-03>,M9.1.6/24,M4.1.6/24'",
+		"'EST5EDT'", "'CET'", "'Africa/Casablanca'", "'MIDDLE/EARTH+3'"}
 	for _, mode := range []string{"cache_statement", "exec"} {
 		conn := connect(t, "default_query_exec_mode="+mode)
 		for _, zone := range zones {
@@ -173,19 +174,31 @@ func TestTimeZones(t *testing.T) {
 }
 
 func TestOffsetsAreTheServers(t *testing.T) {
-	for _, mode := range modes {
-		for _, zone := range []string{"Asia/Tokyo", "EST5EDT"} {
-			conn := connect(t, "default_query_exec_mode="+mode, "timezone="+zone)
-			checkSamples(t, conn, oneOf("timestamptz", "tstzrange", "inner_part"), pgjson.WriteNDJSON)
-		}
-	}
+	conn := connect(t, "timezone=Asia/Tokyo")
+	checkSamples(t, conn, oneOf("timestamptz", "tstzrange", "inner_part"), pgjson.WriteNDJSON, ownRows)
+	checkSamples(t, connect(t, "timezone=Asia/Tokyo", "datestyle=SQL"), oneOf("timestamptz"), pgjson.WriteNDJSON)
 }
 
-// The server accepts this zone, and we cannot tell what it means.
-func TestUnknownTimeZone(t *testing.T) {
-	conn := connect(t, "timezone=MIDDLE/EARTH+3")
-	checkSamples(t, conn, oneOf("timestamptz", "tstzrange"), pgjson.WriteNDJSON)
-	expectColumnError(t, ownRows, conn, "select now() as c", "MIDDLE/EARTH")
+// Each of the 14 calendars comes up, before and after the years that are read.
+func TestSummerTimeInFarYears(t *testing.T) {
+	const sql = `select make_timestamptz(y, 3, d, 12, 0, 0, 'UTC')
+		from unnest('{1500,1790,2100,9985}'::int[]) first, generate_series(first, first + 40) y, generate_series(24, 31) d`
+	conn := connect(t, "timezone=CET-1CEST,M3.5.0,M10.5.0/3")
+	expectLines(t, oracle(t, conn, sql), ownRows, conn, sql)
+}
+
+func TestZoneIsReadThroughDB(t *testing.T) {
+	const sql = "select array[timestamptz '2024-05-01 12:00+00'] as c"
+	conn := connect(t, "timezone=Europe/Lisbon")
+	through := func(ctx context.Context, w io.Writer, db pgjson.DB, sql string, _ ...any) error {
+		rows, _ := conn.Query(ctx, sql)
+		return pgjson.WriteRows(ctx, w, db, rows)
+	}
+	expectColumnError(t, through, nil, sql, "not UTC")
+	expectColumnError(t, through, connect(t, "timezone=UTC"), sql, "another zone")
+	for _, db := range []pgjson.DB{conn, nil} { // once is enough
+		expect(t, `[{"c":["2024-05-01T13:00:00+01:00"]}]`, through, db, sql)
+	}
 }
 
 func TestIntervalStyles(t *testing.T) {

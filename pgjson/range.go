@@ -62,7 +62,7 @@ func (c *converter) appendBound(dst []byte, t *pgType, src []byte) (_, rest []by
 	case k == kindTimestamp && c.isoDates:
 		dst, err = checked(appendTimestamp(dst, value, nil, sqlStyle))
 	case k == kindTimestamptz && c.isoDates:
-		dst, err = c.appendTimestamptz(dst, value, sqlStyle)
+		dst, err = checked(appendTimestamp(dst, value, c.zone, sqlStyle))
 	default:
 		err = needText("this range of " + t.name)
 	}

@@ -122,25 +122,28 @@ func (r *result) appendRows(ctx context.Context, dst []byte, out sink, l layout)
 	e := encoders.Get().(*encoder)
 	defer e.release()
 	s := sessionOf(r.rows.Conn())
-	e.settings = s.settings
+	e.settings, e.zone = s.settings, s.zone()
 	if err := e.setColumns(r.rows.FieldDescriptions()); err != nil {
 		return nil, err
 	}
-	unknown := r.setTypes(e.columns, s)
-	if unknown == nil {
+	waiting, need := r.setTypes(e.columns, s), "its type is not built in"
+	if waiting == nil {
+		waiting, need = e.lacksZone(), "the connection's zone is not UTC"
+	}
+	if waiting == nil {
 		return e.appendRows(ctx, dst, r, l, out)
 	}
 
 	if r.db == nil {
-		return nil, &ColumnError{Column: unknown.name, Err: errors.New("its type is not built in, and there is no DB to read it from")}
+		return nil, &ColumnError{Column: waiting.name, Err: errors.New(need + ", and there is no DB to read it from")}
 	}
 	var held spool
 	defer held.close()
 	if err := held.fill(r, l); err != nil {
 		return nil, err
 	}
-	if err := r.learnTypes(ctx, e.columns, s); err != nil {
-		return nil, &ColumnError{Column: unknown.name, Err: err}
+	if err := r.learn(ctx, e, s); err != nil {
+		return nil, &ColumnError{Column: waiting.name, Err: err}
 	}
 	r.close()
 	if !held.Next() {
@@ -166,10 +169,10 @@ func (r *result) setTypes(columns []column, s *session) (unknown *column) {
 	return nil
 }
 
-// learnTypes reads the columns' types from the catalog.
-func (r *result) learnTypes(ctx context.Context, columns []column, s *session) (err error) {
+// learn reads what e lacks from the server: the columns' types, and the zone.
+func (r *result) learn(ctx context.Context, e *encoder, s *session) (err error) {
 	var oids []uint32
-	for _, c := range columns {
+	for _, c := range e.columns {
 		if builtins()[c.oid] == nil {
 			oids = append(oids, c.oid)
 		}
@@ -178,7 +181,14 @@ func (r *result) learnTypes(ctx context.Context, columns []column, s *session) (
 		return err
 	}
 	s.remember(r.sql, r.types)
-	r.setTypes(columns, s)
+	r.setTypes(e.columns, s)
+
+	if e.lacksZone() != nil {
+		if e.zone, err = readZone(ctx, r.db, e.timeZone); err != nil {
+			return err
+		}
+		s.rememberZone(e.timeZone, e.zone)
+	}
 	return nil
 }
 

@@ -15,10 +15,11 @@ type session struct {
 	simpleProtocol bool
 	settings       *settings
 
-	// A call may learn types after its rows have returned the connection to a pool.
+	// A call may learn these after its rows have returned the connection to a pool.
 	mu    sync.Mutex
 	types map[uint32]rememberedType
 	uses  map[string][]uint32 // the types that a statement needed last time
+	zones map[string]*zone    // by name; the server, too, loads each once for a connection
 }
 
 type rememberedType struct {
@@ -36,6 +37,9 @@ const (
 	// maxRemembered bounds a session's types and statements, as pgx bounds its
 	// own cache of statements.
 	maxRemembered = 512
+
+	// maxZones bounds a session's zones, which take up to 12 KB each.
+	maxZones = 32
 )
 
 // sessionOf returns the session of a connection that the caller holds, with its
@@ -92,4 +96,23 @@ func (s *session) remember(sql string, types catalog) {
 			s.types[oid] = rememberedType{t, expires}
 		}
 	}
+}
+
+// zone returns the connection's present zone, or nil if it has not been read.
+func (s *session) zone() *zone {
+	if s.settings.utc {
+		return utc
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.zones[s.settings.timeZone]
+}
+
+func (s *session) rememberZone(name string, z *zone) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.zones == nil || len(s.zones) >= maxZones {
+		s.zones = map[string]*zone{}
+	}
+	s.zones[name] = z
 }

@@ -2,6 +2,7 @@ package pgjson
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,8 +28,8 @@ func parametersOf(conn *pgconn.PgConn) parameters {
 // settings are parameters, made ready for converting. They never change.
 type settings struct {
 	parameters
-	zone              *zone // nil if this machine does not know it
-	utf8              bool  // SQL_ASCII counts: it leaves bytes alone, and they are checked
+	utc               bool
+	utf8              bool // SQL_ASCII counts: it leaves bytes alone, and they are checked
 	isoDates          bool
 	infiniteIntervals bool
 	formats           pgx.QueryResultFormatsByOID // the types to ask for in binary
@@ -39,7 +40,7 @@ func newSettings(p parameters, serverVersion string) *settings {
 	_, _ = fmt.Sscanf(serverVersion, "%d", &major) // no number counts as an old server
 	s := &settings{
 		parameters:        p,
-		zone:              loadZone(p.timeZone),
+		utc:               slices.Contains([]string{"UTC", "Etc/UTC", "GMT", "Etc/GMT"}, p.timeZone),
 		utf8:              p.encoding == "UTF8" || p.encoding == "SQL_ASCII",
 		isoDates:          strings.HasPrefix(p.dateStyle, "ISO"),
 		infiniteIntervals: major >= 17,
@@ -74,8 +75,8 @@ func (s *settings) prefersBinary(t *pgType) bool {
 	case kindNumeric, kindJSON, kindJSONB: // 47 and 57; 127 and 142
 		return false
 	case kindTimestamptz:
-		// Only text is sure to have the offsets of the server's own zone database.
-		return s.zone != nil && (!s.zone.local || !s.isoDates)
+		// Binary needs the zone read first. Only the text of DateStyle ISO has offsets.
+		return s.utc || !s.isoDates && s.dateStyle != ""
 	case kindInterval:
 		return s.intervalStyle == "postgres" || s.intervalStyle == "iso_8601"
 	case kindRange, kindMultirange:

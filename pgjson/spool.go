@@ -14,8 +14,8 @@ import (
 // spoolMemory is the size at which a spool moves from memory to a file.
 const spoolMemory = 4 << 20
 
-// A spool holds the rows of a result whose types are still unknown. A connection
-// runs one query at a time, so the catalog can only be read after the last row.
+// A spool holds the rows of a result whose types or zone are still unknown. A
+// connection runs one query at a time, so they can only be read after the last row.
 type spool struct {
 	buffer   []byte   // DataRow messages that follow those in the file
 	file     *os.File // nil until it is needed
@@ -41,7 +41,7 @@ func (s *spool) fill(src rowSource, l layout) (err error) {
 		s.rows++
 		if len(s.buffer) >= spoolMemory && !s.diskless {
 			if err := s.spill(); err != nil {
-				return fmt.Errorf("pgjson: holding rows until their types are known: %w", err)
+				return fmt.Errorf("pgjson: holding rows in a temporary file: %w", err)
 			}
 		}
 	}

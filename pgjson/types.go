@@ -1,6 +1,7 @@
 package pgjson
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -55,6 +56,12 @@ type pgType struct {
 	elem    *pgType // of an array; the bounds of a range or multirange
 	fields  []field // of a composite
 	refusal string  // why a kindRefused type cannot be converted
+}
+
+// zoned reports whether t is, or holds, a timestamptz.
+func (t *pgType) zoned() bool {
+	return t.kind == kindTimestamptz || t.elem != nil && t.elem.zoned() ||
+		slices.ContainsFunc(t.fields, func(f field) bool { return f.typ.zoned() })
 }
 
 // A field is a column of a result, or an attribute of a composite.

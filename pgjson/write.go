@@ -57,9 +57,11 @@ func WriteRow(ctx context.Context, w io.Writer, db DB, sql string, args ...any) 
 // WriteRows is like [Write] for the unread rows of a query that has already been
 // sent. It closes them.
 //
-// If a column's type is not built in, such as an enum, WriteRows looks it up
-// through db once the rows have ended. Pass the DB that they came from, or nil
-// if there is no such column.
+// Rows do not describe a type that is not built in, such as an enum, nor the
+// offset of a binary timestamptz in a zone other than UTC. WriteRows reads those
+// through db once the rows have ended, so pass the DB that they came from. A batch
+// keeps its connection after that: for its rows, db must have another to spare.
+// It may be nil if there is nothing to read.
 func WriteRows(ctx context.Context, w io.Writer, db DB, rows pgx.Rows) error {
 	r := result{db: db, rows: rows}
 	defer r.close()

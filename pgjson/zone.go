@@ -1,82 +1,102 @@
 package pgjson
 
 import (
-	"regexp"
+	"context"
+	"errors"
+	"fmt"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
-// A zone gives the UTC offsets of the server's TimeZone setting.
+// A zone gives the UTC offsets of a TimeZone setting, which a binary timestamptz
+// lacks. They are read from the server: this machine's zone database may be of
+// another age, or missing.
 type zone struct {
-	location *time.Location // nil for UTC
-	posix    bool           // one rule holds for every year
-	local    bool           // it is from this machine's database, which the server's may contradict
+	starts  []int64 // in seconds since 2000, ascending
+	offsets []int   // from each start on, in seconds east of UTC
 }
 
-// secondsPerEra is the length of 400 years, after which the calendar repeats.
-const secondsPerEra = 146097 * secondsPerDay
+// utc is the one zone that need not be read.
+var utc = new(zone)
+
+// A zone is read from the start of earlyYear to the end of the cycle that starts
+// with lateYear. The zone database has its history, and its forecasts, between
+// the two cycles; outside of those, one rule holds for every year.
+const (
+	earlyYear, lateYear = 1801, 2101
+
+	// Within a century, 28 years in a row hold each of the 14 calendars.
+	cycle = 28
+)
+
+// zoneQuery lists the changes of offset from $1 to $2, if the connection's zone
+// is $3. The server has no such list, so it looks every three days (2^18 s) and
+// bisects. No two changes in the zone database are that close.
+const zoneQuery = `with recursive span (start, width, before) as (
+	select at - 262144, 262144, before
+	from (select at, east, lag(east) over () as before
+		from generate_series($1::int8, $2::int8, 262144) at, date_part('timezone', to_timestamp(at)) east) samples
+	where east is distinct from before and current_setting('timezone') = $3
+union all
+	select case when date_part('timezone', to_timestamp(start + width / 2)) = before then start + width / 2 else start end, width / 2, before
+	from span where width > 1
+)
+select start + 1, date_part('timezone', to_timestamp(start + 1))::int4 from span where width = 1 order by 1`
+
+// readZone reads the zone that db is in, which must have the given name.
+func readZone(ctx context.Context, db DB, name string) (*zone, error) {
+	var (
+		z      zone
+		start  int64
+		offset int
+	)
+	rows, err := db.Query(ctx, zoneQuery, newYear(earlyYear)+unixTimeOf2000, newYear(lateYear+cycle+1)+unixTimeOf2000, name)
+	if err == nil {
+		_, err = pgx.ForEachRow(rows, []any{&start, &offset}, func() error {
+			z.starts, z.offsets = append(z.starts, start-unixTimeOf2000), append(z.offsets, offset)
+			return nil
+		})
+	}
+	if err == nil && z.starts == nil {
+		err = errors.New("the DB is in another zone than the rows")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the offsets of the zone %q: %w", name, err)
+	}
+	return &z, nil
+}
 
 // offset returns the seconds east of UTC at a time in seconds since 2000.
 func (z *zone) offset(seconds int64) int {
-	if z.location == nil {
+	if z == utc {
 		return 0
 	}
-	if z.posix {
-		// Package time misapplies a rule before 1970.
-		_, seconds = floorDivide(seconds, secondsPerEra)
+	const year = 365 * secondsPerDay // near enough to stay within the cycles
+	if seconds < (earlyYear+cycle/2-2000)*year {
+		seconds = sameDayInCycle(seconds, earlyYear)
+	} else if seconds > (lateYear+cycle/2-2000)*year {
+		seconds = sameDayInCycle(seconds, lateYear)
 	}
-	_, offset := time.Unix(seconds+unixTimeOf2000, 0).In(z.location).Zone()
-	return offset
+	after, _ := slices.BinarySearch(z.starts, seconds+1)
+	return z.offsets[after-1]
 }
 
-// loadZone returns the zone that the server means by name, or nil if unsure. As
-// the server does, it tries the zone database before the POSIX syntax.
-func loadZone(name string) *zone {
-	switch name {
-	case "UTC", "Etc/UTC", "GMT", "Etc/GMT":
-		return &zone{}
-	case "", "localtime": // the server's local time is not ours
-		return nil
+// sameDayInCycle moves a time to the first year from year on that has the same calendar.
+func sameDayInCycle(seconds int64, year int) int64 {
+	own := time.Unix(seconds+unixTimeOf2000, 0).UTC().Year()
+	start, end := newYear(own), newYear(own+1)
+	for from := newYear(year); ; year++ {
+		to := newYear(year + 1)
+		if to-from == end-start && (from-start)%(7*secondsPerDay) == 0 {
+			return from + seconds - start
+		}
+		from = to
 	}
-	if location, err := time.LoadLocation(name); err == nil {
-		return &zone{location: location, local: true}
-	}
-	if slices.Contains([]string{"EST5EDT", "CST6CDT", "MST7MDT", "PST8PDT"}, name) {
-		return nil // these look like rules, but are zones with a history
-	}
-	return posixZone(name)
 }
 
-// posixSyntax matches an abbreviation and an offset west of UTC, then perhaps
-// those of summer time, and the rule for changing between them.
-var posixSyntax = sync.OnceValue(func() *regexp.Regexp {
-	const offset = `([-+]?\d+(?::\d+){0,2})`
-	return regexp.MustCompile(`^(?:<[^>]*>|[A-Za-z]*)` + offset + `(?:(<[^>]*>|[A-Za-z]+)` + offset + `?(,.*)?)?$`)
-})
-
-// posixZone reads a zone such as "UTC+3" or "CET-1CEST,M3.5.0,M10.5.0/3".
-func posixZone(name string) *zone {
-	parts := posixSyntax().FindStringSubmatch(name)
-	if parts == nil {
-		return nil
-	}
-	// Package time wants three letters in an abbreviation; the server takes any number.
-	rule := "STD" + parts[1]
-	if parts[2] != "" {
-		rule += "DST" + parts[3] + parts[4]
-	}
-	// Package time reads a rule only from the foot of a zone file (RFC 8536). This
-	// is the smallest one: no transitions, and one unnamed type of local time.
-	var block [44 + 6 + 1]byte
-	copy(block[:], "TZif2")
-	block[39], block[43] = 1, 1 // typecnt and charcnt
-	location, err := time.LoadLocationFromTZData(name, slices.Concat(block[:], block[:], []byte("\n"+rule+"\n")))
-	if err != nil {
-		return nil
-	}
-	if abbreviation, _ := time.Unix(0, 0).In(location).Zone(); abbreviation == "" {
-		return nil // the rule was not understood
-	}
-	return &zone{location: location, posix: true}
+// newYear returns the start of a year in seconds since 2000.
+func newYear(year int) int64 {
+	return time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC).Unix() - unixTimeOf2000
 }
