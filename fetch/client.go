@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"strings"
 
 	"github.com/briskgo/brisk/fetch/internal/http1"
 )
@@ -113,21 +112,4 @@ func isPublicHeader(key string) bool {
 		return true
 	}
 	return false
-}
-
-// checkHeader refuses what cannot be sent as it stands (RFC 9110, section 5).
-func checkHeader(h http.Header) error {
-	notToken := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }
-	notText := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
-	for key, values := range h {
-		if key == "" || strings.ContainsFunc(key, notToken) {
-			return fmt.Errorf("%w: a header's name is malformed", ErrBadRequest)
-		}
-		for _, v := range values {
-			if strings.ContainsFunc(v, notText) {
-				return fmt.Errorf("%w: header %s has a control character", ErrBadRequest, key)
-			}
-		}
-	}
-	return nil
 }

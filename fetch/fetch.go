@@ -110,6 +110,8 @@ func ToMemory(ctx context.Context, requests iter.Seq[Request], opts Options) ite
 	return func(yield func(Result, error) bool) {
 		opts := opts.withDefaults()
 		opts.MaxSize = min(opts.MaxSize, opts.MemoryBudget)
-		run(ctx, requests, &opts, &memorySink{newBudget(opts.MemoryBudget)}, yield)
+		budget := newBudget(opts.MemoryBudget)
+		defer budget.close()
+		run(ctx, requests, &opts, &memorySink{budget}, yield)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,6 +68,9 @@ func TestBrokenReplies(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
+			if runtime.GOOS == "windows" && tt.want == http1.ErrOverlong.Error() {
+				t.Skip("net/http's transport hides a surplus")
+			}
 			s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) { sendRaw(w, "HTTP/1.1 "+tt.reply) })
 			eachSink(t, func(t *testing.T, get getter) {
 				res, err := get(Request{URL: s.URL + "/f"}, quick)
@@ -135,6 +139,7 @@ func TestBadRequests(t *testing.T) {
 			{URL: "ftp://host/f"},
 			{URL: "http:///f"},
 			{URL: "http://127.0.0.1/100%"},
+			{URL: "http://127.0.0.1:65536/f"},
 			{URL: "http://127.0.0.1/f", SHA256: "abcd"},
 			{URL: "http://127.0.0.1/f", Header: http.Header{"X": {"a\r\nY: b"}}},
 			{URL: "http://127.0.0.1/f", Header: http.Header{"X Y": {"a"}}},
@@ -144,6 +149,35 @@ func TestBadRequests(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSpaceInQuery(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if r.URL.Path == "/moved" {
+			http.Redirect(w, r, "/f?q=a b", http.StatusFound)
+			return
+		}
+		send(w, []byte(r.RequestURI))
+	})
+	for _, res := range succeed(t, 2, ToMemory(t.Context(), URLs(s.URL+"/f?q=a b", s.URL+"/moved"), once)) {
+		if string(res.Body) != "/f?q=a%20b" {
+			t.Errorf("%s: the server saw %q", res.Request.URL, res.Body)
+		}
+	}
+}
+
+func TestErrorPagesKeepTheConnection(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if r.URL.Path == "/missing" {
+			w.WriteHeader(http.StatusNotFound)
+			w.(http.Flusher).Flush()
+		}
+		send(w, []byte(r.RemoteAddr))
+	})
+	all := collect(ToMemory(t.Context(), URLs(s.URL, s.URL+"/missing", s.URL), Options{Concurrency: 1}))
+	if before, after := all[0].result.Body, all[2].result.Body; before == nil || !bytes.Equal(before, after) {
+		t.Errorf("asked from %s, and then from %s", before, after)
+	}
 }
 
 func TestHeadersStayWithTheirOrigin(t *testing.T) {

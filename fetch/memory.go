@@ -50,39 +50,65 @@ func (s *memorySink) read(r *reply) (*lease, error) {
 	if err != nil {
 		return nil, err
 	}
-	for {
-		var ended bool
-		if l.buf, ended, err = r.fill(l.buf); ended || err != nil {
-			return l, err
-		}
-		larger := s.budget.try(2 * int64(cap(l.buf)))
-		if larger == nil {
-			return s.readViaDisk(r, l)
-		}
-		larger.buf = append(larger.buf, l.buf...)
-		l.drop()
-		l = larger
+	var ended bool
+	if l.buf, ended, err = r.fill(l.buf); ended || err != nil {
+		return l, err
 	}
+	return s.readInPieces(r, pieces{l})
 }
 
-// readViaDisk finishes a body that cannot grow beyond start. Bodies that each
+// pieces hold, in order, a body whose length is not yet known.
+type pieces []*lease
+
+func (p *pieces) drop() {
+	for _, l := range *p {
+		l.drop()
+	}
+	*p = nil
+}
+
+// readInPieces finishes the body that starts in body, and joins its pieces.
+func (s *memorySink) readInPieces(r *reply, body pieces) (_ *lease, err error) {
+	defer body.drop()
+	for ended := false; !ended; {
+		l := s.budget.try(min(r.have, largeBuffer))
+		if l == nil {
+			return s.readViaDisk(r, &body)
+		}
+		body = append(body, l)
+		if l.buf, ended, err = r.fill(l.buf); err != nil {
+			return nil, err
+		}
+	}
+	whole := s.budget.try(r.have)
+	if whole == nil {
+		return s.readViaDisk(r, &body)
+	}
+	for _, l := range body {
+		whole.buf = append(whole.buf, l.buf...)
+	}
+	return whole, nil
+}
+
+// readViaDisk finishes a body for which there is no room now. Bodies that each
 // waited for more while holding some would wait for each other, so this one
 // gives its memory back, learns its length, and then waits for exactly that.
-func (s *memorySink) readViaDisk(r *reply, start *lease) (*lease, error) {
+func (s *memorySink) readViaDisk(r *reply, start *pieces) (*lease, error) {
 	f, err := os.CreateTemp("", "brisk-fetch-")
 	if err != nil {
-		return start, fmt.Errorf("the memory budget is full: %w", err)
+		return nil, fmt.Errorf("the memory budget is full: %w", err)
 	}
 	if os.Remove(f.Name()) != nil { // Windows removes no open file
 		defer os.Remove(f.Name())
 	}
 	defer f.Close()
 
-	_, err = f.Write(start.buf)
-	start.drop()
-	if err != nil {
-		return nil, err
+	for _, l := range *start {
+		if _, err := f.Write(l.buf); err != nil {
+			return nil, err
+		}
 	}
+	start.drop()
 	if _, err := io.Copy(f, r); err != nil {
 		return nil, err
 	}

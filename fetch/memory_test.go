@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"net/http"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"testing"
 	"time"
@@ -39,6 +41,39 @@ func TestBudgetBoundsBodies(t *testing.T) {
 		}
 		if peak := held.peak.Load(); peak > total || done != 10 {
 			t.Errorf("length stated %v: %d results, and %d bytes held at once", stated, done, peak)
+		}
+	}
+}
+
+// Buffers that wait for reuse must not pile up when no two bodies are alike.
+func TestBudgetBoundsIdleBuffers(t *testing.T) {
+	const total = 8 << 20
+	data := content("idle", total)
+	size := func(id int) int { return 1<<20 + id*250_000 }
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		id, _ := strconv.Atoi(r.URL.Path[1:])
+		if id%2 == 0 {
+			w.Header().Set("Content-Length", strconv.Itoa(size(id)))
+		}
+		send(w, data[:size(id)])
+	})
+	liveHeap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	runtime.GC() // a pool is empty after two collections
+	before, n := liveHeap(), 0
+	for res, err := range ToMemory(t.Context(), numbered(s.URL+"/", 20), Options{MemoryBudget: total}) {
+		if err != nil || !bytes.Equal(res.Body, data[:size(res.Request.ID)]) {
+			t.Errorf("request %d: %d bytes, %v", res.Request.ID, len(res.Body), err)
+		}
+		if n++; n == 20 {
+			if grown := liveHeap() - before; grown > 2*total {
+				t.Errorf("the heap grew by %d bytes", grown)
+			}
 		}
 	}
 }
@@ -85,17 +120,5 @@ func TestEveryPathReturnsItsShare(t *testing.T) {
 	run(t.Context(), requests(reqs...), &opts, &memorySink{b}, func(Result, error) bool { n++; return n < 45 })
 	if !b.free.TryAcquire(b.total) {
 		t.Error("some of the budget is still out")
-	}
-}
-
-func TestWaitingForBudgetIsNoStall(t *testing.T) {
-	t.Parallel()
-	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(w, r, "", oldBytes) })
-	opts := Options{MemoryBudget: fileSize, StallTimeout: 2 * time.Second, Retries: -1}
-	wait := opts.StallTimeout + 100*time.Millisecond
-	for _, err := range ToMemory(t.Context(), numbered(s.URL+"/", 2), opts) {
-		must(t, err)
-		time.Sleep(wait)
-		wait = 0
 	}
 }

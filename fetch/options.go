@@ -21,7 +21,8 @@ type Options struct {
 	Retries int
 
 	// RetryDelay is the wait before the first retry. Waits double from there,
-	// with jitter, up to half a minute. The default is half a second.
+	// up to half a minute, and each varies at random by up to half. The default
+	// is half a second.
 	RetryDelay time.Duration
 
 	// MaxRetryAfter is the longest wait that a server may ask for. If it asks
@@ -76,7 +77,7 @@ func (o Options) withDefaults() Options {
 	setDefault(&o.StallTimeout, 30*time.Second)
 	setDefault(&o.MaxSize, math.MaxInt64)
 	setDefault(&o.MemoryBudget, 256<<20)
-	o.MemoryBudget = min(o.MemoryBudget, math.MaxInt/2) // so that doubling a buffer cannot overflow
+	o.MemoryBudget = min(o.MemoryBudget, math.MaxInt/2) // so that rounding a buffer up cannot overflow
 	if o.Retries == 0 {
 		o.Retries = 4
 	}

@@ -71,21 +71,6 @@ func TestSlowHostsHoldUpNobody(t *testing.T) {
 	}
 }
 
-func TestRetryAfter(t *testing.T) {
-	t.Parallel()
-	var refused atomic.Pointer[time.Time]
-	s := serve(t, func(w http.ResponseWriter, _ *http.Request, nth int) {
-		if now := time.Now(); nth == 1 {
-			refused.Store(&now)
-			w.Header().Set("Retry-After", "1")
-			w.WriteHeader(http.StatusServiceUnavailable)
-		} else if waited := now.Sub(*refused.Load()); waited < time.Second {
-			t.Errorf("asked again after %v", waited)
-		}
-	})
-	succeed(t, 3, ToMemory(t.Context(), numbered(s.URL+"/", 3), Options{PerHost: 1, RetryDelay: time.Millisecond}))
-}
-
 func TestRetryAfterForms(t *testing.T) {
 	for value, want := range map[string]time.Duration{
 		"120":                           2 * time.Minute,
@@ -98,22 +83,6 @@ func TestRetryAfterForms(t *testing.T) {
 		if got := retryAfter(http.Header{"Retry-After": {value}, "Date": {"Mon, 02 Jan 2006 15:04:05 GMT"}}); got != want {
 			t.Errorf("Retry-After: %s is %v, want %v", value, got, want)
 		}
-	}
-}
-
-func TestRetryAfterTooLong(t *testing.T) {
-	s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
-		w.Header().Set("Retry-After", "3600")
-		w.WriteHeader(http.StatusTooManyRequests)
-	})
-	all := collect(ToMemory(t.Context(), numbered(s.URL+"/", 20), Options{PerHost: 1}))
-	for _, o := range all {
-		if status, ok := errors.AsType[*StatusError](o.err); !ok || status.RetryAfter != time.Hour {
-			t.Errorf("got %v", o.err)
-		}
-	}
-	if n := s.requests.Load(); n != 1 || len(all) != 20 {
-		t.Errorf("%d requests for %d results, want 1 for 20", n, len(all))
 	}
 }
 

@@ -1,11 +1,14 @@
 package fetch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -25,6 +28,9 @@ func (r *Request) parse() (*url.URL, error) {
 	if u.Hostname() == "" {
 		return nil, fmt.Errorf("%w: the URL has no host", ErrBadRequest)
 	}
+	if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); err != nil {
+		return nil, fmt.Errorf("%w: the URL's port is above 65535", ErrBadRequest)
+	}
 	if sum, err := hex.DecodeString(r.SHA256); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
 		return nil, fmt.Errorf("%w: a SHA-256 has 64 hexadecimal digits", ErrBadRequest)
 	}
@@ -38,4 +44,25 @@ func hostKey(u *url.URL) string {
 		usual = ":443"
 	}
 	return strings.TrimSuffix(strings.ToLower(u.Host), usual)
+}
+
+// escapeSpaces does for u's query what net/http does only for its path. A bare
+// space would break the request line.
+func escapeSpaces(u *url.URL) { u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") }
+
+// checkHeader refuses what cannot be sent as it stands (RFC 9110, section 5).
+func checkHeader(h http.Header) error {
+	notToken := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }
+	notText := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
+	for key, values := range h {
+		if key == "" || strings.ContainsFunc(key, notToken) {
+			return fmt.Errorf("%w: a header's name is malformed", ErrBadRequest)
+		}
+		for _, v := range values {
+			if strings.ContainsFunc(v, notText) {
+				return fmt.Errorf("%w: header %s has a control character", ErrBadRequest, key)
+			}
+		}
+	}
+	return nil
 }

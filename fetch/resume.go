@@ -89,7 +89,7 @@ type byteRange struct{ start, end, size int64 }
 // parseContentRange reads "bytes first-last/size" (RFC 9110, section 14.4). It
 // refuses an unknown size, which would leave no way to tell when to stop.
 func parseContentRange(s string) (byteRange, bool) {
-	s, ok := strings.CutPrefix(s, "bytes ")
+	s, ok := strings.CutPrefix(strings.ToLower(s), "bytes ")
 	firstText, s, _ := strings.Cut(s, "-")
 	lastText, sizeText, _ := strings.Cut(s, "/")
 	number := func(text string) int64 {

@@ -212,15 +212,15 @@ func TestUnreliableServer(t *testing.T) {
 }
 
 func FuzzContentRange(f *testing.F) {
-	for _, s := range []string{"bytes 0-4/10", "bytes 5-4/10", "bytes 0-10/10", "bytes 0-4/*", "bytes */10", "bytes +1-4/9", "bytes 0-1/9223372036854775808"} {
+	for _, s := range []string{"bytes 0-4/10", "Bytes 0-4/10", "bytes 5-4/10", "bytes 0-10/10", "bytes 0-4/*", "bytes */10", "bytes +1-4/9", "bytes 0-1/9223372036854775808"} {
 		f.Add(s)
 	}
-	grammar := regexp.MustCompile(`^bytes (\d+)-(\d+)/(\d+)$`)
+	grammar := regexp.MustCompile(`^[Bb][Yy][Tt][Ee][Ss] (\d+)-(\d+)/(\d+)$`)
 	f.Fuzz(func(t *testing.T, s string) {
 		var want byteRange
 		var first, last, size int64
 		if grammar.MatchString(s) {
-			if _, err := fmt.Sscanf(s, "bytes %d-%d/%d", &first, &last, &size); err == nil && first <= last && last < size {
+			if _, err := fmt.Sscanf(strings.ToLower(s), "bytes %d-%d/%d", &first, &last, &size); err == nil && first <= last && last < size {
 				want = byteRange{first, last + 1, size}
 			}
 		}

@@ -77,8 +77,13 @@ func run(ctx context.Context, requests iter.Seq[Request], opts *Options, s sink,
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	r := &runner{ctx: ctx, sink: s, queue: newQueue(opts.Concurrency, opts.PerHost), outcomes: make(chan outcome, opts.Concurrency)}
-	r.backlog = make(chan func(), maxBacklog)
+	r := &runner{
+		ctx:      ctx,
+		sink:     s,
+		queue:    newQueue(opts.Concurrency, opts.PerHost),
+		backlog:  make(chan func(), maxBacklog),
+		outcomes: make(chan outcome, opts.Concurrency),
+	}
 	context.AfterFunc(ctx, r.queue.stop)
 	client := newClient(opts)
 
@@ -152,7 +157,7 @@ func (r *runner) supervise(c *client, opts *Options) {
 		}
 	})
 	for range opts.Concurrency {
-		workers.Go(func() { r.work(&worker{client: c, opts: opts, ctx: r.ctx}) })
+		workers.Go(func() { r.work(newWorker(r.ctx, c, opts)) })
 	}
 	workers.Wait()
 	close(r.backlog)

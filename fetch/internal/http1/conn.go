@@ -2,7 +2,9 @@ package http1
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -89,6 +91,18 @@ func (c *conn) exchange(req *http.Request) (*http.Response, error) {
 	}
 }
 
+// unread returns what has been taken from the socket and not yet used.
+func (c *conn) unread() []byte {
+	if _, ok := c.raw.(*tls.Conn); ok {
+		// Past its deadline, a read gives only the records that TLS already has.
+		_ = c.raw.SetReadDeadline(time.Unix(1, 0))
+		_, _ = c.r.Peek(1)
+		_ = c.raw.SetReadDeadline(time.Time{})
+	}
+	b, _ := c.r.Peek(c.r.Buffered())
+	return b
+}
+
 // explain blames the context for the errors that come of its closing a connection.
 func explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
@@ -137,8 +151,8 @@ func (b *body) Read(p []byte) (int, error) {
 }
 
 func (b *body) end() {
-	surplus, _ := b.conn.r.Peek(b.conn.r.Buffered())
-	if len(surplus) == 0 || string(surplus) == "\r\n" { // some old servers end every reply so
+	surplus := b.conn.unread()
+	if 2*bytes.Count(surplus, []byte("\r\n")) == len(surplus) { // blank lines may be ignored (RFC 9112, section 9.2)
 		b.release(io.EOF, b.reusable && len(surplus) == 0)
 	} else {
 		b.release(ErrOverlong, false)

@@ -3,7 +3,7 @@
 //
 // Requests are written and replies parsed by net/http. What is left out is the
 // two goroutines that its Transport runs for each connection, whose hand-offs
-// take a quarter of the CPU time of a small download. Reading the connection
+// take over a quarter of the CPU time of a small download. Reading the connection
 // itself also lets this transport notice a body that runs past its stated length.
 package http1
 
@@ -14,7 +14,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,9 +21,15 @@ import (
 	"unicode/utf8"
 )
 
-// maxIdleTime is below the usual time after which a gateway silently forgets a
-// connection.
-const maxIdleTime = 30 * time.Second
+const (
+	// maxIdleTime is below the usual time after which a gateway silently forgets
+	// a connection.
+	maxIdleTime = 30 * time.Second
+
+	// maxHandshakeTime ends the handshakes that net/http carries on with after
+	// their requests have been cancelled.
+	maxHandshakeTime = time.Minute
+)
 
 // A Transport is an [http.RoundTripper]. Requests that it does not cover, such
 // as those through a proxy, go to net/http's own.
@@ -42,6 +47,8 @@ type origin struct{ scheme, host string }
 
 // NewTransport returns a transport that keeps up to maxIdle unused connections.
 func NewTransport(maxIdle int) *Transport {
+	var protocols http.Protocols
+	protocols.SetHTTP1(true) // HTTP/2 buffers up to 4 MiB for each download
 	return &Transport{
 		maxIdle: maxIdle,
 		tls: &tls.Config{
@@ -50,6 +57,8 @@ func NewTransport(maxIdle int) *Transport {
 		},
 		general: &http.Transport{
 			Proxy:                  http.ProxyFromEnvironment,
+			Protocols:              &protocols,
+			TLSHandshakeTimeout:    maxHandshakeTime,
 			MaxIdleConns:           maxIdle,
 			MaxIdleConnsPerHost:    maxIdle,
 			IdleConnTimeout:        maxIdleTime,
@@ -64,9 +73,9 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return t.general.RoundTrip(req)
 	}
 	to := origin{req.URL.Scheme, req.URL.Host}
-	if c := t.takeIdle(to); c != nil {
-		// Nothing watches an idle connection, so the server may have closed it
-		// or said goodbye with a 408. A GET is safe to send again.
+	if c := t.takeQuiet(to); c != nil {
+		// The server may be closing it at this moment, perhaps with a 408. A GET
+		// is safe to send again.
 		resp, err := c.roundTrip(req)
 		switch {
 		case err == nil && resp.StatusCode == http.StatusRequestTimeout:
@@ -84,7 +93,7 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (t *Transport) covers(req *http.Request) bool {
 	u := req.URL
-	if runtime.GOOS == "js" || req.Method != http.MethodGet || req.Body != nil || u.Scheme != "http" && u.Scheme != "https" {
+	if !canPoll || req.Method != http.MethodGet || req.Body != nil || u.Scheme != "http" && u.Scheme != "https" {
 		return false
 	}
 	if u.Host == "" || strings.ContainsFunc(u.Host, func(r rune) bool { return r >= utf8.RuneSelf }) {
@@ -112,6 +121,18 @@ func (t *Transport) dial(ctx context.Context, u *url.URL) (net.Conn, error) {
 		return nil, http.ErrSchemeMismatch
 	}
 	return c, err
+}
+
+// takeQuiet returns an idle connection that is fit for a request, or nil. Bytes
+// that nobody asked for must not pass for a reply (RFC 9112, section 9.2).
+func (t *Transport) takeQuiet(to origin) *conn {
+	for {
+		c := t.takeIdle(to)
+		if c == nil || isQuiet(c.raw) {
+			return c
+		}
+		c.close()
+	}
 }
 
 // takeIdle returns the most recently used connection to an origin, or nil.
