@@ -174,7 +174,7 @@ func (u *unit) visit(t types.Type, c condition, depth int) error {
 		u.part(c).structs = append(u.part(c).structs, made)
 	}
 	for _, f := range fields {
-		if strings.Contains(types.TypeString(f.Type, nil), "invalid type") || u.sys.Kind(f.Type) == reflect.Invalid {
+		if u.isInvalid(f.Type) {
 			return u.invalid(t, f.Name)
 		}
 		if err := u.visit(f.Type, c, depth+1); err != nil {
@@ -192,17 +192,7 @@ func (u *unit) covers(t *types.Named, c condition) bool {
 		return false
 	}
 	pkg := u.known[obj.Pkg().Path()]
-	return pkg != nil && (pkg.Module != nil || pkg == u.Package) && u.available(obj, c)
-}
-
-// available reports whether all builds that meet c have obj.
-func (u *unit) available(obj types.Object, c condition) bool {
-	pkg := u.known[obj.Pkg().Path()]
-	if pkg == nil {
-		return false
-	}
-	at := conditionAt(pkg, obj.Pos())
-	return at == condition{} || pkg == u.Package && at == c
+	return pkg != nil && pkg.Module != nil && u.available(obj, c)
 }
 
 func (u *unit) part(c condition) *part {
@@ -210,6 +200,14 @@ func (u *unit) part(c condition) *part {
 		u.parts[c] = &part{condition: c}
 	}
 	return u.parts[c]
+}
+
+// isInvalid reports whether t is, or is a pointer to or a collection of, a type that did not check.
+func (u *unit) isInvalid(t types.Type) bool {
+	if holder, ok := types.Unalias(t).(interface{ Elem() types.Type }); ok {
+		return u.isInvalid(holder.Elem())
+	}
+	return u.sys.Kind(t) == reflect.Invalid
 }
 
 func (u *unit) invalid(t types.Type, member string) error {
@@ -233,55 +231,3 @@ func (u *unit) noteEasyJSON(t types.Type) {
 
 // short names a type in a message.
 func (u *unit) short(t types.Type) string { return types.TypeString(t, types.RelativeTo(u.Types)) }
-
-// spellable reports whether the part for c can write out the name of t.
-func (u *unit) spellable(t types.Type, c condition) bool {
-	switch t := t.(type) {
-	case *types.Basic:
-		return t.Kind() != types.Invalid && t.Kind() != types.UnsafePointer && u.Types.Scope().Lookup(t.Name()) == nil
-	case *types.Map:
-		return u.spellable(t.Key(), c) && u.spellable(t.Elem(), c)
-	case interface{ Elem() types.Type }:
-		return u.spellable(t.Elem(), c)
-	case *types.Interface:
-		return t.Empty() && t.NumEmbeddeds() == 0
-	case *types.Struct:
-		for f := range t.Fields() {
-			if !f.Exported() && f.Pkg() != u.Types || !u.spellable(f.Type(), c) {
-				return false
-			}
-		}
-		return true
-	case namedOrAlias:
-		for arg := range t.TypeArgs().Types() {
-			if !u.spellable(arg, c) {
-				return false
-			}
-		}
-		return u.nameable(t.Obj(), c)
-	}
-	return false
-}
-
-type namedOrAlias interface {
-	Obj() *types.TypeName
-	TypeArgs() *types.TypeList
-}
-
-func (u *unit) nameable(obj *types.TypeName, c condition) bool {
-	switch pkg := obj.Pkg(); {
-	case pkg == nil:
-		return u.Types.Scope().Lookup(obj.Name()) == nil
-	case obj.Parent() != pkg.Scope() || strings.HasPrefix(obj.Name(), "_Ctype_"):
-		return false
-	case pkg != u.Types && (!obj.Exported() || !mayImport(u.PkgPath, pkg.Path())):
-		return false
-	}
-	return u.available(obj, c)
-}
-
-// mayImport applies the go command's rule for internal packages.
-func mayImport(from, path string) bool {
-	at := strings.LastIndex("/"+path+"/", "/internal/")
-	return at < 0 || at > 0 && strings.HasPrefix(from+"/", path[:at])
-}

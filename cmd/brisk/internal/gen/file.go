@@ -26,6 +26,7 @@ type writer struct {
 	body    bytes.Buffer
 	imports map[string]string // names by path
 	taken   map[string]bool   // names that the file declares
+	tried   map[string]int    // how many numbered forms of a name are taken
 	suffix  string            // keeps its functions apart from those of the package's other files
 	support string            // the name that it gives package gensupport
 	list    string            // the name of its function that lists the types
@@ -39,8 +40,9 @@ func (w *writer) line(format string, args ...any) {
 // declare returns a name like the given one that is free in the package.
 func (w *writer) declare(name string) string {
 	free := name
-	for n := 2; w.taken[free] || w.Types.Scope().Lookup(free) != nil || types.Universe.Lookup(free) != nil; n++ {
-		free = name + strconv.Itoa(n)
+	for w.taken[free] || w.Types.Scope().Lookup(free) != nil {
+		w.tried[name]++
+		free = name + strconv.Itoa(1+w.tried[name])
 	}
 	w.taken[free] = true
 	return free
@@ -89,7 +91,7 @@ func (w *writer) title(t types.Type) string {
 
 // render returns the text of a part's file.
 func (u *unit) render(p *part) ([]byte, error) {
-	w := &writer{unit: u, imports: map[string]string{}, taken: map[string]bool{}}
+	w := &writer{unit: u, imports: map[string]string{}, taken: map[string]bool{}, tried: map[string]int{}}
 	if p.file != "" {
 		w.suffix = "_" + identifier(strings.TrimSuffix(p.file, ".go"))
 	}

@@ -15,9 +15,11 @@ func archive(name string) string { return string(must(os.ReadFile("testdata/" + 
 func TestCommittedOutputIsFresh(t *testing.T) {
 	m := newModule(t, "")
 	m.dir = checkout + "/gensupport/internal/corpus"
-	text := must(gen.Source(m.dir, nil))
-	m.equal(string(text), strings.ReplaceAll(m.read(gen.FileName), "\r\n", "\n"))
-	m.equal(string(must(format.Source(text))), string(text))
+	files, _, err := (&gen.Job{Dir: m.dir}).Generate(t.Context())
+	if err != nil || len(files) != 1 || files[0].Stale {
+		t.Fatalf("got %d files and the error %v; want one that is not stale", len(files), err)
+	}
+	m.equal(string(must(format.Source(files[0].Text))), string(files[0].Text))
 }
 
 func TestVendoredProgramThroughEdits(t *testing.T) {
@@ -86,11 +88,26 @@ func TestNarrowing(t *testing.T) {
 	covers(gen.Job{Types: []string{"B"}}, "B")
 }
 
+func TestNamedTypesLeaveOtherPackagesAlone(t *testing.T) {
+	m := newModule(t, small+"-- d/d.go --\npackage d\n\ntype D struct{ N int }\n")
+	m.generate(gen.Job{Patterns: []string{"./..."}})
+	stale, _ := m.generate(gen.Job{Patterns: []string{"./..."}, Types: []string{"A"}})
+	m.equal(stale, gen.FileName)
+	m.equal(m.covered("d/"+gen.FileName), "D")
+}
+
+func TestTagsAreNotTakenForErrors(t *testing.T) {
+	m := newModule(t, "-- a.go --\npackage a\ntype A struct{ In []struct{ N int `message:\"invalid type\"` } }\n")
+	stale, _ := m.generate(gen.Job{})
+	m.equal(stale, gen.FileName)
+}
+
 func TestClearErrors(t *testing.T) {
 	m := newModule(t, small)
 	m.refuses(gen.Job{Types: []string{"A", "Typo"}}, "no type named Typo")
 	m.refuses(gen.Job{Patterns: []string{"./nowhere"}}, "nowhere")
 	m.refuses(gen.Job{Patterns: []string{"image"}}, "is a dependency")
+	m.refuses(gen.Job{Patterns: []string{"a.go"}}, "instead of files")
 	m.write(gen.FileName, "package a // by hand\n")
 	m.refuses(gen.Job{}, "was not written by brisk gen")
 	m.edit("a.go", "[]*B", "[]*Typo")
