@@ -2,11 +2,15 @@
 // the packages below it, starting with [github.com/briskgo/brisk/json].
 package brisk
 
-import "embed"
+import (
+	"embed"
 
-// Source holds the source of json, gensupport and what they import. With it the
-// brisk command can build benchmarks in a module that does not depend on brisk.
-// Programs have no use for it.
+	"github.com/briskgo/brisk/internal/source"
+)
+
+// Only a package in this folder can embed those below it.
 //
 //go:embed go.mod go.sum json/*.go gensupport/*.go internal/*/*.go internal/*/*.s internal/*/*.h
-var Source embed.FS
+var files embed.FS
+
+func init() { source.Files = files }

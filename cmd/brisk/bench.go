@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -33,11 +30,9 @@ need not depend on brisk. None of your files is changed.`,
 			if err := checkBenchFlags(cmd, c, files); err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
 			c.Files = files
 			c.Stdin, c.Stdout, c.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-			return measure.Run(ctx, c)
+			return measure.Run(cmd.Context(), c)
 		},
 	}
 	f := cmd.Flags()

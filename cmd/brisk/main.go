@@ -7,10 +7,12 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/briskgo/brisk/cmd/brisk/internal/vetrun"
 )
 
 func main() {
-	serveVetTool()
+	vetrun.ServeTool() // before any other parsing of flags
 	if err := newRootCommand().Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "brisk:", err)
 		os.Exit(1)

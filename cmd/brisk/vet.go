@@ -13,10 +13,6 @@ import (
 	"github.com/briskgo/brisk/vet"
 )
 
-// serveVetTool answers "go vet -vettool" and exits, or returns if the command
-// line is not go vet's. It must run before any other parsing of flags.
-func serveVetTool() { vetrun.ServeTool() }
-
 type vetCommand struct {
 	job               vetrun.Job
 	fix, diff, asJSON bool

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/parser"
-	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,7 +34,7 @@ type builder struct {
 // goPackage is part of what "go list" prints.
 type goPackage struct {
 	Name, ImportPath, Dir string
-	Module                *struct{ Path, Dir string }
+	Module                *struct{ Sum string } // only a downloaded one has a sum
 	Error                 *struct{ Err string }
 }
 
@@ -53,7 +53,7 @@ func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 	if s.platform, err = b.prepare(ctx); err != nil {
 		return stop, err
 	}
-	s.title = b.Type
+	s.title = strings.Join(strings.Fields(b.Type), " ")
 	if s.subjects, err = b.buildAll(ctx, s.progress.step); err != nil {
 		return stop, err
 	}
@@ -80,7 +80,12 @@ func (b *builder) prepare(ctx context.Context) (platform string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("--type %q is not a Go type: %w", b.Type, err)
 	}
-	b.Type, b.declared = types.ExprString(expr), declaredIn(expr)
+	for n := range ast.Preorder(expr) {
+		if _, ok := n.(*ast.SelectorExpr); ok {
+			return "", fmt.Errorf("--type %s names another package: give your package with --pkg and the type without a prefix, or %s", b.Type, aliasHint)
+		}
+	}
+	b.declared = declaredIn(expr)
 	if err := b.findPackage(ctx); err != nil {
 		return "", err
 	}
@@ -91,8 +96,11 @@ func (b *builder) prepare(ctx context.Context) (platform string, err error) {
 		return "", err
 	}
 	out, err := b.goCommand(ctx, "env", "GOVERSION", "GOOS", "GOARCH")
-	return strings.Replace(strings.Replace(strings.TrimSpace(string(out)), "\n", " ", 1), "\n", "/", 1), err
+	release, target, _ := strings.Cut(string(out), "\n")
+	return release + " " + strings.Join(strings.Fields(target), "/"), err
 }
+
+const aliasHint = "declare an alias in a package of yours (type T = other.T), and name that"
 
 func (b *builder) findPackage(ctx context.Context) error {
 	pattern := b.Package
@@ -110,6 +118,8 @@ func (b *builder) findPackage(ctx context.Context) error {
 		return fmt.Errorf("finding package %s: %s (--pkg names the package that declares the type)", b.Package, b.pkg.Error.Err)
 	case b.pkg.Module == nil:
 		return fmt.Errorf("package %s is not in a module", b.Package)
+	case b.pkg.Module.Sum != "": // go allows no overlay in the module cache
+		return fmt.Errorf("package %s is a dependency: %s", b.Package, aliasHint)
 	}
 	return nil
 }
@@ -187,7 +197,7 @@ func (b *builder) build(ctx context.Context, name string) (string, error) {
 		return program, nil
 	}
 	if m := typeError.FindStringSubmatch(err.Error()); m != nil {
-		return "", fmt.Errorf("--type %s: %s in package %s (write the type as that package would, and name the package with --pkg)", b.Type, m[1], b.pkg.ImportPath)
+		return "", fmt.Errorf("--type %s: %s in package %s (--pkg names the package that declares the type)", b.Type, m[1], b.pkg.ImportPath)
 	}
 	return "", fmt.Errorf("building the harness: %w", err)
 }

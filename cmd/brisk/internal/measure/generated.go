@@ -69,10 +69,17 @@ func (b *builder) buildGenerated(ctx context.Context, files []gen.File) *subject
 
 // declaredIn lists the names in a type expression that its package must declare.
 func declaredIn(expr ast.Expr) (names []string) {
-	for n := range ast.Preorder(expr) {
-		if id, ok := n.(*ast.Ident); ok && types.Universe.Lookup(id.Name) == nil {
-			names = append(names, id.Name)
+	ast.Inspect(expr, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Field:
+			names = append(names, declaredIn(n.Type)...)
+			return false
+		case *ast.Ident:
+			if types.Universe.Lookup(n.Name) == nil {
+				names = append(names, n.Name)
+			}
 		}
-	}
+		return true
+	})
 	return names
 }

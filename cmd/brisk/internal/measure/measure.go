@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
@@ -55,30 +58,33 @@ type session struct {
 }
 
 // Run checks the libraries, times them and prints the results.
-func Run(ctx context.Context, c Config) error {
+func Run(ctx context.Context, c Config) (err error) {
 	s := &session{Config: c, progress: newProgress(c.Stderr)}
 	defer s.progress.clear()
-	err := s.run(ctx)
-	if ctx.Err() != nil {
-		return errors.New("interrupted")
-	}
-	return err
-}
-
-func (s *session) run(ctx context.Context) (err error) {
 	if s.docs, err = readDocuments(s.Files, s.Stdin); err != nil {
 		return err
 	}
 	s.timed = thin(s.docs, maxTimedBytes)
 	if s.Type == "" {
 		s.useOwnTypes()
-	} else {
-		stop, err := s.useHarness(ctx)
-		defer stop()
-		if err != nil {
-			return err
-		}
+		return s.measure(ctx)
 	}
+
+	// Only a harness leaves anything to clean up. Until here a signal ends the program at once.
+	ctx, restore := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer restore()
+	stop, err := s.useHarness(ctx)
+	defer stop()
+	if err == nil {
+		err = s.measure(ctx)
+	}
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+func (s *session) measure(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{s.check, s.timeRounds, s.timeFirstCalls} {
 		if err := step(ctx); err != nil {
 			return err

@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"fmt"
+	"go/parser"
 	"io"
 	"io/fs"
 	"maps"
@@ -18,8 +19,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/briskgo/brisk"
 	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
+	"github.com/briskgo/brisk/internal/source"
 )
 
 func run(t *testing.T, c Config) (string, error) {
@@ -48,18 +49,22 @@ func TestSampleAndBenchstatFile(t *testing.T) {
 	mustMatch(t, out, `^60 documents`, `^Decode +MB/s`, `^Encode +MB/s`, `^encoding/json +[\d.]+ █+ +\d+ +[\d.]+$`,
 		`^brisk +[\d.]+ █+ +\d+ +[\d.]+  (no clear difference|[\d.]+x \([\d.]+-[\d.]+\))$`)
 
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	mustHaveRounds(t, file, "std", "brisk")
+}
+
+// mustHaveRounds reads a file as benchstat does.
+func mustHaveRounds(t *testing.T, file string, libraries ...string) {
+	t.Helper()
 	rounds := map[string]int{}
-	for r := benchfmt.NewReader(strings.NewReader(string(text)), file); r.Scan(); {
-		if result, ok := r.Result().(*benchfmt.Result); ok && len(result.Values) == 4 {
+	for files := (benchfmt.Files{Paths: []string{file}}); files.Scan(); {
+		if result, ok := files.Result().(*benchfmt.Result); ok && len(result.Values) == 4 {
 			rounds[result.Name.String()]++
 		}
 	}
-	if len(rounds) != 4 || rounds["Decode/lib=std"] < minRounds || rounds["Encode/lib=brisk"] < minRounds {
-		t.Errorf("got the rounds %v", rounds)
+	if len(rounds) != 2*len(libraries) || slices.ContainsFunc(libraries, func(lib string) bool {
+		return min(rounds["Decode/lib="+lib], rounds["Encode/lib="+lib]) < minRounds
+	}) {
+		t.Errorf("got the rounds %v, want some for each of %v", rounds, libraries)
 	}
 }
 
@@ -87,12 +92,12 @@ func enter(t *testing.T, files map[string]string) {
 	if target, _ := exec.Command("go", "env", "GOARCH", "GOHOSTARCH").Output(); len(slices.Compact(strings.Fields(string(target)))) != 1 {
 		t.Skip("go builds for another machine")
 	}
-	source := fstest.MapFS{}
+	tree := fstest.MapFS{}
 	for name, text := range files {
-		source[name] = &fstest.MapFile{Data: []byte(text)}
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	dir := filepath.Join(t.TempDir(), "with space")
-	if err := os.CopyFS(dir, source); err != nil {
+	if err := os.CopyFS(dir, tree); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
@@ -143,7 +148,7 @@ func main() { panic("main must not run") }
 // The module is old, has a private dependency in its vendor folder and knows
 // nothing of brisk.
 func TestUnexportedTypeInPackageMain(t *testing.T) {
-	profiles := t.TempDir()
+	profiles, rounds := t.TempDir(), filepath.Join(t.TempDir(), "rounds.txt")
 	enter(t, map[string]string{
 		"go.mod":                              "module example.com/shop\n\ngo 1.18\n\nrequire private.invalid/text v1.0.0\n",
 		"vendor/modules.txt":                  "# private.invalid/text v1.0.0\n## explicit; go 1.18\nprivate.invalid/text\n",
@@ -152,10 +157,11 @@ func TestUnexportedTypeInPackageMain(t *testing.T) {
 		"main_test.go":                        "package main\n\nfunc TestMain() { does not compile }\n",
 		"orders.jsonl":                        strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift"}`+"\n", 5),
 	})
-	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Time: 60 * time.Millisecond})
+	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Benchstat: rounds, Time: 60 * time.Millisecond})
 	if err != nil {
 		t.Fatal(err)
 	}
+	mustHaveRounds(t, rounds, "std", "brisk", "brisk-gen")
 	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk  .* [\d.]+ [µm]s  `, `^brisk gen +[\d.]+ █`,
 		`\(\*money\)\.UnmarshalJSON takes \d+% of the time to decode, for order\.Total\.`,
 		`order\.Labels is a map\[string\]string, but all 5 seen use only 2 keys \("colour", "size"\)`,
@@ -184,6 +190,8 @@ func TestMistakesInAWorkspace(t *testing.T) {
 		{"app", "Parcel", "parcels.jsonl", `^parcels.jsonl:2:11: does not fit Parcel: .*/Weight`},
 		{"./app", "Parcel", "list.json", `try --type '\[\]Parcel'$`},
 		{"./app", "Packet", "list.json", `undefined: Packet in package example.com/app`},
+		{"./app", "[]unit.Grams", "list.json", `names another package: .* declare an alias`},
+		{"golang.org/x/mod/module", "Version", "list.json", `is a dependency: declare an alias`},
 		{"./app", "Parcel) }", "list.json", `is not a Go type`},
 		{"./app/...", "Parcel", "list.json", `exactly one package`},
 		{"./nowhere", "Parcel", "list.json", `finding package ./nowhere`},
@@ -192,6 +200,45 @@ func TestMistakesInAWorkspace(t *testing.T) {
 		_, err := run(t, Config{Package: c.pkg, Type: c.typ, Files: []string{c.file}})
 		mustMatch(t, fmt.Sprint(err), c.want)
 	}
+}
+
+func TestStructLiteralKeepsItsTags(t *testing.T) {
+	enter(t, map[string]string{"go.mod": "module example.com/a\n\ngo 1.26\n", "a.go": "package a\n", "a.json": `{"n":"one"}`})
+	_, err := run(t, Config{Type: "struct{ Count int `json:\"n\"` }", Files: []string{"a.json"}})
+	mustMatch(t, fmt.Sprint(err), `^a.json:1:6: does not fit`)
+}
+
+func TestFieldNamesAreNotTakenForTypes(t *testing.T) {
+	expr, err := parser.ParseExpr("map[Key]struct{ A, B Page[int]; Embedded }")
+	if got := fmt.Sprint(declaredIn(expr), err); got != "[Key Page Embedded] <nil>" {
+		t.Error("got", got)
+	}
+}
+
+// TestPeers has a type that jsoniter alone gets wrong.
+func TestPeers(t *testing.T) {
+	if os.Getenv("CI") == "" {
+		t.Skip("downloads and compiles the peers; set CI to run it")
+	}
+	enter(t, map[string]string{
+		"go.mod": "module example.com/a\n\ngo 1.26\n",
+		"a.json": "[1]\n",
+		"a.go": `package a
+
+import ("bytes"; "runtime/debug")
+
+type caller bool
+
+func (c *caller) UnmarshalJSON([]byte) error {
+	*c = caller(bytes.Contains(debug.Stack(), []byte("json-iterator")))
+	return nil
+}`,
+	})
+	out, err := run(t, Config{Type: "[]caller", Files: []string{"a.json"}, Peers: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustMatch(t, out, `^sonic +[\d.]+ █`, `^goccy +[\d.]+ █`, `^jsoniter was not timed\. a.json:1:1: decodes to another value$`)
 }
 
 func TestSourceHoldsAllThatJSONIsBuiltFrom(t *testing.T) {
@@ -205,7 +252,7 @@ func TestSourceHoldsAllThatJSONIsBuiltFrom(t *testing.T) {
 			t.Skip("go list:", err)
 		}
 		for file := range strings.FieldsSeq(string(out)) {
-			if _, err := fs.Stat(brisk.Source, strings.TrimPrefix(file, briskModule+"/")); err != nil && !strings.HasPrefix(file, cpuModule+"/") {
+			if _, err := fs.Stat(source.Files, strings.TrimPrefix(file, briskModule+"/")); err != nil && !strings.HasPrefix(file, cpuModule+"/") {
 				t.Errorf("%s is not embedded", file)
 			}
 		}

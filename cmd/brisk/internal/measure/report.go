@@ -87,6 +87,9 @@ func size(n int) string {
 	return benchunit.Scale(float64(n), benchunit.Decimal) + "B"
 }
 
+// oneWord fits a row's name into a benchmark's, which a space would end and a slash divide.
+var oneWord = strings.NewReplacer(harness.Std, "std", " ", "-")
+
 // writeBenchstat writes a line for each round, in which an operation is one document.
 func (s *session) writeBenchstat() error {
 	var out bytes.Buffer
@@ -97,7 +100,7 @@ func (s *session) writeBenchstat() error {
 	}
 	for _, dir := range directions {
 		for _, sub := range s.sound() {
-			name := fmt.Sprintf("%s/lib=%s", dir, strings.ReplaceAll(sub.name, harness.Std, "std"))
+			name := fmt.Sprintf("%s/lib=%s", dir, oneWord.Replace(sub.name))
 			for _, r := range sub.rounds[dir] {
 				calls := float64(r.Calls)
 				err := w.Write(&benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: int(r.Calls), Values: []benchfmt.Value{

@@ -14,7 +14,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/briskgo/brisk"
+	_ "github.com/briskgo/brisk" // fills source.Files
+	"github.com/briskgo/brisk/internal/source"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -76,7 +77,7 @@ func (b *builder) makeWorkspace(ctx context.Context) error {
 }
 
 func ownModFile() (*modfile.File, error) {
-	text, err := brisk.Source.ReadFile("go.mod")
+	text, err := source.Files.ReadFile("go.mod")
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +157,7 @@ func (b *builder) harnessFiles(goVersion string) (map[string][]byte, error) {
 // addBriskFiles adds the built-in copy of the library. Its go.mod leaves out the
 // requirements of other packages, which could raise the user's versions.
 func addBriskFiles(files map[string][]byte, own *modfile.File) error {
-	if err := addFiles(files, brisk.Source, ".", "_brisk"); err != nil {
+	if err := addFiles(files, source.Files, ".", "_brisk"); err != nil {
 		return err
 	}
 	cpu := own.Require[slices.IndexFunc(own.Require, func(r *modfile.Require) bool { return r.Mod.Path == cpuModule })].Mod
@@ -164,11 +165,11 @@ func addBriskFiles(files map[string][]byte, own *modfile.File) error {
 	return nil
 }
 
-// addFiles adds what source has under from, but for tests, as files under to.
-func addFiles(files map[string][]byte, source fs.FS, from, to string) error {
-	return fs.WalkDir(source, from, func(name string, entry fs.DirEntry, err error) error {
+// addFiles adds what tree has under from, but for tests, as files under to.
+func addFiles(files map[string][]byte, tree fs.FS, from, to string) error {
+	return fs.WalkDir(tree, from, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasSuffix(name, "_test.go") {
-			files[path.Join(to, strings.TrimPrefix(name, from+"/"))], err = fs.ReadFile(source, name)
+			files[path.Join(to, strings.TrimPrefix(name, from+"/"))], err = fs.ReadFile(tree, name)
 		}
 		return err
 	})

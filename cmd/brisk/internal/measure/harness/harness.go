@@ -154,8 +154,10 @@ const liveHeap = 16 << 20
 // time runs on one processor, so that a library pays for the garbage collection
 // that it causes instead of leaving that to an idle core.
 func (w *Worker) time(lib Library, dir Direction, length time.Duration) (r Round, err error) {
-	if err := w.decodeAll(libraries[Std]); err != nil {
-		return r, err
+	if dir == Encode {
+		if err := w.decodeAll(libraries[Std]); err != nil {
+			return r, err
+		}
 	}
 	if w.heap == nil {
 		w.heap = make([]byte, liveHeap)
