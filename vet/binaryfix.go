@@ -59,8 +59,9 @@ func (c *checker) canAppend(call *ast.CallExpr, w, order, value ast.Expr) bool {
 	if v := c.info.FileVersions[file]; v != "" && version.Compare(v, "go1.21") < 0 {
 		return false // before AvailableBuffer
 	}
-	if slices.ContainsFunc(file.Comments, func(g *ast.CommentGroup) bool { return within(g.Pos(), call) }) {
-		return false
+	next, _ := slices.BinarySearchFunc(file.Comments, call.Pos(), func(g *ast.CommentGroup, pos token.Pos) int { return int(g.Pos() - pos) })
+	if next < len(file.Comments) && within(file.Comments[next].Pos(), call) {
+		return false // the comment would be lost
 	}
 	writer, endian := typeName(c.typeOf(w)), c.variable(order)
 	return (writer == "bytes.Buffer" || writer == "bufio.Writer") &&
@@ -99,7 +100,8 @@ func (c *checker) asUnsigned(value ast.Expr) (bits int64, text string, edits []a
 		return bits, text, nil
 	case basic.Info()&types.IsInteger != 0:
 		// A negative constant does not convert.
-		if (known == nil || constant.Sign(known) >= 0) && c.lookup(unsigned, value.Pos()) == types.Universe.Lookup(unsigned) {
+		if (known == nil && !contains(value, c.shiftsConstant) || known != nil && constant.Sign(known) >= 0) &&
+			c.lookup(unsigned, value.Pos()) == types.Universe.Lookup(unsigned) {
 			return bits, unsigned + "(" + text + ")", nil
 		}
 	case t == basic && basic.Info()&types.IsFloat != 0:
@@ -109,6 +111,13 @@ func (c *checker) asUnsigned(value ast.Expr) (bits int64, text string, edits []a
 		}
 	}
 	return 0, "", nil
+}
+
+// shiftsConstant reports whether n is like 'a'<<i, where a conversion around it
+// may change the type of the constant, and so the result.
+func (c *checker) shiftsConstant(n ast.Node) bool {
+	shift, ok := n.(*ast.BinaryExpr)
+	return ok && (shift.Op == token.SHL || shift.Op == token.SHR) && c.info.Types[shift.X].Value != nil && c.info.Types[shift].Value == nil
 }
 
 // importMath returns the edits that make "math" name that package at pos.

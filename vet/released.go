@@ -39,6 +39,8 @@ type release struct {
 
 	// guards are the variables that may record whether the release has happened.
 	guards map[*types.Var]bool
+	// captures are the places that closures in the function assign to.
+	captures []place
 	// stores holds the assignment that last put pooled memory in each place.
 	stores map[place]ast.Node
 
@@ -88,6 +90,7 @@ func (c *checker) newRelease(cur inspector.Cursor, e ast.Expr) *release {
 		r.function = enclosingFunction(r.stmt)
 	}
 	r.deferred = is[*ast.DeferStmt](r.stmt.Node())
+	r.findCaptures()
 	if is[*ast.GoStmt](r.stmt.Node()) || r.closureAssigns(pooled) && !r.late {
 		return nil
 	}
@@ -103,19 +106,23 @@ func enclosingFunction(cur inspector.Cursor) inspector.Cursor {
 	panic("vet: statement outside any function")
 }
 
-// closureAssigns reports whether a closure in the function assigns to p, which
-// can happen at points that the function's own control flow does not show.
-func (r *release) closureAssigns(p place) bool {
+// findCaptures collects the places that closures in the function assign to.
+func (r *release) findCaptures() {
 	for cur, assign := range nodes[*ast.AssignStmt](r.function) {
-		if enclosingFunction(cur) != r.function && slices.ContainsFunc(assign.Lhs, func(lhs ast.Expr) bool {
-			assigned, ok := r.placeOf(lhs)
-			return ok && p.isPartOf(assigned)
-		}) {
-			return true
+		if enclosingFunction(cur) == r.function {
+			continue
+		}
+		for _, lhs := range assign.Lhs {
+			if p, ok := r.placeOf(lhs); ok {
+				r.captures = append(r.captures, p)
+			}
 		}
 	}
-	return false
 }
+
+// closureAssigns reports whether a closure in the function assigns to p, which
+// can happen at points that the function's own control flow does not show.
+func (r *release) closureAssigns(p place) bool { return slices.ContainsFunc(r.captures, p.isPartOf) }
 
 // findGuards collects the variables that decide whether a conditional release
 // runs, and those that are set beside it. Code that tests one of them later is

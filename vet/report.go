@@ -52,47 +52,6 @@ func isGenerated(file *ast.File) bool {
 	return ast.IsGenerated(file)
 }
 
-// silenced reports whether a brisk:ignore comment for this check covers pos.
-func (c *checker) silenced(file *ast.File, pos token.Pos) bool {
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && within(pos, fn) && c.ignores(fn.Doc) {
-			return true
-		}
-	}
-	line := c.line(pos)
-	for _, group := range file.Comments {
-		if !c.ignores(group) {
-			continue
-		}
-		if c.line(group.Pos()) == line || c.line(group.End()) == line-1 && !c.followsCode(file, group) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *checker) ignores(group *ast.CommentGroup) bool {
-	return group != nil && slices.ContainsFunc(group.List, func(comment *ast.Comment) bool {
-		words := strings.Fields(strings.TrimPrefix(comment.Text, "//"))
-		if len(words) == 0 || words[0] != "brisk:ignore" {
-			return false
-		}
-		return len(words) == 1 || slices.Contains(strings.Split(words[1], ","), c.pass.Analyzer.Name)
-	})
-}
-
-// followsCode reports whether a comment ends a line of code, and so speaks of
-// that line and not the next.
-func (c *checker) followsCode(file *ast.File, group *ast.CommentGroup) bool {
-	line := c.line(group.Pos())
-	for n := range ast.Preorder(file) {
-		if n.Pos() < group.Pos() && (c.line(n.Pos()) == line || c.line(n.End()) == line) {
-			return true
-		}
-	}
-	return false
-}
-
 func replace(n ast.Node, text string) analysis.TextEdit {
 	return analysis.TextEdit{Pos: n.Pos(), End: n.End(), NewText: []byte(text)}
 }

@@ -43,6 +43,7 @@ type checker struct {
 	scope scope
 
 	mentions map[types.Object][]inspector.Cursor // built by the first call of uses
+	ignored  map[*ast.File]map[int]bool          // the silenced lines of each file that has a finding
 }
 
 // define completes the description of an analyzer with the function that runs it.
@@ -51,7 +52,7 @@ func define(a *analysis.Analyzer, s scope, run func(*checker)) *analysis.Analyze
 	a.Requires = append(a.Requires, inspect.Analyzer)
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
-		run(&checker{pass: pass, info: pass.TypesInfo, root: root, scope: s})
+		run(&checker{pass: pass, info: pass.TypesInfo, root: root, scope: s, ignored: make(map[*ast.File]map[int]bool)})
 		return nil, nil
 	}
 	return a

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,7 +65,7 @@ func (v *vetCommand) run(cmd *cobra.Command, patterns []string) error {
 		if checkErr != nil {
 			return checkErr
 		}
-		return errors.Join(v.job.Diff(cmd.Context(), cmd.OutOrStdout()), vetSummary(findings))
+		return errors.Join(v.job.Diff(cmd.Context(), cmd.OutOrStdout()), vetrun.Summary(findings))
 	}
 	if v.fix && checkErr == nil {
 		if findings, err = v.job.Apply(cmd.Context(), findings); err != nil {
@@ -76,17 +75,5 @@ func (v *vetCommand) run(cmd *cobra.Command, patterns []string) error {
 	if err := errors.Join(checkErr, vetrun.Print(cmd.OutOrStdout(), findings, dir, v.asJSON)); err != nil {
 		return err
 	}
-	return vetSummary(findings)
-}
-
-// vetSummary returns the error that makes the command fail if there are findings.
-func vetSummary(findings []vetrun.Finding) error {
-	if len(findings) == 0 {
-		return nil
-	}
-	summary := vetrun.Count(len(findings))
-	if fixable := slices.DeleteFunc(findings, func(f vetrun.Finding) bool { return !f.Fixable }); len(fixable) > 0 {
-		summary += fmt.Sprintf(", of which --fix rewrites %d", len(fixable))
-	}
-	return errors.New(summary)
+	return vetrun.Summary(findings)
 }

@@ -54,3 +54,10 @@ func notRepeatedOrNotFixed(w io.Writer, all []sample, boxed any, block *[4096]by
 		}
 	}
 }
+
+// Within uint32(...), the constant would be unsigned.
+func shifted(b *bytes.Buffer) {
+	for i := range 8 {
+		binary.Write(b, binary.BigEndian, -'a'>>i) // want `encode it with binary.BigEndian.AppendUint32`
+	}
+}

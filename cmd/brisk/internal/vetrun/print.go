@@ -3,6 +3,7 @@ package vetrun
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -27,10 +28,29 @@ func Print(w io.Writer, findings []Finding, dir string, asJSON bool) error {
 	return out.Flush()
 }
 
-// Count says "1 finding" or "n findings".
-func Count(n int) string {
-	if n == 1 {
+// Summary returns the error that makes the command fail if there are findings.
+func Summary(findings []Finding) error {
+	if len(findings) == 0 {
+		return nil
+	}
+	if n := countFixable(findings); n > 0 {
+		return fmt.Errorf("%s, of which --fix rewrites %d", count(len(findings)), n)
+	}
+	return errors.New(count(len(findings)))
+}
+
+func countFixable(findings []Finding) (n int) {
+	for _, f := range findings {
+		if f.Fixable {
+			n++
+		}
+	}
+	return n
+}
+
+func count(findings int) string {
+	if findings == 1 {
 		return "1 finding"
 	}
-	return fmt.Sprint(n, " findings")
+	return fmt.Sprint(findings, " findings")
 }

@@ -47,8 +47,7 @@ func (j Job) Check(ctx context.Context) ([]Finding, error) {
 // Apply rewrites the code for those of Check's findings that have a fix, and
 // returns the findings that remain, at their new positions.
 func (j Job) Apply(ctx context.Context, findings []Finding) ([]Finding, error) {
-	remaining := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Fixable })
-	if len(remaining) == len(findings) {
+	if countFixable(findings) == 0 {
 		return findings, nil
 	}
 	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Fixable && f.Check == vet.ImportSwap.Name }) {
@@ -62,8 +61,11 @@ func (j Job) Apply(ctx context.Context, findings []Finding) ([]Finding, error) {
 	if err := j.goVet(ctx, io.Discard, "-fix"); err != nil {
 		return nil, err
 	}
-	fmt.Fprintln(j.Stderr, "brisk: fixed", Count(len(findings)-len(remaining)))
-	return j.Check(ctx)
+	remaining, err := j.Check(ctx)
+	if err == nil {
+		fmt.Fprintln(j.Stderr, "brisk: fixed", count(countFixable(findings)-countFixable(remaining)))
+	}
+	return remaining, err
 }
 
 // Diff writes to w, as a unified diff, what Apply would change. Call it once
@@ -135,7 +137,7 @@ func (j Job) toolchain(ctx context.Context) (string, error) {
 	}
 	// The type checker inside this program knows no later language than its own.
 	if built, _, _ := strings.Cut(runtime.Version(), " "); version.IsValid(built) && version.Compare(lang, version.Lang(built)) > 0 {
-		return "", fmt.Errorf("this brisk was built with %s and cannot read code for %s; install it again with\n\tGOTOOLCHAIN=%[2]s go install %[3]s/cmd/brisk@latest", built, name, modulePath)
+		return "", fmt.Errorf("this brisk was built with %s and cannot read code for %s; install it again with GOTOOLCHAIN=%[2]s", built, name)
 	}
 	return lang, nil
 }

@@ -184,6 +184,18 @@ func TestFixKeepsBehaviour(t *testing.T) {
 	}
 }
 
+// go vet fixes no file outside the main module.
+func TestOnlyAppliedFixesAreCounted(t *testing.T) {
+	job := newModule(t, "1.26\nrequire example.com/dep v1.0.0\nreplace example.com/dep => ./dep", "m.go", "package m\n\nvar M = make(map[bool]int, 100)\n",
+		"dep/go.mod", "module example.com/dep\n", "dep/dep.go", "package dep\n\nvar M = make(map[bool]int, 100)\n")
+	var stderr strings.Builder
+	job.Patterns, job.Stderr = []string{".", "example.com/dep"}, &stderr
+	remaining, err := job.Apply(t.Context(), check(t, job))
+	if err != nil || len(remaining) != 1 || !strings.Contains(stderr.String(), "fixed 1 finding") {
+		t.Errorf("Apply left %v, %v, and said %q", remaining, err, stderr.String())
+	}
+}
+
 func TestNoFixThatTheModulesGoVersionLacks(t *testing.T) {
 	findings := check(t, newModule(t, "1.20", "main.go", numbersSource))
 	if len(findings) != 7 || slices.ContainsFunc(findings, func(f Finding) bool { return f.Fixable }) {
@@ -245,6 +257,20 @@ func TestCommandsAreNotTakenForToolCalls(t *testing.T) {
 	for _, line := range []string{"", "vet ./...", "--help", "fetch http://localhost/a.cfg", "bench --type T data.cfg"} {
 		if isToolCall(strings.Fields(line)) {
 			t.Errorf("%q is taken for a call from go vet", line)
+		}
+	}
+}
+
+func TestSummaryFailsOnlyWithFindings(t *testing.T) {
+	if err := Summary(nil); err != nil {
+		t.Errorf("no findings gave %v", err)
+	}
+	for want, findings := range map[string][]Finding{
+		"1 finding":                             {{}},
+		"2 findings, of which --fix rewrites 1": {{}, {Fixable: true}},
+	} {
+		if err := Summary(findings); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
