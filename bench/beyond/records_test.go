@@ -9,7 +9,6 @@ import (
 	"iter"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/bytedance/sonic"
 	goccy "github.com/goccy/go-json"
@@ -17,44 +16,11 @@ import (
 	jsoniter "github.com/json-iterator/go"
 	segmentio "github.com/segmentio/encoding/json"
 
+	"github.com/briskgo/brisk/bench/workload"
 	"github.com/briskgo/brisk/json"
 )
 
-type tick struct {
-	Symbol string  `json:"s"`
-	Price  float64 `json:"p"`
-	Volume int     `json:"v"`
-	Buy    bool    `json:"b"`
-}
-
-type message struct {
-	ID     int    `json:"id"`
-	Author string `json:"author"`
-	Text   string `json:"text"`
-}
-
-type order struct {
-	ID     int64  `json:"id"`
-	Status string `json:"status"`
-	Paid   bool   `json:"paid"`
-	Email  string `json:"email"`
-	Ship   struct {
-		Name     string `json:"name"`
-		Street   string `json:"street"`
-		City     string `json:"city"`
-		Postcode string `json:"postcode"`
-	} `json:"ship_to"`
-	Lines []struct {
-		SKU      string  `json:"sku"`
-		Title    string  `json:"title"`
-		Quantity int     `json:"quantity"`
-		Price    float64 `json:"unit_price"`
-	} `json:"lines"`
-	Coupon   *string           `json:"coupon,omitempty"`
-	Tags     []string          `json:"tags,omitempty"`
-	Metadata map[string]string `json:"metadata,omitempty"`
-	Placed   time.Time         `json:"placed_at"`
-}
+type order = workload.Order
 
 // records returns about 1 MB of a workload's documents or, if they are arrays, of their elements.
 func records(tb testing.TB, name string) (all [][]byte) {
@@ -92,15 +58,15 @@ var decoders = []struct {
 }
 
 func BenchmarkRecords(b *testing.B) {
-	b.Run("ticks", timeRecords[tick]("short-rows"))
-	b.Run("messages", timeRecords[message]("non-latin"))
+	b.Run("ticks", timeRecords[workload.Tick]("short-rows"))
+	b.Run("messages", timeRecords[workload.Message]("non-latin"))
 	b.Run("orders", timeRecords[order]("orders"))
 	b.Run("issues", timeRecords[github.Issue]("github-issues"))
 }
 
-func timeRecords[T any](workload string) func(*testing.B) {
+func timeRecords[T any](documents string) func(*testing.B) {
 	return func(b *testing.B) {
-		all := records(b, workload)
+		all := records(b, documents)
 		lines, array := bytes.Join(all, []byte("\n")), slices.Concat([]byte("["), bytes.Join(all, []byte(",")), []byte("]"))
 		run := func(name string, decode func() (int, error)) {
 			b.Run(name, func(b *testing.B) {

@@ -3,6 +3,7 @@
 package gen
 
 import (
+	briskWorkload "github.com/briskgo/brisk/bench/workload"
 	briskGen "github.com/briskgo/brisk/gensupport"
 )
 
@@ -36,43 +37,20 @@ func briskTypes() []briskGen.Type {
 				{Name: "lines", Shape: briskGen.Slice},
 				{Name: "coupon", Shape: briskGen.Nilable, Omittable: true},
 				{Name: "tags", Shape: briskGen.Slice, Omittable: true},
+				{Name: "metadata", Shape: briskGen.Nilable, Omittable: true},
 				{Name: "placed_at", Shape: briskGen.Other},
 			}),
-		briskGen.Struct[struct {
-			Name     string "json:\"name\""
-			Street   string "json:\"street\""
-			City     string "json:\"city\""
-			Postcode string "json:\"postcode\""
-		}]( // undefined? Run "brisk gen".
-			func() briskGen.Pointer {
-				return briskGen.Pointer(&struct {
-					Name     string "json:\"name\""
-					Street   string "json:\"street\""
-					City     string "json:\"city\""
-					Postcode string "json:\"postcode\""
-				}{})
-			},
-			briskDecodeStruct, briskEncodeStruct, []briskGen.Member{
+		briskGen.Struct[briskWorkload.Address]( // undefined? Run "brisk gen".
+			func() briskGen.Pointer { return briskGen.Pointer(&briskWorkload.Address{}) },
+			briskDecodeWorkloadAddress, briskEncodeWorkloadAddress, []briskGen.Member{
 				{Name: "name", Shape: briskGen.String},
 				{Name: "street", Shape: briskGen.String},
 				{Name: "city", Shape: briskGen.String},
 				{Name: "postcode", Shape: briskGen.String},
 			}),
-		briskGen.Struct[struct {
-			SKU      string  "json:\"sku\""
-			Title    string  "json:\"title\""
-			Quantity int     "json:\"quantity\""
-			Price    float64 "json:\"unit_price\""
-		}]( // undefined? Run "brisk gen".
-			func() briskGen.Pointer {
-				return briskGen.Pointer(&struct {
-					SKU      string  "json:\"sku\""
-					Title    string  "json:\"title\""
-					Quantity int     "json:\"quantity\""
-					Price    float64 "json:\"unit_price\""
-				}{})
-			},
-			briskDecodeStruct2, briskEncodeStruct2, []briskGen.Member{
+		briskGen.Struct[briskWorkload.OrderLine]( // undefined? Run "brisk gen".
+			func() briskGen.Pointer { return briskGen.Pointer(&briskWorkload.OrderLine{}) },
+			briskDecodeWorkloadOrderLine, briskEncodeWorkloadOrderLine, []briskGen.Member{
 				{Name: "sku", Shape: briskGen.String},
 				{Name: "title", Shape: briskGen.String},
 				{Name: "quantity", Shape: briskGen.Int},
@@ -83,21 +61,9 @@ func briskTypes() []briskGen.Type {
 			briskDecodeSourceTree, briskEncodeSourceTree, []briskGen.Member{
 				{Name: "tree", Shape: briskGen.Other},
 			}),
-		briskGen.Struct[struct {
-			Symbol string  "json:\"s\""
-			Price  float64 "json:\"p\""
-			Volume int     "json:\"v\""
-			Buy    bool    "json:\"b\""
-		}]( // undefined? Run "brisk gen".
-			func() briskGen.Pointer {
-				return briskGen.Pointer(&struct {
-					Symbol string  "json:\"s\""
-					Price  float64 "json:\"p\""
-					Volume int     "json:\"v\""
-					Buy    bool    "json:\"b\""
-				}{})
-			},
-			briskDecodeStruct3, briskEncodeStruct3, []briskGen.Member{
+		briskGen.Struct[briskWorkload.Tick]( // undefined? Run "brisk gen".
+			func() briskGen.Pointer { return briskGen.Pointer(&briskWorkload.Tick{}) },
+			briskDecodeWorkloadTick, briskEncodeWorkloadTick, []briskGen.Member{
 				{Name: "s", Shape: briskGen.String},
 				{Name: "p", Shape: briskGen.Other},
 				{Name: "v", Shape: briskGen.Int},
@@ -194,7 +160,7 @@ func briskDecodeOrder(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Point
 	} else {
 		i += 5
 	}
-	for f, comma := (*[9]briskGen.DecodeField)(o.Fields), false; ; step, i = o.Next(d, p, step, i, comma) {
+	for f, comma := (*[10]briskGen.DecodeField)(o.Fields), false; ; step, i = o.Next(d, p, step, i, comma) {
 		switch step {
 		case 0: // "id"
 			if i, comma = f[0].Int(d, p, i); !comma || briskGen.Word(d, i) != 0x2273757461747322 || briskGen.Word(d, i+1) != 0x3a22737574617473 {
@@ -246,15 +212,22 @@ func briskDecodeOrder(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Point
 			i += 7
 			fallthrough
 		case 7: // "tags"
-			if i, comma = f[7].Slice(d, p, i); !comma || briskGen.Word(d, i) != 0x5f646563616c7022 || briskGen.Word(d, i+4) != 0x3a2274615f646563 {
+			if i, comma = f[7].Slice(d, p, i); !comma || briskGen.Word(d, i) != 0x7461646174656d22 || briskGen.Word(d, i+3) != 0x3a22617461646174 {
 				step = 7
+				break
+			}
+			i += 11
+			fallthrough
+		case 8: // "metadata"
+			if i, comma = f[8].Nilable(d, p, i); !comma || briskGen.Word(d, i) != 0x5f646563616c7022 || briskGen.Word(d, i+4) != 0x3a2274615f646563 {
+				step = 8
 				break
 			}
 			i += 12
 			fallthrough
-		case 8: // "placed_at"
-			i, comma = f[8].Other(d, p, i)
-			step = 8
+		case 9: // "placed_at"
+			i, comma = f[9].Other(d, p, i)
+			step = 9
 		default:
 			return i
 		}
@@ -265,7 +238,7 @@ func briskDecodeOrder(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Point
 }
 
 func briskEncodeOrder(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
-	f := (*[9]briskGen.EncodeField)(fields)
+	f := (*[10]briskGen.EncodeField)(fields)
 	b = f[0].Int(e, b, p)    // "id"
 	b = f[1].String(e, b, p) // "status"
 	b = f[2].Bool(e, b, p)   // "paid"
@@ -278,11 +251,14 @@ func briskEncodeOrder(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeFie
 	if briskGen.Present(&f[7], p) {
 		b = f[7].Other(e, b, p) // "tags"
 	}
-	b = f[8].Other(e, b, p) // "placed_at"
+	if briskGen.Present(&f[8], p) {
+		b = f[8].Other(e, b, p) // "metadata"
+	}
+	b = f[9].Other(e, b, p) // "placed_at"
 	return b
 }
 
-func briskDecodeStruct(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
+func briskDecodeWorkloadAddress(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
 	o, step := briskGen.Bound(plan), 0
 	if o == nil || !briskGen.Enter(d, i) {
 		return plan.Run(d, p, i)
@@ -327,7 +303,7 @@ func briskDecodeStruct(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Poin
 	}
 }
 
-func briskEncodeStruct(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
+func briskEncodeWorkloadAddress(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
 	f := (*[4]briskGen.EncodeField)(fields)
 	b = f[0].String(e, b, p) // "name"
 	b = f[1].String(e, b, p) // "street"
@@ -336,7 +312,7 @@ func briskEncodeStruct(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeFi
 	return b
 }
 
-func briskDecodeStruct2(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
+func briskDecodeWorkloadOrderLine(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
 	o, step := briskGen.Bound(plan), 0
 	if o == nil || !briskGen.Enter(d, i) {
 		return plan.Run(d, p, i)
@@ -381,7 +357,7 @@ func briskDecodeStruct2(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Poi
 	}
 }
 
-func briskEncodeStruct2(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
+func briskEncodeWorkloadOrderLine(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
 	f := (*[4]briskGen.EncodeField)(fields)
 	b = f[0].String(e, b, p) // "sku"
 	b = f[1].String(e, b, p) // "title"
@@ -420,7 +396,7 @@ func briskEncodeSourceTree(e *briskGen.Encoder, b []byte, fields []briskGen.Enco
 	return b
 }
 
-func briskDecodeStruct3(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
+func briskDecodeWorkloadTick(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Pointer, i int) int {
 	o, step := briskGen.Bound(plan), 0
 	if o == nil || !briskGen.Enter(d, i) {
 		return plan.Run(d, p, i)
@@ -465,7 +441,7 @@ func briskDecodeStruct3(d *briskGen.Decoder, plan *briskGen.Plan, p briskGen.Poi
 	}
 }
 
-func briskEncodeStruct3(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
+func briskEncodeWorkloadTick(e *briskGen.Encoder, b []byte, fields []briskGen.EncodeField, p briskGen.Pointer) []byte {
 	f := (*[4]briskGen.EncodeField)(fields)
 	b = f[0].String(e, b, p) // "s"
 	b = f[1].Other(e, b, p)  // "p"

@@ -4,6 +4,7 @@ package gen
 
 import (
 	json "encoding/json"
+	workload "github.com/briskgo/brisk/bench/workload"
 	easyjson "github.com/mailru/easyjson"
 	jlexer "github.com/mailru/easyjson/jlexer"
 	jwriter "github.com/mailru/easyjson/jwriter"
@@ -34,13 +35,8 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen(in *jlexer.Lexer, out *
 			*out = (*out)[:0]
 		}
 		for !in.IsDelim(']') {
-			var v1 struct {
-				Symbol string  `json:"s"`
-				Price  float64 `json:"p"`
-				Volume int     `json:"v"`
-				Buy    bool    `json:"b"`
-			}
-			easyjson6601e8cdDecode(in, &v1)
+			var v1 workload.Tick
+			easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload(in, &v1)
 			*out = append(*out, v1)
 			in.WantComma()
 		}
@@ -59,7 +55,7 @@ func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchGen(out *jwriter.Writer, in
 			if v2 > 0 {
 				out.RawByte(',')
 			}
-			easyjson6601e8cdEncode(out, v3)
+			easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload(out, v3)
 		}
 		out.RawByte(']')
 	}
@@ -74,12 +70,7 @@ func (v Ticks) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Ticks) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen(l, v)
 }
-func easyjson6601e8cdDecode(in *jlexer.Lexer, out *struct {
-	Symbol string  `json:"s"`
-	Price  float64 `json:"p"`
-	Volume int     `json:"v"`
-	Buy    bool    `json:"b"`
-}) {
+func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload(in *jlexer.Lexer, out *workload.Tick) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -116,12 +107,7 @@ func easyjson6601e8cdDecode(in *jlexer.Lexer, out *struct {
 		in.Consumed()
 	}
 }
-func easyjson6601e8cdEncode(out *jwriter.Writer, in struct {
-	Symbol string  `json:"s"`
-	Price  float64 `json:"p"`
-	Volume int     `json:"v"`
-	Buy    bool    `json:"b"`
-}) {
+func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload(out *jwriter.Writer, in workload.Tick) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -227,7 +213,7 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 		case "email":
 			out.Email = string(in.String())
 		case "ship_to":
-			easyjson6601e8cdDecode1(in, &out.Ship)
+			easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload1(in, &out.Ship)
 		case "lines":
 			if in.IsNull() {
 				in.Skip()
@@ -236,31 +222,16 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 				in.Delim('[')
 				if out.Lines == nil {
 					if !in.IsDelim(']') {
-						out.Lines = make([]struct {
-							SKU      string  `json:"sku"`
-							Title    string  `json:"title"`
-							Quantity int     `json:"quantity"`
-							Price    float64 `json:"unit_price"`
-						}, 0, 1)
+						out.Lines = make([]workload.OrderLine, 0, 1)
 					} else {
-						out.Lines = []struct {
-							SKU      string  `json:"sku"`
-							Title    string  `json:"title"`
-							Quantity int     `json:"quantity"`
-							Price    float64 `json:"unit_price"`
-						}{}
+						out.Lines = []workload.OrderLine{}
 					}
 				} else {
 					out.Lines = (out.Lines)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v4 struct {
-						SKU      string  `json:"sku"`
-						Title    string  `json:"title"`
-						Quantity int     `json:"quantity"`
-						Price    float64 `json:"unit_price"`
-					}
-					easyjson6601e8cdDecode2(in, &v4)
+					var v4 workload.OrderLine
+					easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload2(in, &v4)
 					out.Lines = append(out.Lines, v4)
 					in.WantComma()
 				}
@@ -298,6 +269,26 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 					in.WantComma()
 				}
 				in.Delim(']')
+			}
+		case "metadata":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				in.Delim('{')
+				if !in.IsDelim('}') {
+					out.Metadata = make(map[string]string)
+				} else {
+					out.Metadata = nil
+				}
+				for !in.IsDelim('}') {
+					key := string(in.String())
+					in.WantColon()
+					var v6 string
+					v6 = string(in.String())
+					(out.Metadata)[key] = v6
+					in.WantComma()
+				}
+				in.Delim('}')
 			}
 		case "placed_at":
 			if data := in.Raw(); in.Ok() {
@@ -340,7 +331,7 @@ func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchGen2(out *jwriter.Writer, i
 	{
 		const prefix string = ",\"ship_to\":"
 		out.RawString(prefix)
-		easyjson6601e8cdEncode1(out, in.Ship)
+		easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload1(out, in.Ship)
 	}
 	{
 		const prefix string = ",\"lines\":"
@@ -349,11 +340,11 @@ func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchGen2(out *jwriter.Writer, i
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v6, v7 := range in.Lines {
-				if v6 > 0 {
+			for v7, v8 := range in.Lines {
+				if v7 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6601e8cdEncode2(out, v7)
+				easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload2(out, v8)
 			}
 			out.RawByte(']')
 		}
@@ -368,13 +359,32 @@ func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchGen2(out *jwriter.Writer, i
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v8, v9 := range in.Tags {
-				if v8 > 0 {
+			for v9, v10 := range in.Tags {
+				if v9 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v9))
+				out.String(string(v10))
 			}
 			out.RawByte(']')
+		}
+	}
+	if len(in.Metadata) != 0 {
+		const prefix string = ",\"metadata\":"
+		out.RawString(prefix)
+		{
+			out.RawByte('{')
+			v11First := true
+			for v11Name, v11Value := range in.Metadata {
+				if v11First {
+					v11First = false
+				} else {
+					out.RawByte(',')
+				}
+				out.String(string(v11Name))
+				out.RawByte(':')
+				out.String(string(v11Value))
+			}
+			out.RawByte('}')
 		}
 	}
 	{
@@ -394,12 +404,7 @@ func (v Order) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Order) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(l, v)
 }
-func easyjson6601e8cdDecode2(in *jlexer.Lexer, out *struct {
-	SKU      string  `json:"sku"`
-	Title    string  `json:"title"`
-	Quantity int     `json:"quantity"`
-	Price    float64 `json:"unit_price"`
-}) {
+func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload2(in *jlexer.Lexer, out *workload.OrderLine) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -436,12 +441,7 @@ func easyjson6601e8cdDecode2(in *jlexer.Lexer, out *struct {
 		in.Consumed()
 	}
 }
-func easyjson6601e8cdEncode2(out *jwriter.Writer, in struct {
-	SKU      string  `json:"sku"`
-	Title    string  `json:"title"`
-	Quantity int     `json:"quantity"`
-	Price    float64 `json:"unit_price"`
-}) {
+func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload2(out *jwriter.Writer, in workload.OrderLine) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -467,12 +467,7 @@ func easyjson6601e8cdEncode2(out *jwriter.Writer, in struct {
 	}
 	out.RawByte('}')
 }
-func easyjson6601e8cdDecode1(in *jlexer.Lexer, out *struct {
-	Name     string `json:"name"`
-	Street   string `json:"street"`
-	City     string `json:"city"`
-	Postcode string `json:"postcode"`
-}) {
+func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload1(in *jlexer.Lexer, out *workload.Address) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -509,12 +504,7 @@ func easyjson6601e8cdDecode1(in *jlexer.Lexer, out *struct {
 		in.Consumed()
 	}
 }
-func easyjson6601e8cdEncode1(out *jwriter.Writer, in struct {
-	Name     string `json:"name"`
-	Street   string `json:"street"`
-	City     string `json:"city"`
-	Postcode string `json:"postcode"`
-}) {
+func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchWorkload1(out *jwriter.Writer, in workload.Address) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -577,17 +567,17 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen3(in *jlexer.Lexer, out 
 					out.Children = (out.Children)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v10 *Folder
+					var v12 *Folder
 					if in.IsNull() {
 						in.Skip()
-						v10 = nil
+						v12 = nil
 					} else {
-						if v10 == nil {
-							v10 = new(Folder)
+						if v12 == nil {
+							v12 = new(Folder)
 						}
-						(*v10).UnmarshalEasyJSON(in)
+						(*v12).UnmarshalEasyJSON(in)
 					}
-					out.Children = append(out.Children, v10)
+					out.Children = append(out.Children, v12)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -628,14 +618,14 @@ func easyjson6601e8cdEncodeGithubComBriskgoBriskBenchGen3(out *jwriter.Writer, i
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v11, v12 := range in.Children {
-				if v11 > 0 {
+			for v13, v14 := range in.Children {
+				if v13 > 0 {
 					out.RawByte(',')
 				}
-				if v12 == nil {
+				if v14 == nil {
 					out.RawString("null")
 				} else {
-					(*v12).MarshalEasyJSON(out)
+					(*v14).MarshalEasyJSON(out)
 				}
 			}
 			out.RawByte(']')

@@ -6,40 +6,42 @@ import (
 	"time"
 )
 
-// order is a small request body with a little of everything.
-type order struct {
+// Order is a small request body with a little of everything.
+type Order struct {
 	ID       int64             `json:"id"`
 	Status   string            `json:"status"`
 	Paid     bool              `json:"paid"`
 	Email    string            `json:"email"`
-	Ship     address           `json:"ship_to"`
-	Lines    []orderLine       `json:"lines"`
+	Ship     Address           `json:"ship_to"`
+	Lines    []OrderLine       `json:"lines"`
 	Coupon   *string           `json:"coupon,omitempty"`
 	Tags     []string          `json:"tags,omitempty"`
 	Metadata map[string]string `json:"metadata,omitempty"`
 	Placed   time.Time         `json:"placed_at"`
 }
 
-type address struct {
+// Address is where an Order goes.
+type Address struct {
 	Name     string `json:"name"`
 	Street   string `json:"street"`
 	City     string `json:"city"`
 	Postcode string `json:"postcode"`
 }
 
-type orderLine struct {
+// OrderLine is an item of an Order.
+type OrderLine struct {
 	SKU      string  `json:"sku"`
 	Title    string  `json:"title"`
 	Quantity int     `json:"quantity"`
 	Price    float64 `json:"unit_price"`
 }
 
-func newOrder(f *faker) order {
-	o := order{
+func newOrder(f *faker) Order {
+	o := Order{
 		ID: f.Int64N(1e10), Status: oneOf(f, "open", "packed", "delivered"), Paid: f.IntN(4) > 0, Email: f.email(),
-		Ship: address{f.words(3), f.words(4), f.word(), fmt.Sprint(10000 + f.IntN(90000))},
-		Lines: list(f, 1+f.IntN(6), func(f *faker) orderLine {
-			return orderLine{f.slug(), f.words(6), 1 + f.IntN(12), f.price()}
+		Ship: Address{f.words(3), f.words(4), f.word(), fmt.Sprint(10000 + f.IntN(90000))},
+		Lines: list(f, 1+f.IntN(6), func(f *faker) OrderLine {
+			return OrderLine{f.slug(), f.words(6), 1 + f.IntN(12), f.price()}
 		}),
 		Coupon: maybe(f, 20, f.slug()), Tags: list(f, f.IntN(4), (*faker).word), Placed: f.time(),
 	}
@@ -109,7 +111,7 @@ type contact struct {
 	Manager  *int64            `json:"manager_id"`
 	Score    *float64          `json:"score"`
 	OptedIn  *bool             `json:"opted_in"`
-	Address  *address          `json:"address"`
+	Address  *Address          `json:"address"`
 	Aliases  []string          `json:"aliases"`
 	Custom   map[string]string `json:"custom"`
 	Extra    any               `json:"extra"`
@@ -122,15 +124,16 @@ func newContact(f *faker) contact {
 	}
 }
 
-type tick struct {
+// Tick is a short row.
+type Tick struct {
 	Symbol string  `json:"s"`
 	Price  float64 `json:"p"`
 	Volume int     `json:"v"`
 	Buy    bool    `json:"b"`
 }
 
-func newTick(f *faker) tick {
-	return tick{oneOf(f, "AB", "CDE", "FGHI", "JKL"), f.price(), f.IntN(900), f.IntN(2) == 0}
+func newTick(f *faker) Tick {
+	return Tick{oneOf(f, "AB", "CDE", "FGHI", "JKL"), f.price(), f.IntN(900), f.IntN(2) == 0}
 }
 
 // survey has a spreadsheet's column headings for keys.
@@ -165,7 +168,8 @@ func newTileMap(f *faker) tileMap {
 	return tileMap{f.slug(), list(f, 3, layer), list(f, 64, func(f *faker) [3]uint8 { return [3]uint8(f.blob(3)) })}
 }
 
-type message struct {
+// Message has text in scripts other than Latin.
+type Message struct {
 	ID     int    `json:"id"`
 	Author string `json:"author"`
 	Text   string `json:"text"`
@@ -180,10 +184,10 @@ var scripts = [][]string{
 	strings.Fields("η παραγγελία φτάνει αύριο το πρωί ευχαριστώ πολύ OK"),
 }
 
-func newMessage(f *faker) message {
+func newMessage(f *faker) Message {
 	script := oneOf(f, scripts...)
 	word := func(f *faker) string { return oneOf(f, script...) }
-	return message{f.IntN(1e8), word(f), strings.Join(list(f, 2+f.IntN(50), word), " ")}
+	return Message{f.IntN(1e8), word(f), strings.Join(list(f, 2+f.IntN(50), word), " ")}
 }
 
 type attachment struct {

@@ -38,17 +38,17 @@ type Data struct {
 
 // All lists the workloads. Those named any-* decode into an empty interface.
 var All = []Workload{
-	generated[order]("orders", 300, newOrder),
+	generated[Order]("orders", 300, newOrder),
 	generated[[]*issue]("github-issues", 8, many(10, newIssue)),
 	generated[pod]("k8s-pods", 80, newPod),
 	generated[[]audited]("embedding", 30, many(25, newAudited)),
 	generated[[]payment]("marshalers", 30, many(25, newPayment)),
 	generated[[]shipment]("times", 30, many(25, newShipment)),
 	generated[[]contact]("nulls", 30, many(25, newContact)),
-	generated[[]tick]("short-rows", 10, many(500, newTick)),
+	generated[[]Tick]("short-rows", 10, many(500, newTick)),
 	generated[[]survey]("long-keys", 20, many(20, newSurvey)),
 	generated[tileMap]("small-ints", 15, newTileMap),
-	generated[[]message]("non-latin", 20, many(25, newMessage)),
+	generated[[]Message]("non-latin", 20, many(25, newMessage)),
 	generated[attachment]("bytes", 60, newAttachment),
 	generated[[]map[string]any]("map-rows", 20, many(50, newRow)),
 	generated[[]issueSummary]("unknown-fields", 8, many(10, newIssue)),
@@ -69,7 +69,7 @@ func Named(name string) Workload {
 // Sized returns a workload of one array of orders, about so many megabytes long.
 func Sized(megabytes int) Workload {
 	const ordersPerMegabyte = 1600
-	return generated[[]order](fmt.Sprintf("%dMB", megabytes), 1, many(megabytes*ordersPerMegabyte, newOrder))
+	return generated[[]Order](fmt.Sprintf("%dMB", megabytes), 1, many(megabytes*ordersPerMegabyte, newOrder))
 }
 
 // Load makes or reads the documents, and decodes them.
