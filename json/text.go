@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -38,6 +39,6 @@ func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 // HTMLEscape appends src to dst with <, >, &, U+2028 and U+2029 escaped, so
 // that it can stand inside an HTML script element.
 func HTMLEscape(dst *bytes.Buffer, src []byte) {
-	dst.Grow(len(src))
-	dst.Write(wire.AppendHTMLSafe(dst.AvailableBuffer(), src, true))
+	dst.Grow(len(src) + vector.Slack)
+	dst.Write(wire.Tags.Append(dst.AvailableBuffer(), mem.String(src)))
 }

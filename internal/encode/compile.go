@@ -86,8 +86,6 @@ func (c *compiler) value(v variant, offset uintptr) {
 		return
 	}
 	switch t.Kind() {
-	case reflect.Float32:
-		c.scalar(v, vector.OpCall, offset)
 	case reflect.Struct:
 		if f := c.generated(v); f != nil {
 			c.call(offset, f)
@@ -128,6 +126,8 @@ func opFor(t reflect.Type) (vector.Op, bool) {
 		return vector.OpBool, true
 	case k == reflect.Float64:
 		return vector.OpFloat64, true
+	case k == reflect.Float32:
+		return vector.OpFloat32, true
 	case k >= reflect.Int && k <= reflect.Int64:
 		return [...]vector.Op{1: vector.OpInt8, 2: vector.OpInt16, 4: vector.OpInt32, 8: vector.OpInt64}[t.Size()], true
 	case k >= reflect.Uint && k <= reflect.Uintptr:
@@ -138,15 +138,12 @@ func opFor(t reflect.Type) (vector.Op, bool) {
 
 func (c *compiler) scalar(v variant, op vector.Op, offset uintptr) {
 	st := step{scalar: v.typ}
-	if op == vector.OpCall {
-		st.call = encodeFloat32(v.typ)
-	}
 	switch {
 	case !v.quoted || op == vector.OpAny:
 		c.emit(op, offset, st)
 	case op == vector.OpString:
 		c.call(offset, encodeQuotedString)
-	case op == vector.OpCall || op == vector.OpFloat64:
+	case op == vector.OpFloat32 || op == vector.OpFloat64:
 		c.call(offset, encodeQuotedFloat(v.typ))
 	default:
 		c.text(`"`)

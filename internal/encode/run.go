@@ -99,6 +99,8 @@ func (e *Encoder) run(b []byte, prog *program, first unsafe.Pointer, n int) []by
 			switch st := &prog.steps[pc]; op {
 			case vector.OpFloat64:
 				b = e.float(b, st.scalar, field, *(*float64)(field), 64)
+			case vector.OpFloat32:
+				b = e.float(b, st.scalar, field, float64(*(*float32)(field)), 32)
 			case vector.OpCall:
 				b = st.call(e, b, field)
 			case vector.OpAny:

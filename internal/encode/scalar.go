@@ -35,12 +35,6 @@ func (e *Encoder) float(b []byte, t reflect.Type, p unsafe.Pointer, f float64, s
 	return append(b, "null"...)
 }
 
-func encodeFloat32(t reflect.Type) encodeFunc {
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		return e.float(b, t, p, float64(*(*float32)(p)), 32)
-	}
-}
-
 func encodeQuotedFloat(t reflect.Type) encodeFunc {
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 		f := reflect.NewAt(t, p).Elem().Float()

@@ -1,4 +1,4 @@
-// Package tables holds the constants that number conversion looks up, in Go and in assembly.
+// Package tables holds the constants that numbers and escapes are looked up in, by Go and by assembly.
 package tables
 
 //go:generate go run generate.go

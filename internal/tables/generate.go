@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"os"
 	"strconv"
+	"strings"
 )
 
 const minPower, maxPower = -342, 324
@@ -53,6 +54,13 @@ func main() {
 		b.WriteByte('"')
 	}
 
+	b.WriteString("\n\n// Each of these has eight bytes for every character up to the backslash: what is\n")
+	b.WriteString("// written for it, and in the last how many bytes longer that is.\nconst (\n")
+	escapes(&b, "Escapes", "is for encoding/json's strings", "\"\\\b\f\n\r\t", true)
+	escapes(&b, "LogEscapes", "is for log/slog's", "\"\\\n\r\t", true)
+	escapes(&b, "TagEscapes", "is for text that is JSON already", "", false)
+	b.WriteString(")\n")
+
 	source, err := format.Source(b.Bytes())
 	if err == nil {
 		err = os.WriteFile("tables.go", source, 0o666)
@@ -60,4 +68,26 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+// escapes writes a table in which the characters of lettered have their short escapes.
+func escapes(b *bytes.Buffer, name, purpose, lettered string, controls bool) {
+	fmt.Fprintf(b, "// %s %s.\n%[1]s = \"\"", name, purpose)
+	var row []byte
+	for c := range rune('`') {
+		var entry [8]byte
+		text := string(c)
+		if strings.ContainsRune(lettered, c) {
+			text = strings.Trim(strconv.QuoteRune(c), "'")
+			text = `\` + text[len(text)-1:]
+		} else if controls && c < ' ' || strings.ContainsRune("<>&", c) {
+			text = fmt.Sprintf(`\u%04x`, c)
+		}
+		entry[7] = byte(copy(entry[:], text) - 1)
+		if row = append(row, entry[:]...); c%4 == 3 {
+			fmt.Fprintf(b, " +\n%q", row)
+			row = nil
+		}
+	}
+	b.WriteByte('\n')
 }

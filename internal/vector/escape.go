@@ -8,16 +8,15 @@ import (
 	"github.com/briskgo/brisk/internal/mem"
 )
 
-// An Escaping says how to write text inside a JSON string. Backslashes, control
-// bytes, U+2028 and U+2029 are always escaped.
+// An Escaping says how to write text inside a JSON string. U+2028 and U+2029
+// are always escaped.
 type Escaping struct {
-	// Marks holds each further ASCII character to escape at the index of its
-	// low four bits. A quote becomes \" and the others \u00XX.
-	Marks [16]byte
-	// Controls holds the letter that follows the backslash for each control
-	// byte. The letter u stands for \u00XX.
-	Controls string
-	// Invalid replaces each byte that is not part of valid UTF-8.
+	// Table is for the characters in Marks, each at the index of its low four
+	// bits, for one more in Also, and for all that are less than Below, which is at least 1.
+	Marks       [16]byte
+	Also, Below byte
+	Table       string // from package tables
+	// Invalid, unless it is empty, replaces each byte that is not part of valid UTF-8.
 	Invalid string
 }
 
@@ -29,8 +28,6 @@ const (
 	stint = 128 << 10
 	// piece is how much of a long string is escaped at a time.
 	piece = 8 << 10
-
-	hexDigits = "0123456789abcdef"
 )
 
 // Append appends s, escaped but not quoted. It may overwrite dst's spare capacity.
@@ -92,14 +89,16 @@ func (e *Escaping) appendGo(dst []byte, s string) []byte {
 		switch c := s[i]; {
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRuneInString(s[i:])
-			if size == 1 {
+			if size == 1 && e.Invalid != "" {
 				dst, from = append(append(dst, s[from:i]...), e.Invalid...), i+1
 			} else if r|1 == '\u2029' {
-				dst, from = AppendUnicode(append(dst, s[from:i]...), r), i+size
+				dst, from = append(append(append(dst, s[from:i]...), `\u202`...), '8'+byte(r&1)), i+size
 			}
 			i += size - 1
-		case c < ' ' || c == '\\' || c == e.Marks[c%16]:
-			dst, from = e.appendASCII(append(dst, s[from:i]...), c), i+1
+		case c < e.Below || c == e.Also || c == e.Marks[c%16]:
+			entry := e.Table[8*int(c):][:8]
+			dst, from = append(append(dst, s[from:i]...), entry...), i+1
+			dst = dst[:len(dst)-7+int(entry[7])]
 		}
 		i++
 	}
@@ -146,19 +145,4 @@ func surelyPlain(w uint64) bool { return suspect(w) == 0 }
 // and & alike, and another < and >.
 func suspect(w uint64) uint64 {
 	return (w | (w - ' '*ones) | ((w | 4*ones) ^ '&'*ones - ones) | ((w | 2*ones) ^ '>'*ones - ones) | (w ^ '\\'*ones - ones)) & highs
-}
-
-func (e *Escaping) appendASCII(dst []byte, c byte) []byte {
-	switch {
-	case c == '"' || c == '\\':
-		return append(dst, '\\', c)
-	case c < ' ' && e.Controls[c] != 'u':
-		return append(dst, '\\', e.Controls[c])
-	}
-	return AppendUnicode(dst, rune(c))
-}
-
-// AppendUnicode appends r, which is below U+10000, as \uXXXX.
-func AppendUnicode(dst []byte, r rune) []byte {
-	return append(dst, '\\', 'u', hexDigits[r>>12&15], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15])
 }

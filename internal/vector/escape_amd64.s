@@ -4,105 +4,90 @@
 #include "textflag.h"
 #include "macros_amd64.h"
 
-SPLAT(spaces, 0x2020202020202020)
-SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
 SPLAT(x80, 0x8080808080808080)
-
-DATA  hex<>+0(SB)/16, $"0123456789abcdef"
-GLOBL hex<>(SB), RODATA|NOPTR, $16
 
 // escape writes the CX bytes at SI, at least one, to DI and moves DI on. It
 // expects LOAD_ESCAPING, and the limit for DI in R11. It leaves AX zero, or
 // else has declined as escapeKernel does. It uses BX, DX and Y0 to Y12.
 //
-// Each vector is stored before it is examined. After a byte that needs an
-// escape, the next vector starts at the byte that follows.
-TEXT ·escape(SB), NOSPLIT|NOFRAME, $0-0
+// Each block is stored before it is examined. For each byte that needs an
+// escape, what follows is stored again further on, and DI moves by the difference.
+TEXT ·escape(SB), NOSPLIT, $192-0
 	VPXOR   Y12, Y12, Y12 // once the UTF-8 is checked, these two make
-	VMOVDQA Y13, Y11      // the comparison with a space unsigned
+	VMOVDQA Y13, Y11      // the comparison with Below unsigned
 
-room:
+next:
 	LEAQ (DI)(CX*1), AX
 	CMPQ AX, R11
 	JHI  decline
+	CMPQ CX, $(2*const_Block)
+	JCC  readable
+	LEAL -1(SI)(CX*1), AX // a block may be loaded from just after the text
+	ANDL $4095, AX
+	CMPL AX, $(4096-const_Block)
+	JCC  edge
 
-next:
-	CMPQ    CX, $32
-	JLS     last
-	VMOVDQU (SI), Y0
-	VMOVDQU Y0, (DI)
-	VPXOR   Y0, Y12, Y3
-	CLASSIFY(Y0, Y3, Y11, Y1, Y2)
-	VPMOVMSKB Y1, AX
-	TESTL   AX, AX
-	JNZ     found
-	ADDQ    $32, SI
-	ADDQ    $32, DI
-	SUBQ    $32, CX
-	JMP     next
-
-last:
-	NEAR_PAGE_END(SI, AX, edge)
-
-whole:
-	VMOVDQU (SI), Y0
-
-loaded:
+readable:
+	VMOVDQU   (SI), Y0
+	VMOVDQU   32(SI), Y4
 	VMOVDQU   Y0, (DI)
+	VMOVDQU   Y4, 32(DI)
 	VPXOR     Y0, Y12, Y3
 	CLASSIFY(Y0, Y3, Y11, Y1, Y2)
 	VPMOVMSKB Y1, AX
-	BZHIL     CX, AX, AX
+	VPXOR     Y4, Y12, Y3
+	CLASSIFY(Y4, Y3, Y11, Y1, Y2)
+	VPMOVMSKB Y1, BX
+	SHLQ      $32, BX
+	CMPQ      CX, $const_Block
+	JLS       last
+	ORQ       BX, AX
 	JNZ       found
-	ADDQ      CX, DI
+
+written:
+	ADDQ $const_Block, SI
+	ADDQ $const_Block, DI
+	SUBQ $const_Block, CX
+	JGT  next
+	ADDQ CX, DI
+	RET
+
+last:
+	ORQ   BX, AX
+	BZHIQ CX, AX, AX
+	JNZ   found
+	ADDQ  CX, DI
 	RET
 
 found:
-	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	ADDQ    AX, DI
-	SUBQ    AX, CX
-	MOVBLZX (SI), AX
-	CMPL    AX, $0x80
-	JCC     unicode
-	MOVL    AX, BX
-	CMPL    AX, $'"'
-	JEQ     letter
-	CMPL    AX, $'\\'
-	JEQ     letter
-	CMPL    AX, $' '
-	JCC     number
-	MOVQ    Escaping_Controls(R12), BX
-	MOVBLZX (BX)(AX*1), BX
-	CMPL    BX, $'u'
-	JEQ     number
+	VMOVQ CX, X5
+	MOVQ  Escaping_Table(R12), CX
 
-letter:
-	MOVB $'\\', (DI)
-	MOVB BX, 1(DI)
-	ADDQ $2, DI
-
-escaped:
-	INCQ SI
-	DECQ CX
-	JNZ  room
-	XORL AX, AX
-	RET
-
-number:
-	MOVL    $0x3030755c, (DI) // \u00
-	LEAQ    hex<>(SB), DX
-	MOVL    AX, BX
-	SHRL    $4, BX
-	ANDL    $15, AX
-	MOVBLZX (DX)(BX*1), BX
-	MOVBLZX (DX)(AX*1), AX
-	MOVB    BX, 4(DI)
-	MOVB    AX, 5(DI)
-	ADDQ    $6, DI
-	JMP     escaped
+each:
+	TZCNTQ  AX, BX
+	MOVBLZX (SI)(BX*1), DX
+	TESTB   DX, DX
+	JS      unicode
+	MOVQ    (CX)(DX*8), DX
+	VMOVDQU 1(SI)(BX*1), Y0
+	VMOVDQU 33(SI)(BX*1), Y4
+	MOVQ    DX, (DI)(BX*1)
+	SHRQ    $56, DX
+	ADDQ    DX, DI
+	CMPQ    DI, R11
+	JHI     decline
+	VMOVDQU Y0, 1(DI)(BX*1)
+	VMOVDQU Y4, 33(DI)(BX*1)
+	BLSRQ   AX, AX
+	JNZ     each
+	VMOVQ   X5, CX
+	JMP     written
 
 unicode:
+	VMOVQ   X5, CX
+	ADDQ    BX, SI
+	ADDQ    BX, DI
+	SUBQ    BX, CX
 	CALL    ·checkUTF8(SB)
 	VPOR    Y9, Y10, Y10
 	VPTEST  Y10, Y10
@@ -111,11 +96,17 @@ unicode:
 	VPXOR   Y12, Y13, Y11
 	JMP     next
 
+	// The rest of a text that ends near the end of a page moves to the stack.
 edge:
-	CMPQ CX, $32
-	JEQ  whole
-	LOAD_TAIL(SI, CX, AX)
-	JMP  loaded
+	MOVQ DI, DX
+	MOVQ CX, BX
+	MOVQ SP, DI
+	REP
+	MOVSB
+	MOVQ SP, SI
+	MOVQ DX, DI
+	MOVQ BX, CX
+	JMP  readable
 
 decline:
 	MOVL $1, AX

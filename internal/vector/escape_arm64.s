@@ -4,9 +4,6 @@
 #include "textflag.h"
 #include "macros_arm64.h"
 
-DATA  hex<>+0(SB)/16, $"0123456789abcdef"
-GLOBL hex<>(SB), RODATA|NOPTR, $16
-
 // R1 bytes are left at R0, to be written at R2, whose limit is R3.
 //
 // Each vector is stored before it is examined. After a byte that needs an
@@ -21,9 +18,12 @@ TEXT ·escapeKernel(SB), NOSPLIT, $0-48
 	MOVD  s_len+32(FP), R1
 	ADD   R2, R3
 	FMOVQ Escaping_Marks(R4), F27
-	MOVD  Escaping_Controls(R4), R4
-	VMOVI $'\\', V28.B16
-	VMOVI $0x1f, V29.B16
+	MOVBU Escaping_Also(R4), R5
+	VDUP  R5, V28.B16
+	MOVBU Escaping_Below(R4), R5
+	SUB   $1, R5
+	VDUP  R5, V29.B16
+	MOVD  Escaping_Table(R4), R4
 	VMOVI $0x80, V30.B16 // zero once the UTF-8 is checked
 	VMOVI $15, V31.B16
 
@@ -77,34 +77,11 @@ found:
 	TBNZ  $7, R5, unicode
 	ADD   $1, R0
 	SUB   $1, R1
-	MOVD  R5, R6
-	CMP   $'"', R5
-	BEQ   letter
-	CMP   $'\\', R5
-	BEQ   letter
-	CMP   $' ', R5
-	BHS   number
-	MOVBU (R4)(R5), R6
-	CMP   $'u', R6
-	BEQ   number
-
-letter:
-	MOVD   $'\\', R5
-	ORR    R6<<8, R5
-	MOVH.P R5, 2(R2)
-	B      room
-
-number:
-	MOVD   $0x3030755c, R6 // \u00
-	MOVW.P R6, 4(R2)
-	MOVD   $hex<>(SB), R7
-	LSR    $4, R5, R6
-	AND    $15, R5
-	MOVBU  (R7)(R6), R6
-	MOVBU  (R7)(R5), R5
-	ORR    R5<<8, R6
-	MOVH.P R6, 2(R2)
-	B      room
+	MOVD  (R4)(R5<<3), R6
+	MOVD  R6, (R2)
+	ADD   R6>>56, R2
+	ADD   $1, R2
+	B     room
 
 unicode:
 	CALL  ·checkUTF8(SB)

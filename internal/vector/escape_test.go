@@ -9,12 +9,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/vector/guard"
 )
 
 var escapings = []*Escaping{
-	{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Controls: "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu", Invalid: `\ufffd`},
-	{Marks: [16]byte{'"' % 16: '"'}, Controls: "uuuuuuuuutnuuruuuuuuuuuuuuuuuuuu", Invalid: "\ufffd"},
+	{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: `\ufffd`},
+	{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: "\ufffd"},
+	{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes},
 }
 
 // checkEscape compares Append with its twin, which has to be right for a kernel that declines.

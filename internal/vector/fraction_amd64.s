@@ -4,29 +4,24 @@
 #include "textflag.h"
 #include "digits_amd64.h"
 
-// putFraction writes the float64 whose bits are in AX, which is no whole number,
-// to DI and moves DI on. It leaves AX zero, or else has declined: it takes
-// sizes from 10⁻⁶ up to 10⁷, and no close calls. It uses BX, CX, DX, SI and X0 to X2.
+// PAD appends a zero to the digits in AX if they are below a limit, and lowers their exponent BX.
+#define PAD(limit) \
+	LEAQ    (AX)(AX*4), CX \
+	ADDQ    CX, CX         \
+	MOVQ    limit, DX      \
+	CMPQ    AX, DX         \
+	CMOVQCS CX, AX         \
+	SBBQ    $0, BX
+
+// putFraction writes the float AX·2^BX, which is positive and no whole number, to
+// DI and moves DI on. AX has the 53 or 24 bits of the float's own type. It leaves
+// AX zero, or else has declined: it takes no sizes below 10⁻⁶, and no close calls.
+// It uses BX, CX, DX, SI and X0 to X2.
 //
 // Its twin, wire.AppendFloat, scales the float and both ends of its rounding
-// interval. This scales only the float, and adds half the interval's width.
+// interval. This scales only the float, and adds half the interval's width. Below
+// a power of two the interval is narrower, so those must be exact in few digits.
 TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0
-	MOVB $'-', (DI)
-	BTRQ $63, AX
-	ADCQ $0, DI
-
-	// The float is AX·2^BX. Below a power of two the interval is narrower, but
-	// those in range are exact in so few digits that it does not matter.
-	MOVQ  AX, BX
-	SHRQ  $52, BX
-	LEAL  -(1023-20)(BX), CX
-	CMPL  CX, $(20+23)
-	JHI   decline
-	SUBQ  $1075, BX
-	SHLQ  $12, AX
-	SHRQ  $12, AX
-	BTSQ  $52, AX
-
 	// Scale by 10^CX, so that the interval is 1 to 10 wide, to AX and a fraction DX.
 	IMUL3Q $1262611, BX, CX
 	SARQ   $22, CX
@@ -87,14 +82,18 @@ TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0
 	CMPQ    BX, $8
 	JLS     decline
 
-	// Make 16 digits 17, and keep in X0 how many come before the point.
-	LEAQ    (AX)(AX*4), CX
-	ADDQ    CX, CX
+	// Make the digits 17, and keep in X0 how many come before the point.
+	// A float64 has 16 or 17, and a float32 from 7 to 9.
 	VMOVQ   X0, BX
-	MOVQ    $10000000000000000, DX
-	CMPQ    AX, DX
-	CMOVQCS CX, AX
-	SBBQ    $-17, BX
+	CMPQ    AX, $1000000000
+	JCC     wide
+	PAD($10000000)
+	IMUL3Q  $100000000, AX, AX
+	SUBQ    $8, BX
+
+wide:
+	PAD($10000000000000000)
+	ADDQ    $17, BX
 	VMOVQ   BX, X0
 
 	// The first digit goes to DX and the other sixteen to X1.
@@ -121,23 +120,20 @@ TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0
 	BSRL      SI, SI
 
 	VMOVQ X0, CX
-	LEAL  -1(CX), BX
-	CMPL  BX, $7
-	JCC   small
+	TESTQ CX, CX
+	JLE   small
 
-	// Write the digits one place late, then move those before the point back.
-	VMOVDQU X1, 2(DI)
-	SHLQ    $8, AX
-	ORQ     DX, AX
-	LEAL    (CX*8), BX
-	BZHIQ   BX, AX, DX
-	XORQ    DX, AX
-	SHLQ    $8, AX
-	ORQ     DX, AX
-	MOVQ    AX, (DI)
-	MOVB    $'.', (DI)(CX*1)
-	LEAQ    2(DI)(SI*1), DI
-	XORL    AX, AX
+	// Write the sixteen one place late, then those before the point over them.
+	VMOVDQU      X1, 2(DI)
+	VPBROADCASTB X0, X0
+	VPCMPGTB     places<>(SB), X0, X0
+	VPSLLDQ      $1, X1, X2
+	VPBLENDVB    X0, X1, X2, X1
+	MOVB         DX, (DI)
+	VMOVDQU      X1, 1(DI)
+	MOVB         $'.', (DI)(CX*1)
+	LEAQ         2(DI)(SI*1), DI
+	XORL         AX, AX
 	RET
 
 small:
@@ -159,3 +155,7 @@ decline:
 
 DATA  zeros<>+0(SB)/16, $"0000000000000000"
 GLOBL zeros<>(SB), RODATA|NOPTR, $16
+
+DATA  places<>+0(SB)/8, $0x0807060504030201
+DATA  places<>+8(SB)/8, $0x100f0e0d0c0b0a09
+GLOBL places<>(SB), RODATA|NOPTR, $16

@@ -27,7 +27,7 @@ func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 //go:noescape
 func validUTF8Kernel(text []byte) bool
 
-// escapeKernel returns how much it wrote, or -1 if that would exceed room or s
+// escapeKernel returns how much it wrote, or -1 if room is too little or s
 // has invalid UTF-8, U+2028 or U+2029. dst has Slack beyond room.
 //
 //go:noescape

@@ -52,6 +52,7 @@ const (
 	OpDeref   // write null or perform Inner, a scalar, on the target
 	OpAny     // write what the interface holds; Sub is for the elements of a []any
 	OpFloat64
+	OpFloat32
 	OpArray  // write [ and run Sub on each of Test elements
 	OpInline // run Sub on the field
 	OpUint64

@@ -6,9 +6,6 @@
 #include "macros_amd64.h"
 #include "digits_amd64.h"
 
-SPLAT(spaces, 0x2020202020202020)
-SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
-
 // The registers of the machine. SI addresses the current field.
 #define IN    R8  // the instruction
 #define VALUE R9  // the value that the program runs on
@@ -27,6 +24,22 @@ SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
 #define frame_left    32
 #define frame_size    40
 #define frames_size   (frame_size*const_MaxFrames)
+
+// UNPACK writes the sign of the float whose bits are in AX, and leaves it as
+// putFraction takes it. It stops at sizes below 2⁻²⁰ and at those that must be whole.
+#define UNPACK(width, sign, bias) \
+	MOVB  $'-', (DI)          \
+	BTRQ  $sign, AX           \
+	ADCQ  $0, DI              \
+	MOVQ  AX, BX              \
+	SHRQ  $width, BX          \
+	LEAL  -(bias-20)(BX), CX  \
+	CMPL  CX, $(20+width)     \
+	JCC   stop                \
+	SUBQ  $(bias+width), BX   \
+	SHLQ  $(64-width), AX     \
+	SHRQ  $(64-width), AX     \
+	BTSQ  $width, AX
 
 // func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
 TEXT ·runKernel(SB), 0, $640-72
@@ -351,17 +364,42 @@ float64:
 	JMP         stop
 
 fraction:
-	MOVQ  (SI), AX
+	MOVQ (SI), AX
+	UNPACK(52, 63, 1023)
+
+unpacked:
 	CALL  ·putFraction(SB)
 	TESTL AX, AX
 	JZ    next
 	JMP   stop
 
+float32:
+	VCVTTSS2SIQ (SI), AX
+	VCVTSI2SSQ  AX, X13, X0
+	VMOVD       X0, BX
+	CMPL        BX, (SI)
+	JNE         fraction32
+	LEAQ        (1<<24)(AX), BX
+	CMPQ        BX, $(2<<24)
+	JLS         signed
+	JMP         stop
+
+fraction32:
+	MOVL  (SI), AX
+	UNPACK(23, 31, 127)
+	CMPL  AX, $(1<<23)
+	JNE   unpacked
+	CMPQ  BX, $(-23-8) // smaller powers of two have too many digits
+	JGE   unpacked
+	JMP   stop
+
 rarer:
 	CMPL    DX, $const_OpCall
 	JCC     call
-	CMPL    DX, $const_OpArray
+	CMPL    DX, $const_OpFloat32
 	JLT     float64
+	JEQ     float32
+	CMPL    DX, $const_OpArray
 	JEQ     array
 	CMPL    DX, $const_OpUint64
 	JLT     inline

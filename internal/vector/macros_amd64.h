@@ -34,11 +34,11 @@
 // LOAD_ESCAPING sets the vectors that ·escape expects from the Escaping at R12.
 #define LOAD_ESCAPING \
 	VBROADCASTI128 Escaping_Marks(R12), Y15 \
-	VMOVDQU        backslashes<>(SB), Y14   \
-	VMOVDQU        spaces<>(SB), Y13
+	VPBROADCASTB   Escaping_Also(R12), Y14  \
+	VPBROADCASTB   Escaping_Below(R12), Y13
 
 // CLASSIFY sets in out all bytes of in that are to be escaped. The comparison
-// with below is signed, so given spaces it also finds all that are not ASCII.
+// with below is signed, so given Y13 it also finds all that are not ASCII.
 #define CLASSIFY(in, ordered, below, out, tmp) \
 	VPSHUFB  in, Y15, out        \
 	VPCMPEQB in, out, out        \

@@ -8,6 +8,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
@@ -21,14 +22,15 @@ func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) {
 	s := Borrow(src)
 	ok := s.Valid()
 	if ok {
-		start := len(dst)
 		s.Seek(0)
-		dst = s.compact(dst)
-		if e == &HTML || e != nil && compat.V2 {
-			if at := start + unsafeInHTML(dst[start:]); at < len(dst) {
-				s.scratch = append(s.scratch[:0], dst[at:]...)
-				dst = AppendHTMLSafe(dst[:at], s.scratch, e == &HTML)
+		if html := e == &HTML; html || e != nil && compat.V2 {
+			if e = &separators; html {
+				e = &Tags
 			}
+			s.scratch = s.compact(pool.Grow(s.scratch[:0], len(src)+2*vector.Block))
+			dst = e.Append(dst, mem.String(s.scratch))
+		} else {
+			dst = s.compact(dst)
 		}
 	}
 	s.Return()
@@ -168,42 +170,6 @@ func (s *Scanner) indent(dst []byte, i int, m *vector.Margin, level int) []byte 
 				i = s.Skip(i)
 			}
 			dst = s.appendRun(slices.Grow(dst, 32), from, i)
-		}
-	}
-}
-
-// unsafeInHTML returns the index of the first byte that AppendHTMLSafe might
-// have to escape, or len(src).
-func unsafeInHTML(src []byte) int {
-	i := 0
-	for ; i+8 <= len(src); i += 8 {
-		w := mem.Load64(mem.Start(src), i)
-		a, b, c := w^'&'*ones, (w|2*ones)^'>'*ones, w^0xe2*ones
-		if ((a-ones)&^a|(b-ones)&^b|(c-ones)&^c)&(0x80*ones) != 0 {
-			break
-		}
-	}
-	for i < len(src) && src[i] != '&' && src[i]|2 != '>' && src[i] != 0xe2 {
-		i++
-	}
-	return i
-}
-
-// AppendHTMLSafe appends src with U+2028 and U+2029 escaped and, if tags is
-// set, the characters <, > and &.
-func AppendHTMLSafe(dst, src []byte, tags bool) []byte {
-	for {
-		n := unsafeInHTML(src)
-		dst, src = append(dst, src[:n]...), src[n:]
-		switch {
-		case len(src) == 0:
-			return dst
-		case src[0] != 0xe2 && tags:
-			dst, src = vector.AppendUnicode(dst, rune(src[0])), src[1:]
-		case src[0] == 0xe2 && len(src) > 2 && src[1] == 0x80 && src[2]|1 == 0xa9:
-			dst, src = vector.AppendUnicode(dst, 0x2028|rune(src[2]&1)), src[3:]
-		default:
-			dst, src = append(dst, src[0]), src[1:]
 		}
 	}
 }

@@ -2,22 +2,26 @@ package wire
 
 import (
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
 // An Escaping says how to write text inside a JSON string.
 type Escaping = vector.Escaping
 
-const controls = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu"
-
 // The ways to escape. None of them may be changed.
 var (
 	// HTML is the default of encoding/json.
-	HTML = Escaping{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Controls: controls, Invalid: compat.InvalidUTF8}
+	HTML = Escaping{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: compat.InvalidUTF8}
 	// Plain is encoding/json's without HTML escaping.
-	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Controls: controls, Invalid: compat.InvalidUTF8}
+	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: compat.InvalidUTF8}
 	// Log is that of log/slog's JSON handler, which has no \b or \f.
-	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Controls: "uuuuuuuuutnuuruuuuuuuuuuuuuuuuuu", Invalid: compat.InvalidUTF8}
+	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: compat.InvalidUTF8}
+
+	// Tags is for text that is JSON already. It changes only <, >, &, U+2028 and U+2029.
+	Tags = Escaping{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes}
+	// separators changes only the last two.
+	separators = Escaping{Below: 1, Table: tables.TagEscapes}
 )
 
 // AppendString appends s as a JSON string.
