@@ -31,6 +31,10 @@ func (e *Engine) planMap(pl *plan) {
 			pl.fill = fillAs[string]
 		case reflect.TypeFor[int]():
 			pl.fill = fillAs[int]
+		case reflect.TypeFor[int64]():
+			pl.fill = fillAs[int64]
+		case reflect.TypeFor[bool]():
+			pl.fill = fillAs[bool]
 		case reflect.TypeFor[float64]():
 			pl.fill = fillAs[float64]
 		case reflect.TypeFor[[]string]():

@@ -136,6 +136,8 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 		case f == nil && d.RejectUnknown:
 			d.fault(at, asItIs, func() error { return fmt.Errorf("json: unknown field %q", key) })
 		case f == nil:
+		case f.predictable && d.At(i) == ' ':
+			d.hints[hint%hintSlots] = f.withSpace()
 		case f.predictable:
 			d.hints[hint%hintSlots] = f
 		case t.watched:

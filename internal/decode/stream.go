@@ -12,7 +12,8 @@ import (
 // A Stream decodes the values of a reader as encoding/json's Decoder does. The
 // parser asks the reader for more when it runs dry, so nothing is scanned twice.
 //
-// A Stream holds a pooled decoder only while it has input in hand.
+// A Stream has no Close, so it must guess when to give its pooled decoder back:
+// whenever little input is in hand, and after the calls that are often the last.
 type Stream struct {
 	Engine                   *Engine
 	Reader                   io.Reader
@@ -20,9 +21,13 @@ type Stream struct {
 
 	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
 	busy           bool
+	begun, decoded bool // there has been a call; one of Decode
 	expect         expectation
-	nRest          uint8
-	rest           [9]byte // unread input, while there is no decoder
+
+	// The unread input while there is no decoder is in one of these.
+	nRest  uint8
+	rest   [9]byte
+	parked []byte // pooled
 
 	d       *decoder
 	pos     int   // in d.Data, after what has been consumed
@@ -76,18 +81,26 @@ func (s *Stream) acquire() *decoder {
 	d.Reader, d.ZeroCopy = s.Reader, false
 	d.Note(len(fresh), err)
 	d.Reset(append(append(d.spare[:0], s.unread()...), fresh...))
-	s.d = d
+	if s.d = d; s.parked != nil {
+		pool.Put(s.parked)
+		s.parked = nil
+	}
 	return d
 }
 
-// end gives up the decoder if little is left to read in it.
-func (s *Stream) end() {
+// end gives up the decoder if little is left to read in it, or if this call may
+// well be the last. Losing one costs as much as decoding ten kilobytes.
+func (s *Stream) end(perhapsLast bool) {
 	d := s.d
-	s.busy = false
-	if len(d.Data)-s.pos > len(s.rest) || len(s.open) > 0 {
+	perhapsLast, s.begun, s.busy = perhapsLast || !s.begun, true, false
+	switch unread := d.Data[s.pos:]; {
+	case len(unread) <= len(s.rest) && (len(s.open) == 0 || perhapsLast):
+		s.nRest = uint8(copy(s.rest[:], unread))
+	case len(unread) <= bufferSize && perhapsLast:
+		s.parked = append(pool.Get(len(unread)), unread...)
+	default:
 		return
 	}
-	s.nRest = uint8(copy(s.rest[:], d.Data[s.pos:]))
 	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
 	if d.spare = d.Data; cap(d.spare) > bufferSize {
 		pool.Put(d.spare)
@@ -116,7 +129,8 @@ func (s *Stream) Decode(v any) error {
 	} else if err = s.failure(err, decodeCall); allowed || compat.V2 {
 		s.err = err
 	}
-	s.end()
+	s.end(!s.decoded || end == 0)
+	s.decoded = true
 	return err
 }
 
@@ -147,10 +161,13 @@ func (s *Stream) consume(end int, expect expectation) {
 }
 
 func (s *Stream) unread() []byte {
-	if s.d == nil {
-		return s.rest[:s.nRest]
+	switch {
+	case s.d != nil:
+		return s.d.Data[s.pos:]
+	case s.parked != nil:
+		return s.parked
 	}
-	return s.d.Data[s.pos:]
+	return s.rest[:s.nRest]
 }
 
 // Buffered returns a copy of the input that has been read but not consumed.

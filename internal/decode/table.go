@@ -49,6 +49,7 @@ type field struct {
 	exactCase   bool
 	required    bool
 	predictable bool
+	spaced      *atomic.Pointer[field] // the same with a space before the colon, once that has been met
 }
 
 const keyWords = 4
@@ -98,8 +99,10 @@ func (e *Engine) buildTable(pl *plan) *table {
 		}
 		t.slots[slot&uint64(len(t.slots)-1)] = f
 	}
+	spaced := make([]atomic.Pointer[field], n)
 	for i := range t.fields {
-		t.fields[i].spell()
+		t.fields[i].spaced = &spaced[i]
+		t.fields[i].spell(":")
 	}
 	if s.Rest != nil {
 		t.rest = e.planRest(pl.typ, s.Rest)
@@ -123,16 +126,30 @@ func (e *Engine) reach(owner reflect.Type, index []int, pl *plan) (*plan, uintpt
 	return pl, offset
 }
 
-// spell prepares f for being predicted.
-func (f *field) spell() {
+// withSpace returns f as it is predicted in documents that write "name" : value.
+func (f *field) withSpace() *field {
+	if f.keyLen >= 8*keyWords {
+		return f
+	}
+	other := f.spaced.Load()
+	if other == nil {
+		other = new(*f)
+		other.spell(" :")
+		f.spaced.Store(other)
+	}
+	return other
+}
+
+// spell prepares f for being predicted with the given text after its key.
+func (f *field) spell(colon string) {
 	anyCase := !f.exactCase
 	for slot := f.hash; f.table.slot(slot) != nil; slot++ {
-		if other := f.table.slot(slot); other != f && other.hash == f.hash {
+		if other := f.table.slot(slot); other.index != f.index && other.hash == f.hash {
 			anyCase = false
 		}
 	}
 	var key, mask [8 * keyWords]byte
-	quoted := `"` + f.name + `":`
+	quoted := `"` + f.name + `"` + colon
 	for i, c := range key[:copy(key[:], quoted)] {
 		if mask[i] = 0xff; anyCase && (c|0x20)-'a' < 26 {
 			mask[i] &^= 0x20

@@ -83,7 +83,7 @@ func (s *Stream) Token() (json.Token, error) {
 		s.pos = d.Offset(i)
 	}
 	token, err := s.token(i, expect)
-	s.end()
+	s.end(false)
 	return token, err
 }
 
@@ -91,7 +91,7 @@ func (s *Stream) Token() (json.Token, error) {
 // an array or object and within the window. It declines by returning nil.
 func (s *Stream) quickToken() (token json.Token) {
 	d := s.d
-	if len(s.open) == 0 || s.busy || s.err != nil || d.MaxBytes != 0 {
+	if d == nil || len(s.open) == 0 || s.busy || s.err != nil || d.MaxBytes != 0 {
 		return nil
 	}
 	i, expect := d.Hop(d.Seek(s.pos)), s.expect
@@ -200,8 +200,14 @@ func (d *decoder) scalar(i int) (token any, next int) {
 
 // More reports whether the open array or object has another element.
 func (s *Stream) More() bool {
-	d, i := s.begin()
-	defer s.end()
+	_, i := s.begin()
+	more := s.more(i)
+	s.end(!more && len(s.open) == 1 && len(s.unread()) <= len(s.rest))
+	return more
+}
+
+func (s *Stream) more(i int) bool {
+	d := s.d
 	i, expect := s.advance(i, compat.V2)
 	c := d.At(i)
 	closes := c == ']' || c == '}'

@@ -69,14 +69,16 @@ func unfitMap(t reflect.Type) bool {
 func (c *compiler) dictionary(v variant) encodeFunc {
 	t, key := v.typ, v.typ.Key()
 	pl := &mapPlan{typ: t, slot: gatheringsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keyMethod: layout.MarshalsText(key), gather: gatherTyped}
-	pl.mendKeys = compat.V2 && (key.Kind() != reflect.String || layout.Converts(key))
+	pl.mendKeys = compat.V2 && (!layout.Scalar(key.Kind()) || layout.Converts(key))
 	pl.members.variant = v.within(t.Elem(), false, member)
 	pl.forget = func(g *gathering) { g.list.Clear() }
 	if key == reflect.TypeFor[string]() {
 		gatherAs[any](pl)
 		gatherAs[string](pl)
 		gatherAs[int](pl)
+		gatherAs[int64](pl)
 		gatherAs[float64](pl)
+		gatherAs[bool](pl)
 		gatherAs[[]string](pl)
 	}
 	return pl.encode

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"sort"
 	"unsafe"
 
@@ -39,10 +40,8 @@ func (g *gathering) order(keys []string, sorted bool) {
 	for i := range order {
 		order[i] = int64(i)
 	}
-	s := sorter{keys: keys, spare: g.words[n:n], index: 1<<8 - 1, width: 7}
-	if n > 1<<8 {
-		s.index, s.width = 1<<32-1, 4
-	}
+	indexBytes := (bits.Len(uint(n-1)) + 7) / 8
+	s := sorter{keys: keys, spare: g.words[n:n], index: 1<<(8*indexBytes) - 1, width: 8 - indexBytes}
 	s.sort(order, 0)
 	for i, word := range order {
 		g.entries[i] = entryFor(int(word & s.index))

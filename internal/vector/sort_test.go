@@ -41,7 +41,7 @@ func sortChecker(t testing.TB) func(*testing.T, []byte) {
 
 func TestSort(t *testing.T) {
 	check, r := sortChecker(t), rand.New(rand.NewPCG(3, 3))
-	for n := range MaxRanked + 20 {
+	for n := range 2*MaxRanked + 20 {
 		var data []byte
 		for range n {
 			data = binary.LittleEndian.AppendUint64(data, uint64(int64(r.Uint64())>>r.IntN(40)))
