@@ -29,5 +29,8 @@ func SetCause(*json.UnmarshalTypeError, error) {}
 // UnquoteError says why text is not a JSON string.
 func UnquoteError([]byte) error { return errors.ErrUnsupported }
 
+// UnfitKey returns the error for a key that is no string.
+func UnfitKey(string, int) error { return &json.UnsupportedValueError{Str: "nil map key"} }
+
 // InvalidUTF8 is what is written for a byte that is not part of valid UTF-8.
 const InvalidUTF8 = `\ufffd`

@@ -54,5 +54,11 @@ func UnquoteError(text []byte) error {
 	return UnmarshalerError("", JSON, err)
 }
 
+// UnfitKey returns the error for a key that is no string, in the map at a pointer and an offset.
+func UnfitKey(pointer string, offset int) error {
+	err := jsontext.SyntacticError{ByteOffset: int64(offset + len(`{"`)), JSONPointer: jsontext.Pointer(pointer), Err: jsontext.ErrNonStringName}
+	return &json.UnsupportedValueError{Str: err.Error()}
+}
+
 // InvalidUTF8 is what is written for a byte that is not part of valid UTF-8.
 const InvalidUTF8 = "\ufffd"

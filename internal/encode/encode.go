@@ -7,13 +7,9 @@
 package encode
 
 import (
-	"encoding/json"
-	"io"
-	"reflect"
 	"sync"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
@@ -121,7 +117,7 @@ func (e *Encoder) Encode(v any) ([]byte, error) {
 	}
 	if err := e.err; err != nil {
 		e.err, e.resumed = nil, e.Stopped
-		return nil, e.word(err, v)
+		return nil, e.word(err, b)
 	}
 	return b, nil
 }
@@ -133,25 +129,6 @@ func (e *Encoder) loose(b []byte, v any) []byte {
 	b = e.held(b, &e.values[last])
 	e.values[last], e.values = nil, e.values[:last]
 	return b
-}
-
-// A placed error is one to which V2 adds its place in the compact output.
-type placed struct{ error }
-
-// word has encoding/json find that place, where it can be trusted to take the same way.
-func (e *Encoder) word(err error, v any) error {
-	own, ok := err.(placed) //nolint:errorlint // never wrapped
-	if !ok {
-		return err
-	}
-	if c := &e.engine.Config; compat.V2 && e.engine.Options == (Options{}) && c.Rename == nil && c.Converters == nil {
-		enc := json.NewEncoder(io.Discard)
-		enc.SetEscapeHTML(e.style&NoHTMLEscape == 0)
-		if err := enc.Encode(v); reflect.TypeOf(err) == reflect.TypeOf(own.error) {
-			return err
-		}
-	}
-	return own.error
 }
 
 // End gives e and its output back for other calls.

@@ -22,11 +22,11 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 	case k == reflect.Pointer && key.IsNil() && method != compat.NoMethod:
 		return "", nil
 	case (k == reflect.Pointer || k == reflect.Interface) && key.IsNil():
-		return "", unfitKey(key)
+		return "", errUnfitKey
 	case compat.V2 && key.Type() == reflect.TypeFor[any]() && key.Elem().Type() == reflect.TypeFor[float64]():
-		return "", unfitKey(key)
+		return "", errUnfitKey
 	case compat.V2 && k == reflect.Interface && key.Elem().Kind() == reflect.Pointer && key.Elem().IsNil() && method == compat.NoMethod:
-		return "", unfitKey(key)
+		return "", errUnfitKey
 	case compat.V2 && k == reflect.Interface:
 		return g.name(key.Elem(), layout.MarshalsText(key.Elem().Type()))
 	case compat.V2 && k == reflect.Pointer && (method == compat.NoMethod || key.Elem().Kind() == reflect.String):
@@ -44,15 +44,18 @@ func (g *gathering) name(key reflect.Value, method compat.Method) (string, error
 		g.text = wire.AppendInt(g.text, key.Int())
 	case key.CanUint():
 		g.text = wire.AppendUint(g.text, key.Uint())
-	case key.CanFloat() && key.Float()-key.Float() == 0: // finite
+	case key.CanFloat() && key.Float()-key.Float() != 0: // not finite
+		_, err := json.Marshal(key.Interface())
+		return "", err
+	case key.CanFloat():
 		g.text = wire.AppendFloat(g.text, key.Float(), key.Type().Bits())
 	case k == reflect.Slice && key.Type().Elem().Kind() == reflect.Uint8 && !key.IsNil() &&
 		layout.Marshals(key.Type().Elem(), true) == compat.NoMethod:
 		g.text = base64.StdEncoding.AppendEncode(g.text, key.Bytes())
-	case k == reflect.Chan || k == reflect.UnsafePointer || key.CanComplex():
+	case k == reflect.Chan || k == reflect.Func || k == reflect.UnsafePointer || key.CanComplex():
 		return "", &json.UnsupportedTypeError{Type: key.Type()}
 	default:
-		return "", unfitKey(key)
+		return "", errUnfitKey
 	}
 	return mem.String(g.text[start:]), nil
 }
@@ -68,9 +71,4 @@ func (g *gathering) failedKey(key reflect.Value, method compat.Method, err error
 		return err
 	}
 	return compat.MarshalerError(t, method, nil, err)
-}
-
-// unfitKey returns the error for a key that cannot be written.
-func unfitKey(key reflect.Value) error {
-	return placed{&json.UnsupportedValueError{Str: "map key of type " + key.Type().String()}}
 }

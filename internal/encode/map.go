@@ -98,6 +98,8 @@ func (pl *mapPlan) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 
 	if pl.gather(e, g, p); e.err == nil {
 		b = e.nest(append(b, '{'), e.follow(&pl.members), unsafe.Pointer(&g.entries[0]), len(g.entries), visit{pl.typ, m, 0})
+	} else if e.err == errUnfitKey { //nolint:errorlint // never wrapped
+		e.err = &placed{e.err, len(b)}
 	}
 
 	if n := max(cap(g.keys), cap(g.values)); n <= maxGathered && uintptr(n)*pl.stride+uintptr(cap(g.text)) <= maxGatheredSize && e.calls < maxIdleDepth {

@@ -1,8 +1,10 @@
 package encode
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"reflect"
 	"time"
 	"unsafe"
@@ -109,15 +111,17 @@ func marshalText(room []byte, m compat.Method, receiver any) ([]byte, error) {
 
 // output checks and writes the JSON that a value of type t has made of itself.
 func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []byte {
-	start, ok := len(b), false
-	if err == nil {
-		b, ok = wire.AppendCompact(e.reserve(b, len(output)), output, e.escaping)
+	if err != nil {
+		e.err = compat.MarshalerError(t, compat.JSON, nil, err)
+		return b
 	}
+	start, level := len(b), 0
+	if compat.V2 || e.style&Indented != 0 {
+		level = e.Level
+	}
+	b, ok := wire.AppendWithin(e.reserve(b, len(output)), output, e.escaping, level)
 	if !ok {
-		e.err = compat.MarshalerError(t, compat.JSON, output, err)
-		if err == nil {
-			e.err = placed{e.err}
-		}
+		e.err = &placed{badOutput(t, output, level), start}
 		return b
 	}
 	if last := b[len(b)-1]; e.style&Indented != 0 && (last == ']' || last == '}') {
@@ -125,6 +129,22 @@ func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []b
 		b, _ = wire.AppendIndent(b[:start], append(e.scratch(), b[start:]...), prefix, indent, e.Level)
 	}
 	return b
+}
+
+// badOutput returns the error for output that is not JSON, or too deep for the level where it stands.
+func badOutput(t reflect.Type, output []byte, level int) error {
+	if !wire.Valid(output) {
+		return compat.MarshalerError(t, compat.JSON, output, nil)
+	}
+	output = append(bytes.Repeat([]byte{'['}, level), output...)
+	if !compat.V2 {
+		return compat.SyntaxError(output)
+	}
+	err := compat.MarshalerError(t, compat.JSON, output, nil)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		syntax.Offset -= int64(level)
+	}
+	return err
 }
 
 func encodeRawMessage(blamed reflect.Type) encodeFunc {

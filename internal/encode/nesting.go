@@ -78,11 +78,10 @@ var errTooDeep error = &json.UnsupportedValueError{Str: "exceeded max depth"}
 // checkDepth finds out from the output whether it went past the limit.
 func (e *Encoder) checkDepth(b []byte) {
 	e.nearLimit = false
+	b = e.compact(b)
 	s := wire.Borrow(b)
 	defer s.Return()
 	if s.Skip(0); s.TooDeep != 0 {
-		if e.err = compat.SyntaxError(b); e.style&Indented != 0 {
-			e.err = placed{e.err}
-		}
+		e.err = compat.SyntaxError(b)
 	}
 }

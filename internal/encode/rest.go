@@ -32,6 +32,10 @@ func (c *compiler) rest(v variant) encodeFunc {
 		e.Level++
 		switch object := b[start:]; {
 		case e.err != nil && field.Kind() == reflect.Map:
+			if p, ok := e.err.(*placed); ok { //nolint:errorlint // never wrapped
+				p.at--
+			}
+			return append(b[:start], object[1:]...)
 		case e.err != nil || object[0] != '{':
 			e.err = notAnObject(field.Bytes())
 		case len(object) == len("{}"):

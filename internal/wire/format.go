@@ -15,11 +15,15 @@ import (
 // AppendCompact appends src without white space, or reports false and appends
 // nothing if it is not JSON. Strings stay as they are if e is nil, and else are
 // escaped as encoding/json escapes the output of MarshalJSON.
-func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) {
+func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) { return AppendWithin(dst, src, e, 0) }
+
+// AppendWithin is AppendCompact for a value within level arrays or objects, which count towards its depth.
+func AppendWithin(dst, src []byte, e *Escaping, level int) ([]byte, bool) {
 	if plainScalar(src) {
 		return append(dst, src...), true
 	}
 	s := Borrow(src)
+	s.Depth -= level
 	ok := s.Valid()
 	if ok {
 		s.Seek(0)
