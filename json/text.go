@@ -14,7 +14,7 @@ func Valid(data []byte) bool { return wire.Valid(data) }
 
 // Compact appends src to dst without the white space between its tokens.
 func Compact(dst *bytes.Buffer, src []byte) error {
-	dst.Grow(len(src) + 2*vector.Block)
+	src = makeRoom(dst, len(src)+2*vector.Block, src)
 	out, ok := wire.AppendCompact(dst.AvailableBuffer(), src, nil)
 	if !ok {
 		return json.Compact(new(bytes.Buffer), src) // only to word the error
@@ -26,10 +26,10 @@ func Compact(dst *bytes.Buffer, src []byte) error {
 // Indent appends src to dst, laid out as [MarshalIndent] does. White space
 // before the value is dropped, and that after it is kept.
 func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
-	dst.Grow(2*len(src) + vector.Block)
+	src = makeRoom(dst, 2*len(src)+vector.Block, src)
 	out, ok := wire.AppendIndent(dst.AvailableBuffer(), src, prefix, indent, 0)
 	if !ok {
-		return json.Compact(new(bytes.Buffer), src) // only to word the error
+		return json.Indent(new(bytes.Buffer), src, "", "") // only to word the error
 	}
 	dst.Write(out)
 	dst.Write(src[len(bytes.TrimRight(src, " \t\r\n")):])
@@ -39,6 +39,14 @@ func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 // HTMLEscape appends src to dst with <, >, &, U+2028 and U+2029 escaped, so
 // that it can stand inside an HTML script element.
 func HTMLEscape(dst *bytes.Buffer, src []byte) {
-	dst.Grow(len(src) + vector.Slack)
+	src = makeRoom(dst, len(src)+vector.Slack, src)
 	dst.Write(wire.Tags.Append(dst.AvailableBuffer(), mem.String(src)))
+}
+
+// makeRoom grows dst by n bytes, and returns src or a copy that writing there cannot change.
+func makeRoom(dst *bytes.Buffer, n int, src []byte) []byte {
+	if dst.Grow(n); mem.Overlap(dst.AvailableBuffer()[:dst.Available()], src) {
+		return bytes.Clone(src)
+	}
+	return src
 }

@@ -16,6 +16,12 @@ func Start(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b))
 // End returns the address just after b's last byte. b must have spare capacity.
 func End(b []byte) unsafe.Pointer { return unsafe.Add(Start(b), len(b)) }
 
+// Overlap reports whether a and b share a byte.
+func Overlap(a, b []byte) bool {
+	p, q := uintptr(Start(a)), uintptr(Start(b))
+	return len(a) > 0 && len(b) > 0 && (q-p < uintptr(len(a)) || p-q < uintptr(len(b)))
+}
+
 // Copy32 copies 32 bytes, all of which must be valid at both addresses.
 func Copy32(dst, src unsafe.Pointer) {
 	(*[2][16]byte)(dst)[0] = (*[2][16]byte)(src)[0]
@@ -31,7 +37,10 @@ func MakeList(p unsafe.Pointer, n int) List { return unsafe.Slice((*struct{})(p)
 // Start returns the address of the first element.
 func (l List) Start() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(l)) }
 
-// IsZero reports whether all n bytes at p are zero.
+// IsZero reports whether all n bytes at p are zero. Other goroutines may be
+// writing some of them, where either answer will do.
+//
+//go:norace
 func IsZero(p unsafe.Pointer, n uintptr) bool {
 	for n > uintptr(len(zeros)) {
 		if *(*[len(zeros)]byte)(p) != zeros {
