@@ -1,13 +1,17 @@
 package json
 
 import (
+	"bytes"
+
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
 // Get returns a copy of the value at a JSON Pointer (RFC 6901), such as
 // "/users/0/name", without decoding the rest. The pointer "" is the whole value.
 //
-// Get checks all of data up to the end of the value, and does not look further.
+// Get checks all of data up to the end of the value and, after a number or a word,
+// one byte more. A byte-order mark changes nothing.
 // Keys match exactly, and of two that are the same the first counts. If there
 // is no such value, the error is an [ErrNotFound].
 func Get(data []byte, pointer string) (RawMessage, error) { return standard.Get(data, pointer) }
@@ -20,6 +24,7 @@ func GetAs[T any](data []byte, pointer string) (T, error) {
 // Get is the package's [Get] with c's options. With [DisallowDuplicateKeys] or
 // [DisallowInvalidUTF8] it checks all of data. With [ZeroCopy] it returns a part of data.
 func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
+	data = bytes.TrimPrefix(data, []byte(decode.ByteOrderMark))
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return nil, err
@@ -36,6 +41,7 @@ func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
 // Get is [GetAs] with the Codec's options.
 func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
 	c := t.codec()
+	data = bytes.TrimPrefix(data, []byte(decode.ByteOrderMark))
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return v, err

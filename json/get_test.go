@@ -95,14 +95,20 @@ func slowGet(data []byte, pointer string) (value std.RawMessage, err error) {
 	if w.Decode(&value) != nil {
 		return nil, errMalformed
 	}
+	rest := data[w.InputOffset():]
+	if len(rest) > 0 && !strings.ContainsAny(string(value[:1]), `"[{`) && !strings.ContainsAny(string(rest[:1]), ",]} \t\r\n") ||
+		len(rest) == 0 && pointer != "" && strings.ContainsAny(string(value[:1]), "-0123456789") {
+		return nil, errMalformed // the start of something longer
+	}
 	return value, nil
 }
 
 func checkGet(t *testing.T, data []byte, pointer string) {
 	t.Helper()
-	want, wantErr := slowGet(data, pointer)
+	clean := bytes.TrimPrefix(data, []byte("\ufeff"))
+	want, wantErr := slowGet(clean, pointer)
 	if errors.Is(wantErr, errMalformed) {
-		wantErr = std.Unmarshal(data, new(any))
+		wantErr = std.Unmarshal(clean, new(any))
 	}
 	got, err := json.Get(data, pointer)
 	if !bytes.Equal(got, want) || !errors.Is(err, wantErr) && !reflect.DeepEqual(err, wantErr) {

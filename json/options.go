@@ -136,12 +136,13 @@ func DurationFormat(format string) Option {
 
 // EncodeFunc has values of type T written by f, in place of T's methods. f
 // appends one JSON value to dst, which it must not keep. It is not called for
-// map keys, nor for a nil pointer, which is written as null.
+// map keys, nor for a nil pointer or interface, which is written as null.
 func EncodeFunc[T any](f func(dst []byte, v T) ([]byte, error)) Option {
-	isPointer := reflect.TypeFor[T]().Kind() == reflect.Pointer
+	kind := reflect.TypeFor[T]().Kind()
+	nilable := kind == reflect.Pointer || kind == reflect.Interface
 	return converting[T](func(c *layout.Converter) {
 		c.Append = func(dst []byte, p unsafe.Pointer) ([]byte, error) {
-			if isPointer && *(*unsafe.Pointer)(p) == nil {
+			if nilable && *(*unsafe.Pointer)(p) == nil {
 				return append(dst, "null"...), nil
 			}
 			return f(dst, *(*T)(p))

@@ -18,8 +18,8 @@ func (e *Engine) planInterface(pl *plan) {
 	pl.decode, pl.quick = (*decoder).filledInterface, quickNilable
 	if reflect.TypeFor[any]().Implements(pl.typ) {
 		pl.decode = (*decoder).any
-		pl.key = e.compile(variant{typ: reflect.TypeFor[map[string]any]()})
-		pl.elem = e.compile(variant{typ: reflect.TypeFor[[]any]()})
+		pl.key = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: true})
+		pl.elem = e.compile(variant{typ: reflect.TypeFor[[]any](), dynamic: true})
 	}
 }
 

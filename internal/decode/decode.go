@@ -168,7 +168,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 			i = d.Skip(d.Seek(start))
 		}
 		if end = d.ending(i, whole); end == 0 {
-			pl.value(p).SetZero()
+			pl.reset(p)
 			d.faults = faults{}
 			return 0, d.malformed()
 		}

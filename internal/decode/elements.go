@@ -51,9 +51,9 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 	d.ZeroCopy, d.Source = false, wire.Source{Reader: &steadyReader{r: r}, Limit: RecordLimit}
 	w := walker{decoder: d, target: target, next: next, limit: e.recordLimit(), pointer: pointer}
 	i := d.Space(d.Reset(pool.Get(recordBuffer)))
-	if d.Offset(i) == 0 && d.At(i) == byteOrderMark[0] {
-		if i = d.Literal(i, byteOrderMark); i != wire.Failed {
-			w.counted, i = len(byteOrderMark), d.Space(i)
+	if d.Offset(i) == 0 && d.At(i) == ByteOrderMark[0] {
+		if i = d.Literal(i, ByteOrderMark); i != wire.Failed {
+			w.counted, i = len(ByteOrderMark), d.Space(i)
 		}
 	}
 	d.Depth = d.maxDepth()
@@ -131,6 +131,10 @@ func (w *walker) elements(i int) int {
 		w.pause(i, false, w.limit)
 		end, err := w.decode(w.target, i, depth+1, false)
 		if end == 0 {
+			return wire.Failed
+		}
+		if wire.Truncates(w.Data, end) {
+			w.pause(w.Seek(end), true, RecordLimit)
 			return wire.Failed
 		}
 		var problem *Problem

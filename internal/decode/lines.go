@@ -10,7 +10,8 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-const byteOrderMark = "\ufeff"
+// ByteOrderMark is what some editors start a file with.
+const ByteOrderMark = "\ufeff"
 
 // Lines decodes each line of r that is not blank, the first into target.
 func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
@@ -92,7 +93,7 @@ func (l *lineReader) next() (start, end int, err error) {
 			return start, end, nil
 		case l.dropping:
 			rest = nil
-		case len(rest) > l.limit+len(byteOrderMark+"\r"):
+		case len(rest) > l.limit+len(ByteOrderMark+"\r"):
 			l.start, l.dropping = len(l.buffer), true
 			return start, l.start, nil
 		}
@@ -119,7 +120,7 @@ func (l *lineReader) fill(rest []byte) error {
 }
 
 func (l *lineReader) trim(start, end int) (int, int) {
-	if n := len(byteOrderMark); end-start >= n && string(l.buffer[start:start+n]) == byteOrderMark {
+	if n := len(ByteOrderMark); end-start >= n && string(l.buffer[start:start+n]) == ByteOrderMark {
 		start += n
 	}
 	if end > start && l.buffer[end-1] == '\r' {

@@ -61,6 +61,8 @@ type variant struct {
 	quoted bool   // under the "string" option, or as a key
 	isKey  bool
 	bare   bool // its methods are out of reach, which happens only before V2
+
+	dynamic bool // it is made for an interface, where no Converter applies
 }
 
 // within returns the variant for an element or field of type t.
@@ -103,7 +105,7 @@ func (e *Engine) compile(v variant) *plan {
 	}
 	pl := &plan{variant: v, kind: v.typ.Kind(), size: v.typ.Size()}
 	e.plans[v] = pl
-	if !e.planConversion(pl) {
+	if v.dynamic || !e.planConversion(pl) {
 		e.planKind(pl)
 		adopt(pl)
 	}

@@ -92,7 +92,8 @@ func (d *decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
 			*(*unsafe.Pointer)(p) = nil
 		}
 	case c == '"':
-		inner, ok := wire.Unquote(item)
+		// Here alone \' is an escape too.
+		inner, ok := wire.Unquote([]byte(strings.ReplaceAll(strings.ReplaceAll(s, `\\`, `\u005c`), `\'`, `'`)))
 		switch {
 		case !ok:
 			return d.fail(at, i, asItIs, misuse())

@@ -21,8 +21,8 @@ type Stream struct {
 
 	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
 	busy           bool
-	begun, decoded bool // there has been a call; one of Decode
-	expect         expectation
+	begun, decoded bool        // there has been a call; one of Decode
+	expect, after  expectation // now, and once Decode has read its value
 
 	// The unread input while there is no decoder is in one of these.
 	nRest  uint8
@@ -44,6 +44,9 @@ const (
 
 // begin returns the cursor of the unread input.
 func (s *Stream) begin() (*decoder, int) {
+	if s.busy {
+		s.abandon()
+	}
 	d := s.d
 	if d == nil {
 		d = s.acquire()
@@ -51,15 +54,32 @@ func (s *Stream) begin() (*decoder, int) {
 		d.Discard(s.pos)
 		s.dropped, s.pos = s.dropped+int64(s.pos), 0
 	}
-	if s.busy { // the last call ended in a panic
-		d.flat, d.faults = [len(d.flat)]uint64{}, faults{}
-	}
 	s.busy = true
 	d.UseNumber, d.RejectUnknown = d.UseNumber || s.UseNumber, d.RejectUnknown || s.RejectUnknown
 	if d.TooDeep = 0; d.MaxBytes != 0 {
 		d.Limit = s.pos + min(d.MaxBytes, maxLimit) + limitSlack
 	}
 	return d, d.Seek(s.pos)
+}
+
+// abandon leaves the decoder to a call that has not returned: a method of the
+// user's has panicked, or is calling s again. As in encoding/json, the value
+// then counts as read. If it was the reader that panicked, it does not.
+func (s *Stream) abandon() {
+	d := s.d
+	if !d.Reading {
+		rest := wire.Borrow(d.Data)
+		rest.Source, d.Reading = d.Source, true
+		rest.Data = append(pool.Get(len(d.Data)), d.Data...) // its own, since reading on may move it
+		if i := rest.Skip(rest.Seek(d.base)); i != wire.Failed {
+			s.consume(rest.Offset(i), s.after)
+		}
+		d.Data, rest.Source = rest.Data, wire.Source{}
+		rest.Return()
+	}
+	s.busy = false
+	s.parked = append(pool.Get(len(d.Data)-s.pos), d.Data[s.pos:]...)
+	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
 }
 
 // acquire gives s a decoder with the unread input. Between values a connection
@@ -122,10 +142,13 @@ func (s *Stream) Decode(v any) error {
 	allowed := expect.value() || compat.V2 && expect.key() && d.At(i) == '"'
 	end, err := 0, errSyntax
 	if allowed && d.Left(i) > 0 {
-		end, err = d.decode(v, i, s.depth(), false)
+		s.after = expect.after()
+		if end, err = d.decode(v, i, s.depth(), false); s.d != d {
+			return err // see abandon
+		}
 	}
 	if end != 0 {
-		s.consume(end, expect.after())
+		s.consume(end, s.after)
 	} else if err = s.failure(err, decodeCall); allowed || compat.V2 {
 		s.err = err
 	}

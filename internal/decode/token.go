@@ -2,6 +2,7 @@ package decode
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"reflect"
 	"strings"
@@ -146,7 +147,7 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 	}
 
 	s.limitFrom(i)
-	d.count, d.base = 0, 0
+	d.count, d.base, d.Replaced = 0, 0, false
 	token, i := d.scalar(i)
 	end := d.ending(i, false)
 	if end == 0 {
@@ -157,6 +158,9 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 		return nil, err
 	}
 	s.consume(end, expect.after())
+	if d.Replaced && d.RejectInvalidUTF8 {
+		return nil, fmt.Errorf("%w before offset %d", ErrInvalidUTF8, s.InputOffset())
+	}
 	if d.count > 0 {
 		err := &json.UnmarshalTypeError{Value: "number " + string(d.Data[d.at:end]), Type: reflect.TypeFor[float64](), Offset: s.InputOffset()}
 		d.faults = faults{}

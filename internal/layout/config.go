@@ -61,5 +61,6 @@ func (c *Config) Converter(t reflect.Type, format string) Converter {
 // AppendsBasics reports whether a Converter writes any of the types that the
 // encoder otherwise recognises in an interface by itself.
 func (c *Config) AppendsBasics() bool {
-	return slices.ContainsFunc([]any{"", 0.0, false, 0}, func(v any) bool { return c.Converters[reflect.TypeOf(v)].Append != nil })
+	basics := []any{"", 0.0, false, 0, []any(nil), map[string]any(nil)}
+	return slices.ContainsFunc(basics, func(v any) bool { return c.Converters[reflect.TypeOf(v)].Append != nil })
 }

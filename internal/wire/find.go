@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -51,12 +52,24 @@ func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
 	}
 	if ok = i != Failed; found {
 		start = f.Offset(i)
-		end = f.end(i)
+		if end = f.end(i); end != 0 && Truncates(data, end) && (end < len(data) || !f.whole) {
+			end = 0
+		}
 		ok = end != 0
 	}
 	f.Release()
 	finders.Put(f)
 	return start, end, ok
+}
+
+// Truncates reports whether a value that ends at an offset in data is only the start of a
+// number or word, as 2024 is in 2024-01-02, or is a number that the end of data may have cut.
+func Truncates(data []byte, end int) bool {
+	last := data[end-1]
+	if end == len(data) {
+		return last-'0' <= 9
+	}
+	return last != '"' && last|0x20 != '}' && strings.IndexByte(",]} \t\r\n", data[end]) < 0
 }
 
 func isASCII(s string) bool {

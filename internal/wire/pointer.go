@@ -9,8 +9,13 @@ import (
 // in data, which is valid JSON up to there. Past a syntax error, or between
 // values, it leads as far as it can.
 func Path(data []byte, offset int) (path []string) {
-	s := Borrow(data)
-	defer s.Return()
+	s := Borrow(nil)
+	s.CheckUTF8 = true
+	s.Reset(data)
+	defer func() {
+		s.CheckUTF8 = false
+		s.Return()
+	}()
 
 	// One pass keeps the place in every open array and object.
 	type level struct {
@@ -44,7 +49,7 @@ func Path(data []byte, offset int) (path []string) {
 		if !l.object {
 			path = append(path, strconv.Itoa(l.index))
 		} else if l.keyed {
-			path = append(path, string([]rune(l.key))) // replaces invalid UTF-8
+			path = append(path, l.key)
 		}
 	}
 	return path

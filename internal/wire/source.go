@@ -13,10 +13,11 @@ var ErrTooLarge = errors.New("json: value exceeds the size limit")
 
 // A Source is where a Scanner gets more Data, which is then a pooled slice.
 type Source struct {
-	Reader io.Reader
-	Err    error // why the last read gave nothing
-	Limit  int   // if not zero, nothing is read once Data is longer
-	late   error // an error that came together with data
+	Reader  io.Reader
+	Err     error // why the last read gave nothing
+	Limit   int   // if not zero, nothing is read once Data is longer
+	Reading bool  // a call of Reader is under way, or has panicked
+	late    error // an error that came together with data
 }
 
 // minRead is the least room that a read is offered.
@@ -33,7 +34,9 @@ func (s *Scanner) more() bool {
 			break
 		}
 		s.Data = pool.Grow(s.Data, minRead)
+		s.Reading = true
 		n, err := s.Reader.Read(s.Data[len(s.Data):cap(s.Data)])
+		s.Reading = false
 		if s.Note(n, err); n > 0 {
 			s.Data = s.Data[:len(s.Data)+n]
 			return true
