@@ -10,6 +10,10 @@ func TestDeclaredTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Zoo(), 3
 
 func TestGeneratedTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Types(1000), 2000) }
 
+func TestLongListsAndMapsMatchStd(t *testing.T) {
+	difftest.Check(t, difftest.Long, append(difftest.Zoo(), difftest.Types(60)...), 200)
+}
+
 func TestFormattingMatchesStd(t *testing.T) {
 	difftest.Check(t, difftest.Formats, difftest.Types(300), 5000)
 }

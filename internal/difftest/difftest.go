@@ -24,6 +24,8 @@
 //     spaces with it, and may never return if indent is empty.
 //   - Unmarshal loses its place in the input after it refuses a nested struct's
 //     "format" option, or an "embed" field that holds something other than an object.
+//   - A Decoder takes io.EOF for the end of a number, and then reads on, so that
+//     it cuts a number in two if the reader has more after all.
 //
 // # Running more cases
 //

@@ -3,6 +3,8 @@ package difftest
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"io"
 	"reflect"
 )
@@ -62,6 +64,42 @@ func Unmarshals(g *Gen, t reflect.Type) error {
 		err = cmp.Or(shrinkBytes(&docs[i], func() error { return Unmarshal(target, docs...) }), err)
 	}
 	return err
+}
+
+// Long is the property that a slice or map of t comes out alike both ways when
+// it outgrows the engine's windows, buffers and scratch space.
+func Long(g *Gen, t reflect.Type) error {
+	var items [][]byte
+	for len(items) < 12 {
+		if doc := g.Document(t); json.Valid(doc) && len(doc) < 2000 {
+			items = append(items, doc)
+		}
+	}
+	container, data := reflect.SliceOf(t), []byte("[")
+	if g.oneIn(3) {
+		container, data = reflect.MapOf(pick(g, reflect.TypeFor[string](), reflect.TypeFor[int]()), t), []byte("{")
+	}
+	for n, size := 0, 1000<<g.below(8); len(data) < size; n++ {
+		if data[0] == '{' {
+			data = fmt.Appendf(data, `"%d":`, g.below(8*n+1))
+		}
+		data = append(append(data, pick(g, items...)...), ',')
+	}
+	data[len(data)-1] = data[0] + 2
+
+	target := g.target(container)
+	if err := cmp.Or(Unmarshal(target, data), Stream(Script{Data: data, Reads: []int{1 + g.below(40_000)}, Calls: "DO", Target: target})); err != nil {
+		return err
+	}
+	return Marshal(decoded(container, data))
+}
+
+// decoded returns a pointer to what encoding/json makes of data, errors or not.
+func decoded(t reflect.Type, data []byte) (v any) {
+	defer func() { _ = recover() }() // a method promoted through a nil pointer panics
+	v = reflect.New(t).Interface()
+	_ = json.Unmarshal(data, v)
+	return v
 }
 
 // Formats is the property that a document for type t is validated, compacted,

@@ -31,10 +31,13 @@ type Script struct {
 	Reads []int // sizes of the reads, repeated as needed; nil for no limit
 	End   error // what the reader returns after Data; nil means io.EOF
 	Eager bool  // End comes with the last bytes
+	// Stalls lists rising offsets at which the reader returns End once and then
+	// goes on, as a connection with a deadline or a file that grows does.
+	Stalls []int
 
 	// Calls has a letter for each call: Decode into a new Target, decode into
 	// an Any, Token, More, input Offset, Buffered, use Number, and disallow
-	// Unknown fields. They stop soon after an error in the stream itself.
+	// Unknown fields. They stop soon after a syntax error.
 	Calls  string
 	Target Target
 }
@@ -51,6 +54,10 @@ func (g *Gen) Script(t reflect.Type, data []byte) Script {
 	if len(s.Reads) > 0 && g.oneIn(8) {
 		s.Reads = append(s.Reads, 0)
 	}
+	for at, stalls := 0, g.oneIn(4); stalls && !g.oneIn(4); {
+		at += g.below(pick(g, 4, 40, 200))
+		s.Stalls = append(s.Stalls, at)
+	}
 	calls := []byte(pick(g, "", "", "N", "U", "NU"))
 	mix := pick(g, "D", "DDMOB", "T", "TTTMO", "TTTTDAMMOB", "TDAMOBNU")
 	for range 4 + g.below(40) {
@@ -62,16 +69,28 @@ func (g *Gen) Script(t reflect.Type, data []byte) Script {
 
 type scriptReader struct {
 	Script
-	reads int
+	reads, offset int
+	last          byte // that was read
 }
 
 func (r *scriptReader) Read(p []byte) (int, error) {
+	for end := cmp.Or(r.End, io.EOF); len(r.Stalls) > 0 && r.Stalls[0] == r.offset; {
+		if r.Stalls = r.Stalls[1:]; !V2 || !errors.Is(end, io.EOF) || r.last-'0' > 9 { // see the package comment
+			return 0, end
+		}
+	}
+	if len(r.Stalls) > 0 {
+		p = p[:min(len(p), r.Stalls[0]-r.offset)]
+	}
 	if len(r.Reads) > 0 {
 		p = p[:min(len(p), r.Reads[r.reads%len(r.Reads)])]
 		r.reads++
 	}
 	n := copy(p, r.Data)
-	r.Data = r.Data[n:]
+	if n > 0 {
+		r.last = p[n-1]
+	}
+	r.Data, r.offset = r.Data[n:], r.offset+n
 	if len(r.Data) == 0 && (n == 0 || r.Eager) {
 		return n, cmp.Or(r.End, io.EOF)
 	}
@@ -81,8 +100,8 @@ func (r *scriptReader) Read(p []byte) (int, error) {
 // Stream compares the Decoders' answers to a script.
 func Stream(s Script) error {
 	return compare(func(lib *library, t *transcript) { s.play(lib, t) }, func() string {
-		return fmt.Sprintf("stream: %s in reads of %v, then %v (eager: %v)\ntarget: %v",
-			quote(clip(string(s.Data))), s.Reads, cmp.Or(s.End, io.EOF), s.Eager, s.Target)
+		return fmt.Sprintf("stream: %s in reads of %v, then %v (eager: %v), stalling at %v\ntarget: %v",
+			quote(clip(string(s.Data))), s.Reads, cmp.Or(s.End, io.EOF), s.Eager, s.Stalls, s.Target)
 	})
 }
 
@@ -119,7 +138,7 @@ func (s Script) play(lib *library, t *transcript) {
 		t.add(label+" error", describeStreamError(err))
 		t.add(label, Dump(result))
 		results = append(results, result)
-		if endsStream(err) {
+		if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 			t.add(label+" and then Decode", describeStreamError(dec.Decode(new(any))))
 			break
 		}
@@ -137,11 +156,6 @@ func describeStreamError(err error) string {
 		return text
 	}
 	return fmt.Sprintf("%T about an escape or a multi-byte character", err)
-}
-
-func endsStream(err error) bool {
-	_, isSyntax := errors.AsType[*json.SyntaxError](err)
-	return isSyntax || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, ErrBroken)
 }
 
 type encoder interface {
