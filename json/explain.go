@@ -44,8 +44,8 @@ func (e *Explanation) Unwrap() error { return e.err }
 // Explain explains err, which came from decoding data into v. It returns nil
 // only if err is nil.
 //
-// So that decoding need not keep track of places, Explain decodes data again,
-// into a new value of v's type, and so calls its UnmarshalJSON methods again.
+// So that decoding need not keep track of places, Explain decodes well-formed data
+// again, into a new value of v's type, and so calls its UnmarshalJSON methods again.
 // The text of their errors becomes the Message. It does not change v.
 //
 // An error that data is not to blame for, such as a failed read, gets a

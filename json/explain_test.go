@@ -109,6 +109,7 @@ func TestExplain(t *testing.T) {
 		{`{"Grade":^1}`, "/Grade", "expected a string, found a number"},
 		{`{"Branch":{"name":"x","size":^"y"}}`, "/Branch/size", "expected an integer, found a string"},
 		{`{"Branch":{"subs":[{"size":1},{"subs":[{"name":^{}}]}]}}`, "/Branch/subs/1/subs/0/name", "expected a string, found an object"},
+		{`{"Branch":{"size":^"y"}}`, "/Branch/size", "expected an integer, found a string"},
 		{`{"Branch":^7}`, "/Branch", "expected an object, found a number"},
 		{`{"Optional":^"1"}`, "/Optional", "expected an integer, found a string"},
 		{`{"Channel":^1}`, "/Channel", "the value is not valid"},
@@ -130,6 +131,12 @@ func TestExplain(t *testing.T) {
 		{`{"Text":"\\u\u00e9^\u12x"}`, "/Text", "invalid escape sequence in a string"},
 		{`{"Text":"^\q"}`, "/Text", "invalid escape sequence in a string"},
 		{`{"Text":^“a”}`, "/Text", "invalid character"},
+		{`{"Float":^NaN}`, "/Float", "JSON has no NaN or Infinity"},
+		{`{"Float":-^Infinity}`, "/Float", "JSON has no NaN or Infinity"},
+		{`{} ^// done`, "", "JSON has no comments"},
+		{`{^/* none */}`, "", "JSON has no comments"},
+		{"^```json\n{}\n```", "", "a Markdown code fence is not JSON"},
+		{"^\x1f\x8b\x08", "", "the input is compressed with gzip"},
 		{`{} ^{}`, "", "there is more after the JSON value"},
 		{"^\ufeff{}", "", "the input starts with a byte-order mark"},
 		{"^\xff\xfe{\x00}\x00", "", "the input is UTF-16"},
@@ -197,10 +204,55 @@ func TestExplainWithPreparedTargets(t *testing.T) {
 		t.Errorf("got %v, and the target is %+v", e, v)
 	}
 
+	var name string
+	shared := new(int)
+	for _, tuple := range []any{&[3]any{&name, new(int), new(int)}, &[]any{&name, shared, shared}} {
+		data := []byte(`["a",1,"b"]`)
+		if e := json.Explain(json.Unmarshal(data, tuple), data, tuple); e.Pointer != "/2" {
+			t.Errorf("%T: got %v", tuple, e)
+		}
+	}
+
 	c := &callback{func() error { return errColour }}
 	if e := json.Explain(json.Unmarshal(data, c), data, c); !errors.Is(e, errColour) {
 		t.Errorf("got %v", e)
 	}
+}
+
+// A closed refuses unknown fields itself, as the struct around it does not.
+type closed struct{}
+
+func (*closed) UnmarshalJSON(data []byte) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.DisallowUnknownFields()
+	return dec.Decode(new(struct{}))
+}
+
+func TestExplainTellsWhoRefusedAField(t *testing.T) {
+	var v struct{ Closed closed }
+	data := []byte(`{"ignored":1,"Closed":{"extra":2}}`)
+	const want = `line 1, column 23, at "/Closed": unknown field "extra"`
+	if got := json.Explain(json.Unmarshal(data, &v), data, &v).Error(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestExplainDecodesNothingForBadSyntax(t *testing.T) {
+	data, v := []byte(`[1,2`), new([]counted)
+	err := json.Unmarshal(data, v)
+	before := timesCounted
+	if e := json.Explain(err, data, v); e.Column != 5 || timesCounted != before {
+		t.Errorf("got %v, after %d more calls of UnmarshalJSON", e, timesCounted-before)
+	}
+}
+
+type counted struct{}
+
+var timesCounted int
+
+func (*counted) UnmarshalJSON([]byte) error {
+	timesCounted++
+	return nil
 }
 
 var goWords = regexp.MustCompile(`json:|Go (value|struct)|difftest\.|interface ?\{|\bu?int(8|16|32|64)\b|float(32|64)|map\[|strconv`)

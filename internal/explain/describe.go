@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
@@ -23,14 +21,14 @@ const unknownField = "json: unknown field "
 // Describe explains an error that the engine gave for data, and placed at an offset.
 func Describe(err error, data []byte, at int) Finding {
 	if isSyntax(err) && !wire.Valid(data) {
-		found := Syntax(data)
+		found := syntax(compat.SyntaxError(data), data)
 		if errors.As(err, new(*layout.FormatError)) {
 			found.Pointer, found.Message = "", message(err)
 		}
 		return found
 	}
 	if _, ok := errors.AsType[*json.InvalidUnmarshalError](err); ok {
-		return Unplaced()
+		return unplaced
 	}
 	at = min(at, len(data))
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -44,56 +42,6 @@ func Describe(err error, data []byte, at int) Finding {
 	}
 	return Finding{at, wire.Pointer(path), message(err)}
 }
-
-// Syntax explains why data is not one JSON value.
-func Syntax(data []byte) Finding {
-	err, ok := errors.AsType[*json.SyntaxError](compat.SyntaxError(data))
-	if !ok {
-		return Unplaced()
-	}
-	at, text := min(max(int(err.Offset)-1, 0), len(data)), err.Error()
-	for start := max(at-utf8.UTFMax+1, 0); start < at; start++ { // Go 1.27 points at a character's last byte
-		if _, size := utf8.DecodeRune(data[start:]); start+size > at || !utf8.FullRune(data[start:]) {
-			at = start
-		}
-	}
-	switch before := bytes.TrimRight(data[:at], blanks); {
-	case len(bytes.TrimLeft(data, blanks)) == 0:
-		at, text = len(data), "expected a JSON value, found nothing"
-	case compat.Unfinished(err, data):
-		at, text = len(data), "the input ends before the JSON value does"
-	case bytes.HasPrefix(data, []byte("\ufeff")):
-		at, text = 0, "the input starts with a byte-order mark, which JSON does not allow"
-	case bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")):
-		at, text = 0, "the input is UTF-16, and JSON must be UTF-8"
-	case strings.Contains(text, "exceeded max depth"):
-		text = "arrays and objects nest too deeply"
-	case strings.Contains(text, " escape"):
-		at, text = badEscape(data), "invalid escape sequence in a string"
-	case strings.Contains(text, "after top-level value"):
-		text = "there is more after the JSON value"
-	case bytes.HasSuffix(before, []byte(",")) && at < len(data) && (data[at] == ']' || data[at] == '}'):
-		at, text = len(before)-1, fmt.Sprintf("a comma may not come before %q", data[at])
-	}
-	return Finding{at, wire.Pointer(wire.Path(data, at)), text}
-}
-
-// badEscape returns the offset of the first backslash that starts no valid escape.
-func badEscape(data []byte) (at int) {
-	for ; at+1 < len(data); at++ {
-		if data[at] != '\\' {
-			continue
-		}
-		_, err := strconv.ParseUint(string(data[at+2:min(at+6, len(data))]), 16, 16)
-		if c := data[at+1]; strings.IndexByte(`"\/bfnrt`, c) < 0 && (c != 'u' || err != nil) {
-			break
-		}
-		at++
-	}
-	return at
-}
-
-const blanks = " \t\r\n"
 
 // message words any error but one of syntax or of type.
 func message(err error) string {

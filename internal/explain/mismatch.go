@@ -17,8 +17,11 @@ import (
 
 // describeMismatch explains a value, at an offset or within the one there, that does not fit its type.
 func describeMismatch(err *json.UnmarshalTypeError, data []byte, at int) Finding {
-	if ownOffset := int(err.Offset) - at; ownOffset != 0 && ownOffset != 1 {
-		at += within(err, data[at:])
+	kind, _, _ := strings.Cut(err.Value, " ")
+	_, firstBytes := about(kind)
+	// The engine's own error has the offset of an array or object, or of its second byte.
+	if past := int(err.Offset) - at; startsWith(data[at:], "[", "{") && (past != 0 && past != 1 || string(data[at]) != firstBytes) {
+		at += within(err, firstBytes, data[at:])
 	}
 	return Finding{at, wire.Pointer(wire.Path(data, at)), mismatch(err, data[at:])}
 }
@@ -74,17 +77,16 @@ func about(kind string) (name, firstBytes string) {
 
 func isKey(rest []byte) bool {
 	_, end, _ := wire.Find(rest, "", 0)
-	return bytes.HasPrefix(bytes.TrimLeft(rest[end:], blanks), []byte(":"))
+	return startsWith(bytes.TrimLeft(rest[end:], blanks), ":")
 }
 
 // within returns where in the array or object that data starts with err arose,
-// or 0. An UnmarshalJSON method that calls Unmarshal passes on an error whose
-// Offset counts from its own value, which is this one or lies in it.
-func within(err *json.UnmarshalTypeError, data []byte) int {
+// at a value that starts with one of firstBytes, or 0. An UnmarshalJSON method
+// that calls Unmarshal passes on an error whose Offset counts from its own
+// value, which is this one or lies in it.
+func within(err *json.UnmarshalTypeError, firstBytes string, data []byte) int {
 	s := wire.Borrow(data)
 	defer s.Return()
-	kind, _, _ := strings.Cut(err.Value, " ")
-	_, firstBytes := about(kind)
 	search := search{Scanner: s, err: err, firstBytes: firstBytes}
 	search.value(0, err.Field == "")
 	return search.found

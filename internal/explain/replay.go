@@ -3,12 +3,11 @@
 package explain
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"reflect"
 	"strings"
 
+	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -23,15 +22,21 @@ type Finding struct {
 // Nowhere is the Offset of an error that the input is not to blame for.
 const Nowhere = -1
 
-// Unplaced returns the Finding for an error whose text is not for the sender.
-func Unplaced() Finding { return Finding{Offset: Nowhere, Message: "the input could not be decoded"} }
+// unplaced stands for an error whose text is not for the sender.
+var unplaced = Finding{Offset: Nowhere, Message: "the input could not be decoded"}
 
 // Replay explains an error that e, or a Decoder of it, gave for data and v.
 func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
-	if strings.Contains(err.Error(), unknownField) && !e.RejectUnknown { // a Decoder was told to
+	found := replay(e, err, data, v)
+	if found.Offset == Nowhere && !e.RejectUnknown && strings.Contains(err.Error(), unknownField) { // a Decoder was told to
 		strict := &decode.Engine{Options: e.Options, Config: e.Config}
-		e, strict.RejectUnknown = strict, true
+		strict.RejectUnknown = true
+		return replay(strict, err, data, v)
 	}
+	return found
+}
+
+func replay(e *decode.Engine, err error, data []byte, v any) Finding {
 	if found := Whole(e, err, data, v); found.Offset != Nowhere {
 		return found
 	}
@@ -44,9 +49,9 @@ func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
 		value, next := s.Raw(i)
 		if i = next; i == wire.Failed {
 			if !isSyntax(err) {
-				return Unplaced()
+				return unplaced
 			}
-			return Syntax(data[start:]).From(start)
+			return syntax(compat.SyntaxError(data[start:]), data[start:]).From(start)
 		}
 		if found := Whole(e, err, value, v); found.Offset != Nowhere {
 			return found.From(start)
@@ -56,10 +61,14 @@ func Replay(e *decode.Engine, err error, data []byte, v any) Finding {
 
 // Whole explains err if e gives it again for data as one document.
 func Whole(e *decode.Engine, err error, data []byte, v any) Finding {
-	if at, again := retry(e, data, v); same(err, again) {
+	if isSyntax(err) && !wire.Valid(data) { // v's type makes no difference
+		if again := compat.SyntaxError(data); same(err, again) {
+			return syntax(again, data)
+		}
+	} else if at, again := retry(e, data, v); same(err, again) {
 		return Describe(again, data, at)
 	}
-	return Unplaced()
+	return unplaced
 }
 
 // Problem explains an error in a stream. The Offset counts from its Origin.
@@ -81,11 +90,6 @@ func (f Finding) From(offset int) Finding {
 	return f
 }
 
-func isSyntax(err error) bool {
-	_, ok := errors.AsType[*json.SyntaxError](err)
-	return ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-}
-
 // same reports whether err is, or wraps, an error that reads like again.
 func same(err, again error) bool {
 	return again != nil && (errors.Is(err, again) || strings.Contains(err.Error(), again.Error()))
@@ -101,36 +105,44 @@ func retry(e *decode.Engine, data []byte, v any) (at int, err error) {
 	}
 	blank := reflect.New(target.Type().Elem())
 	if !target.IsNil() {
-		shape(blank.Elem(), target.Elem(), map[uintptr]bool{})
+		shape(blank.Elem(), target.Elem(), map[any]reflect.Value{})
 	}
 	return e.Unmarshal(data, blank.Interface())
 }
 
 // shape gives the zero value to the pointers that the interfaces of from hold,
 // each to a new zero value, since those decide what a member is decoded into.
-func shape(to, from reflect.Value, seen map[uintptr]bool) {
+// made has the new pointer for each old one.
+func shape(to, from reflect.Value, made map[any]reflect.Value) {
 	switch from.Kind() {
 	case reflect.Interface, reflect.Pointer:
 		pointer := from
 		if from.Kind() == reflect.Interface {
 			pointer = from.Elem()
 		}
-		if pointer.Kind() == reflect.Pointer && !pointer.IsNil() && to.CanSet() && !seen[pointer.Pointer()] {
-			seen[pointer.Pointer()] = true
-			blank := reflect.New(pointer.Type().Elem())
-			shape(blank.Elem(), pointer.Elem(), seen)
-			to.Set(blank)
+		if pointer.Kind() != reflect.Pointer || pointer.IsNil() || !to.CanSet() {
+			return
 		}
+		blank, ok := made[pointer.Interface()]
+		if !ok {
+			blank = reflect.New(pointer.Type().Elem()).Convert(pointer.Type())
+			made[pointer.Interface()] = blank
+			shape(blank.Elem(), pointer.Elem(), made)
+		}
+		to.Set(blank)
 	case reflect.Struct:
 		for i := range from.NumField() {
-			shape(to.Field(i), from.Field(i), seen)
+			shape(to.Field(i), from.Field(i), made)
 		}
-	case reflect.Slice:
-		if from.Type().Elem().Kind() == reflect.Interface && to.CanSet() {
+	case reflect.Slice, reflect.Array:
+		if from.Type().Elem().Kind() != reflect.Interface || !to.CanSet() {
+			return
+		}
+		if from.Kind() == reflect.Slice {
 			to.Set(reflect.MakeSlice(from.Type(), from.Len(), from.Len()))
-			for i := range from.Len() {
-				shape(to.Index(i), from.Index(i), seen)
-			}
+		}
+		for i := range from.Len() {
+			shape(to.Index(i), from.Index(i), made)
 		}
 	}
 }
