@@ -59,7 +59,14 @@ func (b *Buffer) Len() int { return len(b.Bytes()) }
 func (b *Buffer) Reset() { b.data = b.data[:0] }
 
 // Grow makes room for at least n more bytes.
-func (b *Buffer) Grow(n int) { b.data = pool.Grow(b.data, n) }
+func (b *Buffer) Grow(n int) {
+	if n > cap(b.data)-len(b.data) {
+		b.data = pool.Grow(b.data, max(n, minGrowth))
+	}
+}
+
+// minGrowth spares a small Buffer several moves, each dearer than its copy.
+const minGrowth = 1 << 10
 
 // AvailableBuffer returns b's spare room as an empty slice, to be appended to
 // and passed straight to [Buffer.Write].
@@ -73,21 +80,25 @@ func (b *Buffer) Write(p []byte) (int, error) {
 	}
 	// p may be part of the old memory, which is therefore released last.
 	old := b.data
-	b.data = append(append(pool.Get(max(len(old)+len(p), 2*cap(old))), old...), p...)
+	b.data = append(append(pool.Get(max(len(old)+len(p), 2*cap(old), minGrowth)), old...), p...)
 	pool.Put(old)
 	return len(p), nil
 }
 
 // WriteString appends s. The error is always nil.
 func (b *Buffer) WriteString(s string) (int, error) {
-	b.Grow(len(s))
+	if len(s) > cap(b.data)-len(b.data) { // saves the call
+		b.Grow(len(s))
+	}
 	b.data = append(b.data, s...)
 	return len(s), nil
 }
 
 // WriteByte appends c. The error is always nil.
 func (b *Buffer) WriteByte(c byte) error {
-	b.Grow(1)
+	if len(b.data) == cap(b.data) {
+		b.Grow(1)
+	}
 	b.data = append(b.data, c)
 	return nil
 }

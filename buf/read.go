@@ -50,8 +50,8 @@ func ReadAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
 	return new(Buffer).readAll(r, sizeHint, limit) // must inline: see Buffer
 }
 
-// ReadFile is like [ReadAll] for the named file. Errors are of type
-// [*fs.PathError].
+// ReadFile is like [ReadAll] for the named file, but refuses one that is already
+// over the limit without reading it. Errors are of type [*fs.PathError].
 func ReadFile(name string, limit int64) (*Buffer, error) {
 	return new(Buffer).readFile(name, limit) // must inline: see Buffer
 }
@@ -86,10 +86,21 @@ func (b *Buffer) readFile(name string, limit int64) (*Buffer, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if b, err = b.readAll(f, fileSize(f), limit); errors.Is(err, ErrTooLarge) {
+	if size := fileSize(f); 0 <= limit && limit < size && hasByteAt(f, limit) {
+		b, err = nil, ErrTooLarge
+	} else {
+		b, err = b.readAll(f, size, limit)
+	}
+	if errors.Is(err, ErrTooLarge) {
 		err = &fs.PathError{Op: "read", Path: name, Err: err}
 	}
 	return b, err
+}
+
+// hasByteAt confirms a size, which files such as those in /sys overstate.
+func hasByteAt(f *os.File, offset int64) bool {
+	n, _ := f.ReadAt(make([]byte, 1), offset) // an error is met again by the read
+	return n > 0
 }
 
 // fileSize returns 0 if the size is unknown.

@@ -180,6 +180,18 @@ func TestReadFile(t *testing.T) {
 	}
 }
 
+func TestLongFileIsRefusedUnread(t *testing.T) {
+	const limit = 8 << 20
+	name := filepath.Join(t.TempDir(), "data")
+	check(t, os.WriteFile(name, nil, 0o600))
+	check(t, os.Truncate(name, limit+1))
+	pooltest.SettledHeap()
+	var err error
+	if cost := pooltest.Allocated(func() { _, err = buf.ReadFile(name, limit) }); cost > limit/8 || !errors.Is(err, buf.ErrTooLarge) {
+		t.Errorf("allocated %d bytes for %v", cost, err)
+	}
+}
+
 func TestOpenFileWithAnyHint(t *testing.T) {
 	data, name := randomBytes(300_000), filepath.Join(t.TempDir(), "data")
 	check(t, os.WriteFile(name, data, 0o600))

@@ -118,12 +118,9 @@ func classSize(class int) int {
 	return (steps + class&(steps-1)) << uint(class>>stepShift+minShift-stepShift)
 }
 
-// PoisonByte fills released memory when [Poisoning] is set. Repeated, it is
-// neither JSON nor UTF-8.
-const PoisonByte = 0xDB
-
+// poison fills b with a byte that, repeated, is neither JSON nor UTF-8.
 func poison(b []byte) {
 	for i := range b {
-		b[i] = PoisonByte
+		b[i] = 0xDB
 	}
 }
