@@ -42,7 +42,9 @@ func (b body) read(limit int64, use func(content []byte) error) error {
 	}
 	content, err := buf.ReadAll(b.reader, b.length, limit)
 	defer content.Release()
-	if b.header == nil {
+	// Middleware that inflates, as echo's does, may keep the header and only drop
+	// the length.
+	if b.header == nil || gzipped && b.length < 0 {
 		gzipped = bytes.HasPrefix(content.Bytes(), []byte(gzipMagic))
 	}
 	switch {

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/briskgo/brisk/buf"
 	"github.com/briskgo/brisk/httpjson"
@@ -60,6 +61,9 @@ func TestReadResponse(t *testing.T) {
 		if e, ok := errors.AsType[*httpjson.ResponseError](err); ok != (c.status > 299) || ok && e.Status != c.status {
 			t.Errorf("%s: got %#v", name, err)
 		}
+		if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+			t.Errorf("%s: a request is blamed by %v", name, err)
+		}
 		if p, ok := errors.AsType[*httpjson.Problem](err); ok != (name == "problem") || ok && p.Status != c.status {
 			t.Errorf("%s: got problem %v", name, p)
 		}
@@ -94,4 +98,13 @@ func TestReadResponseToHead(t *testing.T) {
 	if err := httpjson.ReadResponse(resp, new(order)); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestReadResponseDoesNotWaitForAnUnwantedBody(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		silent, _ := io.Pipe()
+		if err := httpjson.ReadResponse(&http.Response{StatusCode: http.StatusOK, Body: silent, ContentLength: -1}, nil); err != nil {
+			t.Error(err)
+		}
+	})
 }

@@ -65,6 +65,7 @@ func (s *echoSerializer[Context, Writer]) Serialize(c Context, v any, indent str
 
 func (s *echoSerializer[Context, Writer]) Deserialize(c Context, v any) error {
 	if err := s.decodeRequest(c.Request(), v); err != nil {
+		offerCodings(c.Response().Header(), err)
 		return s.convert(err)
 	}
 	return nil

@@ -5,19 +5,21 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"runtime"
+	"strings"
 
 	"github.com/briskgo/brisk/json"
 )
 
-// Gin makes gin bind and render JSON with brisk. Call it before
-// adding routes, with ginjson as github.com/gin-gonic/gin/codec/json:
+// Gin makes gin bind and render JSON with brisk. Call it before adding routes,
+// with ginjson as github.com/gin-gonic/gin/codec/json:
 //
 //	httpjson.Gin(router, &ginjson.API)
 //
 // gin has one codec for the whole process, so the last call's options hold for
 // every router. Binding errors are of type [*Problem], and BindJSON answers 413
-// to a body over the [Limit]. A value that cannot be rendered gives a 500, where
-// gin alone would send 200 and no body.
+// to a body over the [Limit], at which ShouldBindBodyWith stops too. A value that
+// cannot be rendered gives a 500, where gin alone would send 200 and no body.
 //
 // The type parameters stand for gin's types, and are inferred.
 func Gin[API ginAPI[Enc, Dec], Enc, Dec any, Context ginContext, Middleware ~func(Context), Routes any](
@@ -25,7 +27,14 @@ func Gin[API ginAPI[Enc, Dec], Enc, Dec any, Context ginContext, Middleware ~fun
 ) {
 	cfg := configure(opts)
 	*api = any(ginCodec[Enc, Dec]{cfg, switchedCodecs(cfg.codec)}).(API)
+	request, _ := reflect.TypeFor[Context]().Elem().FieldByName("Request") // which no constraint can name
 	router.Use(func(c Context) {
+		r := reflect.ValueOf(c).Elem().FieldByIndex(request.Index).Interface().(*http.Request)
+		if cfg.limit >= 0 && r.Body != nil && (r.ContentLength < 0 || r.ContentLength > cfg.limit) {
+			guard := &ginGuard{ReadCloser: r.Body, limit: cfg.limit}
+			r.Body = guard
+			defer guard.remove(r)
+		}
 		if c.Next(); c.IsAborted() {
 			answerFailedRender(c)
 		}
@@ -42,8 +51,49 @@ type ginContext interface {
 	IsAborted() bool
 }
 
-// answerFailedRender reads the Writer and Errors fields of a *gin.Context, which
-// no constraint can name.
+// A ginGuard holds ShouldBindBodyWith to the limit. That method reads a body of
+// any Content-Type into memory before the codec sees it, and offers no hook.
+// Uploads and streams may be as long as they like, so a body that passes the limit
+// asks who is reading it.
+type ginGuard struct {
+	io.ReadCloser
+	limit, received int64
+	exempt          bool
+}
+
+func (g *ginGuard) Read(p []byte) (int, error) {
+	if !g.exempt && g.received > g.limit {
+		if calledFrom(".ShouldBindBodyWith") {
+			return 0, unreadable(tooLarge(g.limit), nil)
+		}
+		g.exempt = true
+	}
+	n, err := g.ReadCloser.Read(p)
+	g.received += int64(n)
+	return n, err
+}
+
+// remove gives net/http its own type back, by which it knows whether to wait for
+// an unread body.
+func (g *ginGuard) remove(r *http.Request) {
+	if r.Body == g {
+		r.Body = g.ReadCloser
+	}
+}
+
+// calledFrom reports whether the name of a near caller ends in suffix.
+func calledFrom(suffix string) bool {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for {
+		frame, more := frames.Next()
+		if found := strings.HasSuffix(frame.Function, suffix); found || !more {
+			return found
+		}
+	}
+}
+
+// answerFailedRender reads the Writer and Errors fields of a *gin.Context.
 func answerFailedRender(c ginContext) {
 	fields := reflect.ValueOf(c).Elem()
 	w := fields.FieldByName("Writer").Interface().(interface {

@@ -1,9 +1,6 @@
 package httpjson
 
 import (
-	"context"
-	"errors"
-	"log/slog"
 	"net/http"
 
 	"github.com/briskgo/brisk/json"
@@ -43,8 +40,8 @@ func Status(code int) Option {
 }
 
 // OnError calls hook with each error behind a 5xx reply or a broken transfer
-// from a [Handler] or a stream. By default they go to [slog.Default]. The
-// cancellation of a request whose client has left is not reported.
+// from a [Handler] or a stream. By default they go to [log/slog.Default].
+// The cancellation of a request whose client has left is not reported.
 func OnError(hook func(r *http.Request, err error)) Option {
 	return Option{func(cfg config) config { cfg.onError = hook; return cfg }}
 }
@@ -62,24 +59,4 @@ func configure(opts []Option) config {
 		cfg.codec = &defaultCodec
 	}
 	return cfg
-}
-
-// fail answers r with err, and reports it if the fault is the server's.
-func (cfg config) fail(w http.ResponseWriter, r *http.Request, err error) {
-	problem := problemFor(err)
-	if encodeErr := writeProblem(w, problem); encodeErr != nil {
-		cfg.report(r, errors.Join(err, encodeErr))
-	} else if problem.StatusCode() >= http.StatusInternalServerError {
-		cfg.report(r, err)
-	}
-}
-
-func (cfg config) report(r *http.Request, err error) {
-	switch {
-	case errors.Is(err, context.Canceled) && r.Context().Err() != nil: // the client left
-	case cfg.onError != nil:
-		cfg.onError(r, err)
-	default:
-		slog.ErrorContext(r.Context(), "httpjson: request failed", "method", r.Method, "path", r.URL.Path, "error", err)
-	}
 }

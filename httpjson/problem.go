@@ -2,11 +2,12 @@ package httpjson
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/briskgo/brisk/json"
 )
@@ -22,11 +23,13 @@ type Problem struct {
 	Detail   string // what went wrong this time
 	Instance string // a URI that names this occurrence
 
-	// Pointer (RFC 6901), Line and Column locate a fault in the request's body.
+	// Pointer (RFC 6901, as in "/items/0"), Line and Column locate a fault in the
+	// request's body.
 	Pointer      string
 	Line, Column int
 
-	// Extensions holds further members. Those named like the above are ignored.
+	// Extensions holds further members. It cannot replace one of RFC 9457's five,
+	// nor a Pointer, Line or Column that is set.
 	Extensions map[string]any
 
 	// Err is the cause. It is for logs and [errors.Is], and is never sent.
@@ -65,47 +68,72 @@ func (p *Problem) StatusCode() int {
 
 func (p *Problem) title() string { return cmp.Or(p.Title, http.StatusText(p.StatusCode())) }
 
-// asProblem is how [problemFor] tells the errors that have a say in the reply.
-func (p *Problem) asProblem() *Problem { return p }
+// A member pairs a name in a document with a field of a Problem.
+type member struct {
+	name     string
+	field    any
+	set      bool
+	standard bool // RFC 9457 reserves the name; others may use the rest as they like
+}
 
-// members pairs the names in a document with p's fields.
-func (p *Problem) members() map[string]any {
-	return map[string]any{
-		"type": &p.Type, "title": &p.Title, "status": &p.Status, "detail": &p.Detail,
-		"instance": &p.Instance, "pointer": &p.Pointer, "line": &p.Line, "column": &p.Column,
+func (p *Problem) members() [8]member {
+	return [...]member{
+		{"column", &p.Column, p.Column != 0, false},
+		{"detail", &p.Detail, p.Detail != "", true},
+		{"instance", &p.Instance, p.Instance != "", true},
+		{"line", &p.Line, p.Line != 0, false},
+		{"pointer", &p.Pointer, p.Pointer != "", false},
+		{"status", &p.Status, p.Status != 0, true},
+		{"title", &p.Title, p.Title != "", true},
+		{"type", &p.Type, p.Type != "", true},
 	}
 }
 
 // MarshalJSON returns the problem document, without its empty members.
-func (p Problem) MarshalJSON() ([]byte, error) {
+func (p Problem) MarshalJSON() (document []byte, err error) {
 	p.Title, p.Status = p.title(), p.StatusCode()
-	document := map[string]any{}
-	maps.Copy(document, p.Extensions)
-	for name, field := range p.members() {
-		document[name] = field
-		if isZero[string](field) || isZero[int](field) {
-			delete(document, name)
+	members, extensions := p.members(), maps.Clone(p.Extensions)
+	for _, m := range members {
+		if m.set || m.standard {
+			delete(extensions, m.name)
 		}
 	}
-	return json.Marshal(document)
+	const usualSize = 96 // of all but the detail
+	document = make([]byte, 0, usualSize+len(p.Detail))
+	between := byte('{')
+	if len(extensions) > 0 {
+		if document, err = json.Append(document, extensions); err != nil {
+			return nil, err
+		}
+		document, between = document[:len(document)-1], ',' // reopened
+	}
+	for _, m := range members {
+		if m.set {
+			document = append(append(append(document, between, '"'), m.name...), '"', ':')
+			document, _ = json.Append(document, m.field) // strings and integers cannot fail
+			between = ','
+		}
+	}
+	return append(document, '}'), nil
 }
 
-func isZero[T comparable](field any) bool {
-	var zero T
-	value, ok := field.(*T)
-	return ok && *value == zero
-}
-
-// UnmarshalJSON reads a problem document. A member of the wrong type is ignored,
-// as RFC 9457 section 3.1 requires.
+// UnmarshalJSON reads a problem document. A standard member of the wrong type is
+// ignored, as RFC 9457 section 3.1 requires. A pointer written as a URI fragment,
+// as in that RFC's example, is converted.
 func (p *Problem) UnmarshalJSON(data []byte) error {
 	var document map[string]json.RawMessage
 	if err := json.Unmarshal(data, &document); err != nil {
 		return fmt.Errorf("httpjson: problem document: %w", err)
 	}
-	for name, field := range p.members() {
-		_ = json.Unmarshal(document[name], field) // absent or mistyped: the field stays
-		delete(document, name)
+	for _, m := range p.members() {
+		if raw, ok := document[m.name]; ok && (json.Unmarshal(raw, m.field) == nil || m.standard) {
+			delete(document, m.name)
+		}
+	}
+	if fragment, ok := strings.CutPrefix(p.Pointer, "#"); ok {
+		if plain, err := url.PathUnescape(fragment); err == nil {
+			p.Pointer = plain
+		}
 	}
 	for name, raw := range document {
 		var value any
@@ -117,40 +145,5 @@ func (p *Problem) UnmarshalJSON(data []byte) error {
 		}
 		p.Extensions[name] = value
 	}
-	return nil
-}
-
-// WriteError answers with a problem document: the [*Problem] in err's chain, or
-// else a bare 500 that says nothing of err. It does not log. Given an error that
-// [Read] has answered on w already, it does nothing.
-func WriteError(w http.ResponseWriter, err error) {
-	_ = writeProblem(w, problemFor(err)) // the client has its 500, and the caller has err
-}
-
-// problemFor returns what the client may be told of err.
-func problemFor(err error) *Problem {
-	var carrier interface{ asProblem() *Problem }
-	if errors.As(err, &carrier) && carrier.asProblem() != nil {
-		return carrier.asProblem()
-	}
-	return &Problem{Status: http.StatusInternalServerError, Err: err}
-}
-
-// writeProblem sends p, or a bare 500 and the reason if p cannot be encoded.
-func writeProblem(w http.ResponseWriter, p *Problem) error {
-	header := w.Header()
-	if p.answered && header.Get("Content-Type") == problemType {
-		return nil
-	}
-	document, err := p.MarshalJSON()
-	if err != nil {
-		WriteError(w, nil)
-		return fmt.Errorf("httpjson: encoding a problem: %w", err)
-	}
-	header.Set("Content-Type", problemType)
-	header.Set("Content-Length", strconv.Itoa(len(document)))
-	header.Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(p.StatusCode())
-	_, _ = w.Write(document) // nobody is left to tell
 	return nil
 }

@@ -77,3 +77,24 @@ func TestProblemAsError(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestProblemReadsAPointerAsAFragment(t *testing.T) {
+	for sent, want := range map[string]string{"#/a%20b/c~1d+": "/a b/c~1d+", "#": "", "/a%20b": "/a%20b", "#/50%": "#/50%"} {
+		var got httpjson.Problem
+		if err := json.Unmarshal([]byte(`{"pointer":"`+sent+`"}`), &got); err != nil || got.Pointer != want {
+			t.Errorf("%s gave %q, %v", sent, got.Pointer, err)
+		}
+	}
+}
+
+// RFC 9457 does not reserve these names, so other services use them as they like.
+func TestProblemKeepsOtherUsesOfItsOwnExtensions(t *testing.T) {
+	const document = `{"column":"email","line":{"sku":"a1"},"status":409,"title":"Conflict"}`
+	var got httpjson.Problem
+	if err := json.Unmarshal([]byte(document), &got); err != nil || got.Extensions["column"] != "email" {
+		t.Errorf("got %#v, %v", got, err)
+	}
+	if again, err := json.Marshal(got); err != nil || string(again) != document {
+		t.Errorf("got %s, %v", again, err)
+	}
+}

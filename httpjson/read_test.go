@@ -1,12 +1,14 @@
 package httpjson_test
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -274,5 +276,26 @@ func TestProblemDoesNotRepeatALargeBody(t *testing.T) {
 		if got := sentProblem(t, w); got.Status != 400 || got.Pointer != pointer || w.Body.Len() > 8<<10 {
 			t.Errorf("%.20s: sent %d bytes: %.200s", body, w.Body.Len(), w.Body)
 		}
+	}
+}
+
+func TestRefusalPrecedesTheContinue(t *testing.T) {
+	server := httptest.NewServer(httpjson.Handler(identity[order], httpjson.Limit(200)))
+	defer server.Close()
+	for headers, want := range map[string]int{
+		"Content-Length: 200":                           100,
+		"Content-Length: 201":                           413,
+		"Content-Length: 2\r\nContent-Type: text/plain": 415,
+		"Content-Length: 2\r\nContent-Encoding: br":     415,
+	} {
+		conn, err := net.Dial("tcp", server.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintf(conn, "POST / HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\n%s\r\n\r\n", headers)
+		if resp, err := http.ReadResponse(bufio.NewReader(conn), nil); err != nil || resp.StatusCode != want {
+			t.Errorf("%q gave %v, %v", headers, resp, err)
+		}
+		conn.Close()
 	}
 }

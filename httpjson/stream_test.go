@@ -5,8 +5,10 @@ import (
 	"context"
 	stdjson "encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"log"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -14,8 +16,10 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/json"
 )
 
 func TestStreamsMatchEncodingJSON(t *testing.T) {
@@ -111,4 +115,92 @@ func TestStreamStopsWhenTheClientLeaves(t *testing.T) {
 	if err := <-reports; err != nil {
 		t.Errorf("reported %v", err)
 	}
+}
+
+func TestStreamWithoutContentStopsAtOnce(t *testing.T) {
+	for method, status := range map[string]int{http.MethodHead: 200, http.MethodGet: 204} {
+		w, taken := httptest.NewRecorder(), 0
+		err := httpjson.WriteArray(w, httptest.NewRequest(method, "/", nil), func(yield func(int, error) bool) {
+			for taken++; taken < 100 && yield(1, nil); taken++ {
+			}
+		}, httpjson.Status(status))
+		if err != nil || w.Code != status || w.Body.Len() > 0 || taken != 1 {
+			t.Errorf("%s took %d items, and sent %d %.20s, %v", method, taken, w.Code, w.Body, err)
+		}
+	}
+}
+
+type oncePanicking struct {
+	http.ResponseWriter
+	done bool
+}
+
+func (w *oncePanicking) Write(p []byte) (int, error) {
+	if !w.done {
+		w.done = true
+		panic(errSecret)
+	}
+	return len(p), nil
+}
+
+// Nothing could recover from a panic on the timer's goroutine.
+func TestWriterPanicFailsOnlyTheStream(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var reported error
+		defer func() {
+			if err, _ := recover().(error); !errors.Is(err, http.ErrAbortHandler) || !strings.Contains(fmt.Sprint(reported), "hunter2") {
+				t.Errorf("panicked with %v, and reported %v", err, reported)
+			}
+		}()
+		_ = httpjson.WriteArray(&oncePanicking{ResponseWriter: httptest.NewRecorder()}, post(""), func(yield func(int, error) bool) {
+			for yield(1, nil) {
+				time.Sleep(time.Second)
+			}
+		}, httpjson.OnError(func(_ *http.Request, err error) { reported = err }))
+	})
+}
+
+func TestStreamMayReadItsRequest(t *testing.T) {
+	var lines strings.Builder
+	for i := range 30_000 {
+		fmt.Fprintln(&lines, i)
+	}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := io.Reader(r.Body)
+		switch r.URL.Path {
+		case "/ignored":
+			body = strings.NewReader(lines.String())
+		case "/wrapped":
+			w = struct{ http.ResponseWriter }{w}
+		}
+		_ = httpjson.WriteNDJSON(w, r, json.Lines[int](body))
+	}))
+	server.Config.ErrorLog = log.New(failOnWrite{t}, "", 0)
+	server.Start()
+	defer server.Close()
+
+	echo := func(path string, body io.Reader) (closed bool) {
+		resp, err := server.Client().Post(server.URL+path, "", body)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer resp.Body.Close()
+		if got, err := io.ReadAll(resp.Body); err != nil || string(got) != lines.String() {
+			t.Errorf("%s, from a %T: got %d of %d bytes, %v", path, body, len(got), lines.Len(), err)
+		}
+		return resp.Close
+	}
+	for _, path := range []string{"/ignored", "/", "/wrapped"} {
+		if echo(path, strings.NewReader(lines.String())) && path != "/wrapped" {
+			t.Errorf("%s cost the connection", path)
+		}
+		echo(path, io.MultiReader(strings.NewReader(lines.String()))) // chunked
+	}
+}
+
+type failOnWrite struct{ t *testing.T }
+
+func (w failOnWrite) Write(p []byte) (int, error) {
+	w.t.Errorf("the server logged %s", p)
+	return len(p), nil
 }

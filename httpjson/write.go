@@ -8,9 +8,9 @@ import (
 	"github.com/briskgo/brisk/json"
 )
 
-// Write answers with status and the encoding of v, with a Content-Length. The
-// Content-Type is application/json, unless w already has a JSON type. A status
-// that allows no content, such as 204, is sent without v.
+// Write answers with status and the encoding of v, with a Content-Length unless
+// w declares a Trailer. The Content-Type is application/json, unless w already has
+// a JSON type. A status that allows no content, such as 204, is sent without v.
 //
 // v is encoded before anything is sent. If that fails, Write answers with a bare
 // 500 and returns the cause. Any other error is from the connection.
@@ -48,7 +48,9 @@ func (r *reply) Write(line []byte) (int, error) {
 	if !isJSON(contentType(header)) {
 		header["Content-Type"] = r.values[0:1:1]
 	}
-	header["Content-Length"] = r.values[1:2:2]
+	if len(header["Trailer"]) == 0 { // HTTP/1.1 has trailers only after chunks
+		header["Content-Length"] = r.values[1:2:2]
+	}
 	r.w.WriteHeader(r.status)
 	_, r.err = r.w.Write(value)
 	return len(line), nil

@@ -68,3 +68,19 @@ func TestWriteReturnsConnectionError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWriteKeepsDeclaredTrailers(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Trailer", "Server-Timing")
+		_ = httpjson.Write(w, http.StatusOK, 1)
+		w.Header().Set("Server-Timing", "total;dur=1")
+	}))
+	defer server.Close()
+	resp, err := server.Client().Get(server.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := httpjson.ReadResponse(resp, new(int)); err != nil || resp.Trailer.Get("Server-Timing") == "" {
+		t.Errorf("got trailer %v, %v", resp.Trailer, err)
+	}
+}

@@ -1,23 +1,28 @@
 package http
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"runtime"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/briskgo/brisk/httpjson"
 	"github.com/briskgo/brisk/json"
 	"github.com/gin-gonic/gin/binding"
+	"github.com/gofiber/fiber/v3"
 )
 
 type result struct {
 	status            int
+	header            http.Header
 	contentType, body string
 	err               error
 }
@@ -36,7 +41,7 @@ func post(url string, body io.Reader, coding string) result {
 	}
 	defer resp.Body.Close()
 	text, err := io.ReadAll(resp.Body)
-	return result{resp.StatusCode, resp.Header.Get("Content-Type"), strings.TrimSpace(string(text)), err}
+	return result{resp.StatusCode, resp.Header, resp.Header.Get("Content-Type"), strings.TrimSpace(string(text)), err}
 }
 
 func postText(url, body string) result { return post(url, strings.NewReader(body), "") }
@@ -68,7 +73,8 @@ func TestBindAndRender(t *testing.T) {
 		postText(url+"/echo", `{"text": "a"} {}`).expect(t, 400, "")
 		postText(url+"/echo", `{"text": `).expect(t, 400, "")
 		post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
-		post(url+"/echo", strings.NewReader("\x1f\x8b cut"), "gzip").expect(t, 400, "")
+		cutGzip := post(url+"/echo", strings.NewReader("\x1f\x8b cut"), "gzip")
+		cutGzip.expect(t, 400, "")
 		failed := postText(url+"/nan", "")
 		if failed.expect(t, 500, ""); strings.Contains(failed.body, "NaN") {
 			t.Errorf("the cause was sent: %s", failed.body)
@@ -77,6 +83,7 @@ func TestBindAndRender(t *testing.T) {
 			postText(url+"/indented", "").expect(t, 200, "[\n    1\n]")
 		}
 		if name != "gin" { // whose binding sends no body
+			cutGzip.expect(t, 400, "not valid gzip")
 			mistyped := postText(url+"/echo", `{"text": 1}`)
 			mistyped.expect(t, 400, "/text")
 			if strings.Contains(mistyped.body, "note") || name != "fiber" && mistyped.contentType != "application/problem+json" {
@@ -115,7 +122,10 @@ func TestInflatingStopsAtTheLimit(t *testing.T) {
 		}
 		if name != "gin" { // which hides the header, and inflates nothing itself
 			for _, coding := range []string{"br", "zstd", "deflate", "gzip, gzip"} {
-				post(url+"/echo", gzipped("{}"), coding).expect(t, 415, "")
+				refused := post(url+"/echo", gzipped("{}"), coding)
+				if refused.expect(t, 415, ""); refused.header.Get("Accept-Encoding") != "gzip" {
+					t.Errorf("%s was refused with %v", coding, refused.header)
+				}
 			}
 		}
 	})
@@ -173,4 +183,55 @@ func TestGinDecoderSwitches(t *testing.T) {
 	postText(url+"/echo", `{"extra": 12345678901234567891}`).expect(t, 200, "12345678901234567891")
 	postText(url+"/echo", `{"other": 1}`).expect(t, 400, "")
 	postText(url+"/echo", `{} {}`).expect(t, 400, "")
+}
+
+// postUnfinished sends 100 KB of a far longer body, and returns the status with
+// which the server answers instead of waiting for the rest.
+func postUnfinished(t *testing.T, url, path, headers string) int {
+	t.Helper()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
+	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: x\r\nConnection: close\r\n%s\r\n\r\n%x\r\n%*s", path, headers, 100_000, 100_002, "\r\n")
+	resp, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		t.Errorf("%q: %v", headers, err)
+		return 0
+	}
+	return resp.StatusCode
+}
+
+func TestGinKeptBodyIsLimited(t *testing.T) {
+	url := startGin(t, httpjson.Limit(2000))
+	for _, headers := range []string{"Content-Length: 100000000", "Transfer-Encoding: chunked\r\nContent-Type: image/png"} {
+		if status := postUnfinished(t, url, "/kept", headers); status != 413 {
+			t.Errorf("%q gave %d", headers, status)
+		}
+	}
+	post(url+"/kept", io.MultiReader(strings.NewReader(fmt.Sprintf("%2000s", "{}"))), "").expect(t, 200, "")
+	postText(url+"/upload", strings.Repeat(" ", 100_000)).expect(t, 200, "100000 <nil>")
+}
+
+func TestFiberStreamedBodyIsLimited(t *testing.T) {
+	url := startFiberWith(t, fiber.Config{StreamRequestBody: true}, httpjson.Limit(2000))
+	post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
+	for coding, want := range map[string]int{"gzip": 413, "br": 415} {
+		if status := postUnfinished(t, url, "/nowhere", "Content-Length: 100000000\r\nContent-Encoding: "+coding); status != want {
+			t.Errorf("%s gave %d", coding, status)
+		}
+	}
+}
+
+func TestEcho(t *testing.T) {
+	for _, name := range []string{"echo4", "echo5"} {
+		t.Run(name, func(t *testing.T) {
+			url := frameworks[name](t)
+			post(url+"/inflated", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
+			postText(url+"/upstream", "").expect(t, 500, "")
+			postText(url+"/unflushable", "").expect(t, 200, "0,0]")
+		})
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	"github.com/briskgo/brisk/httpjson"
@@ -55,6 +56,17 @@ func startGin(t *testing.T, opts ...httpjson.Option) string {
 	}
 	router.POST("/echo", echo)
 	router.POST("/capped", func(c *gin.Context) { c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, ownLimit) }, echo)
+	router.POST("/kept", func(c *gin.Context) {
+		var n note
+		_ = c.ShouldBindBodyWithJSON(&n)
+		if err := c.ShouldBindBodyWithJSON(&n); err != nil {
+			httpjson.WriteError(c.Writer, err)
+		}
+	})
+	router.POST("/upload", func(c *gin.Context) {
+		n, err := io.Copy(io.Discard, c.Request.Body)
+		c.String(http.StatusOK, "%d %v", n, err)
+	})
 	router.POST("/nan", func(c *gin.Context) { c.JSON(http.StatusOK, math.NaN()) })
 	router.POST("/pure-nan", func(c *gin.Context) { c.PureJSON(http.StatusOK, math.NaN()) })
 	router.POST("/pure", func(c *gin.Context) { c.PureJSON(http.StatusOK, "<") })
@@ -85,6 +97,11 @@ func startEcho4(t *testing.T, opts ...httpjson.Option) string {
 	e.POST("/nan", func(c echo4.Context) error { return c.JSON(http.StatusOK, math.NaN()) })
 	e.POST("/indented", func(c echo4.Context) error { return c.JSONPretty(http.StatusOK, []int{1}, "    ") })
 	e.POST("/stream", echo4.WrapHandler(http.HandlerFunc(failLate)))
+	e.POST("/inflated", echo, middleware4.Decompress())
+	e.POST("/upstream", func(echo4.Context) error { return errUpstream })
+	e.POST("/unflushable", func(c echo4.Context) error {
+		return streamMany(echo4.NewResponse(struct{ http.ResponseWriter }{c.Response()}, e), c.Request())
+	})
 	return start(t, e)
 }
 
@@ -105,11 +122,20 @@ func startEcho5(t *testing.T, opts ...httpjson.Option) string {
 	e.POST("/nan", func(c *echo5.Context) error { return c.JSON(http.StatusOK, math.NaN()) })
 	e.POST("/indented", func(c *echo5.Context) error { return c.JSONPretty(http.StatusOK, []int{1}, "    ") })
 	e.POST("/stream", echo5.WrapHandler(http.HandlerFunc(failLate)))
+	e.POST("/inflated", echo, middleware5.Decompress())
+	e.POST("/upstream", func(*echo5.Context) error { return errUpstream })
+	e.POST("/unflushable", func(c *echo5.Context) error {
+		return streamMany(echo5.NewResponse(struct{ http.ResponseWriter }{c.Response()}, e.Logger), c.Request())
+	})
 	return start(t, e)
 }
 
 func startFiber(t *testing.T, opts ...httpjson.Option) string {
-	app := httpjson.Fiber[fiber.Ctx](fiber.New, fiber.Config{}, fiber.NewError, opts...)
+	return startFiberWith(t, fiber.Config{}, opts...)
+}
+
+func startFiberWith(t *testing.T, config fiber.Config, opts ...httpjson.Option) string {
+	app := httpjson.Fiber[fiber.Ctx](fiber.New, config, fiber.NewError, opts...)
 
 	app.Post("/echo", func(c fiber.Ctx) error {
 		var n note
@@ -140,3 +166,9 @@ func failLate(w http.ResponseWriter, r *http.Request) {
 		yield(0, errors.New("the source has failed"))
 	}, httpjson.OnError(func(*http.Request, error) {}))
 }
+
+func streamMany(w http.ResponseWriter, r *http.Request) error {
+	return httpjson.WriteArray(w, r, httpjson.Items(slices.Values(make([]int, 100_000))))
+}
+
+var errUpstream = &httpjson.ResponseError{Status: 401, Problem: httpjson.NewProblem(401, "our key has expired")}
