@@ -37,7 +37,7 @@ need not depend on brisk. None of your files is changed.`,
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&c.Type, "type", "", "decode into `TYPE`, as the package would write it: Order, []Order, Page[Order]")
+	f.StringVar(&c.Type, "type", "", "decode into `TYPE`, in the package's own names: Order, []Order, Page[Order]")
 	f.StringVar(&c.Package, "pkg", ".", "the `PACKAGE` that declares the type")
 	f.StringVar(&c.Tags, "tags", "", "build `tags`, separated by commas")
 	f.BoolVar(&c.Peers, "peers", false, "also time sonic, goccy and jsoniter, which go downloads")
