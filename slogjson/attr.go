@@ -44,13 +44,6 @@ func (e *encoder) release(b []byte) {
 	encoders.Put(e)
 }
 
-// enter ends the built-in attributes. Those that follow are within groups.
-func (e *encoder) enter(groups ...string) {
-	if e.replace != nil {
-		e.path.open = append(e.names[:0], groups...)
-	}
-}
-
 // builtIns appends the time, level, source and message of r.
 func (e *encoder) builtIns(b []byte, r *slog.Record, addSource bool) []byte {
 	if e.replace != nil {

@@ -25,7 +25,7 @@
 // group whose attributes were all dropped, and before Go 1.27 writes two values
 // for a time whose year has more than four digits.
 //
-// After such a group the standard handler gives ReplaceAttr a path with one name
-// too many, and wherever its line is valid all the same, so does this one.
+// After each such group the standard handler gives ReplaceAttr a path with one
+// more name too many, and wherever its line is valid all the same, so does this one.
 // Redact by key, or with a [slog.LogValuer], rather than by an exact path.
 package slogjson

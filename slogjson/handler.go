@@ -16,16 +16,10 @@ type Handler struct {
 	out     *output
 	onError func(error)
 
-	// prefix is the JSON for what WithAttrs and WithGroup were given. Groups
-	// with nothing in them yet come last, and are written only for a record that
-	// fills them.
-	prefix []byte
-	groups []string
-	filled extent // leaves those groups out
+	prefix []byte   // the JSON for what WithAttrs was given
+	groups []string // from WithGroup
+	open   int      // how many of them prefix opens; the others have nothing in them yet
 }
-
-// An extent is a leading part of a Handler's prefix and groups.
-type extent struct{ bytes, groups int }
 
 // An output is what a Handler shares with those derived from it.
 type output struct {
@@ -74,10 +68,9 @@ func (h *Handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 		return h
 	}
 	e := newEncoder(h.out.ReplaceAttr)
-	e.enter(h.groups...)
-	b, kept := e.attrs(append(e.room, h.prefix...), attrs)
-	if kept {
-		h = &Handler{h.out, h.onError, slices.Clone(b), h.groups, extent{len(b), len(h.groups)}}
+	b, filled := e.attrs(h.enter(e, e.room), attrs)
+	if filled {
+		h = &Handler{h.out, h.onError, slices.Clone(b), h.groups, len(h.groups)}
 	}
 	e.release(b)
 	return h
@@ -89,11 +82,23 @@ func notEmptyGroup(a slog.Attr) bool {
 
 // WithGroup returns a Handler that puts later attributes in an object called name.
 func (h *Handler) WithGroup(name string) slog.Handler {
-	e := newEncoder(nil)
-	b := openGroup(append(e.room, h.prefix...), name)
-	h = &Handler{h.out, h.onError, slices.Clone(b), append(slices.Clip(h.groups), name), h.filled}
-	e.release(b)
-	return h
+	derived := *h
+	derived.groups = append(slices.Clip(h.groups), name)
+	return &derived
+}
+
+// enter appends the prefix, and opens the groups that follow it.
+func (h *Handler) enter(e *encoder, b []byte) []byte {
+	if e.replace != nil {
+		e.path.open = append(e.names[:0], h.groups...)
+	}
+	if len(h.prefix) > 0 {
+		b = append(b, h.prefix...)
+	}
+	for _, name := range h.groups[h.open:] {
+		b = openGroup(b, name)
+	}
+	return b
 }
 
 // Handle writes r. It returns only the writer's errors: a value that cannot be
@@ -103,17 +108,14 @@ func (h *Handler) Handle(_ context.Context, r slog.Record) error {
 	b := e.builtIns(append(e.room, '{'), &r, h.out.AddSource)
 
 	start, open, filled := len(b), len(h.groups), false
-	if len(h.prefix) > 0 {
-		b = append(b, h.prefix...)
-	}
-	e.enter(h.groups...)
+	b = h.enter(e, b)
 	for a := range r.Attrs {
 		var kept bool
 		b, kept = e.attr(b, a.Key, a.Value)
 		filled = filled || kept
 	}
 	if !filled {
-		b, open = b[:start+h.filled.bytes], h.filled.groups
+		b, open = b[:start+len(h.prefix)], h.open
 	}
 	for range open + 1 {
 		b = closeGroup(b)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/slogjson"
 )
 
@@ -196,9 +197,7 @@ func racing() bool {
 }
 
 func TestNoAllocations(t *testing.T) {
-	if racing() {
-		t.Skip("the race detector empties pools at random")
-	}
+	pooltest.NeedReuse(t)
 	h := slogjson.NewHandler(io.Discard, nil).WithGroup("g")
 	r := slog.NewRecord(time.Now(), slog.LevelInfo, "m", 0)
 	r.Add("s", "é\n", "i", -1000, "u", uint(1000), "f", 0.1, "b", true, "d", time.Second, "t", time.Now(),

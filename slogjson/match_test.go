@@ -45,6 +45,29 @@ func FuzzMatchesStandard(f *testing.F) {
 	})
 }
 
+// The standard handler never leaves an emptied group. Should a toolchain mend
+// that, this fails, and path.go can stop following it.
+func TestStalePathIsTheStandardHandlers(t *testing.T) {
+	opts := &slog.HandlerOptions{ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
+		switch a.Key {
+		case "path":
+			return slog.String(a.Key, strings.Join(groups, "."))
+		case "drop":
+			return slog.Attr{}
+		}
+		return a
+	}}
+	var out strings.Builder
+	emptied := slog.Group("g", "drop", 1)
+	for _, h := range []slog.Handler{slog.NewJSONHandler(&out, opts), slogjson.NewHandler(&out, opts)} {
+		out.Reset()
+		slog.New(h).Info("m", slog.Group("outer", emptied, emptied, "path", 1), "path", 1)
+		if want := `"outer":{"path":"outer.g.g"},"path":"outer.g"}` + "\n"; !strings.HasSuffix(out.String(), want) {
+			t.Errorf("%T: got %s, want it to end in %s", h, &out, want)
+		}
+	}
+}
+
 // compare grows the same tree of handlers from both packages, and logs to random ones.
 func compare(t *testing.T, m maker) {
 	var got, want bytes.Buffer

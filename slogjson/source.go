@@ -3,24 +3,27 @@ package slogjson
 import (
 	"log/slog"
 	"runtime"
+
+	"github.com/briskgo/brisk/internal/wire"
 )
 
 // callSite appends the built-in attribute that says where r was logged.
 func (e *encoder) callSite(b []byte, r *slog.Record) []byte {
-	if e.replace == nil {
-		source := locate(r)
-		b, _ = e.source(b, slog.SourceKey, &source)
-	} else {
-		b, _ = e.attr(b, slog.SourceKey, slog.AnyValue(new(locate(r)))) // even if it is empty
+	s := locate(r)
+	if e.replace != nil || s.Function == "" || s.File == "" || s.Line == 0 {
+		b, _ = e.attr(b, slog.SourceKey, slog.AnyValue(new(s)))
+		return b
 	}
-	return b
+	b = appendString(append(b, `"source":{"function":`...), s.Function)
+	b = appendString(append(b, `,"file":`...), s.File)
+	b = wire.AppendInt(append(b, `,"line":`...), int64(s.Line))
+	return append(b, '}', ',')
 }
 
 // locate is r.Source without its allocations, for a PC that follows a call in Go code.
 func locate(r *slog.Record) (s slog.Source) {
-	if f := runtime.FuncForPC(r.PC); f != nil && f.Entry() < r.PC {
-		call := r.PC - 1
-		f = runtime.FuncForPC(call) // another, where an inlined function starts or ends
+	call := r.PC - 1
+	if f := runtime.FuncForPC(call); f != nil && !startsFunction(r.PC) {
 		s.Function = f.Name()
 		s.File, s.Line = f.FileLine(call)
 	}
@@ -28,6 +31,15 @@ func locate(r *slog.Record) (s slog.Source) {
 		return *r.Source()
 	}
 	return s
+}
+
+func startsFunction(pc uintptr) bool {
+	const alignment = 4 // the least that any port gives a function
+	if pc%alignment != 0 {
+		return false
+	}
+	f := runtime.FuncForPC(pc)
+	return f == nil || f.Entry() == pc
 }
 
 // source appends the fields of s that are set, as a group.
