@@ -13,6 +13,9 @@ type catalog map[uint32]*pgType
 
 // catalogQuery describes some types in the terms that to_json decides by. It
 // returns one row for each attribute of a composite, and one for any other type.
+//
+// Planning it costs five times as much as running it, so a subquery hides $1 and
+// the plan is kept. The offset keeps that plan from reading all of pg_attribute.
 const catalogQuery = `select t.oid, t.typname::text, t.typtype::text, t.typdelim::text, t.typoutput::text,
 	case when t.typtype = 'd' then t.typbasetype
 		when t.typlen = -1 and t.typelem <> 0 then t.typelem
@@ -21,8 +24,9 @@ const catalogQuery = `select t.oid, t.typname::text, t.typtype::text, t.typdelim
 	exists (select from pg_catalog.pg_cast where castsource = t.oid and casttarget = 'pg_catalog.json'::regtype and castmethod = 'f'),
 	coalesce(a.attname::text, ''), coalesce(a.atttypid, 0)
 from pg_catalog.pg_type t
-left join pg_catalog.pg_attribute a on a.attrelid = t.typrelid and a.attnum > 0 and not a.attisdropped
-where t.oid = any ($1::text::oid[])
+left join lateral (select attnum, attname, atttypid from pg_catalog.pg_attribute
+	where attrelid = t.typrelid and attnum > 0 and not attisdropped offset 0) a on true
+where t.oid = any ((select $1::text)::oid[])
 order by t.oid, a.attnum`
 
 // firstUserOID is the server's FirstNormalObjectId. to_json ignores casts from

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/briskgo/brisk/internal/pool"
 )
 
 // A layout is a way to arrange rows.
@@ -98,10 +100,13 @@ func (s *settings) readable(out []byte) bool {
 }
 
 // appendRows converts the current row of src and all after it. It gives full
-// chunks to out, and returns the rest, even with an error.
+// chunks to out, and returns the rest, even with an error. It may give dst to the
+// pool, and return another in its place.
 func (e *encoder) appendRows(ctx context.Context, dst []byte, src rowSource, l layout, out sink) ([]byte, error) {
 	for {
-		row, err := e.appendRow(dst, src.RawValues())
+		values := src.RawValues()
+		dst = pool.Grow(dst, likelySize(values))
+		row, err := e.appendRow(dst, values)
 		if err != nil {
 			return dst, err
 		}
@@ -128,6 +133,15 @@ func (e *encoder) appendRows(ctx context.Context, dst []byte, src rowSource, l l
 			dst = dst[:0]
 		}
 	}
+}
+
+// likelySize guesses the room that a row needs, so that a huge one does not take
+// fresh memory each time.
+func likelySize(values [][]byte) (size int) {
+	for _, value := range values {
+		size += len(value)
+	}
+	return size + size/8
 }
 
 func (e *encoder) appendRow(dst []byte, values [][]byte) (_ []byte, err error) {

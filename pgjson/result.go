@@ -96,9 +96,7 @@ scan:
 
 // send converts r.rows. It frees the connection before the last chunk goes out.
 func (r *result) send(ctx context.Context, out sink, l layout) (err error) {
-	buffer := pool.Get(bufferSize)
-	defer pool.Put(buffer)
-	dst := buffer
+	dst := pool.Get(bufferSize)
 	if l == layoutArray {
 		dst = append(dst, '[')
 	}
@@ -107,6 +105,7 @@ func (r *result) send(ctx context.Context, out sink, l layout) (err error) {
 	} else if err = r.err; err == nil && l == layoutRow {
 		err = pgx.ErrNoRows
 	}
+	defer pool.Put(dst)
 	r.close()
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -17,7 +18,7 @@ var errNotUTF8 = errors.New("text is not UTF-8: connect with client_encoding=UTF
 func appendString(dst, src []byte) ([]byte, error) {
 	out := wire.AppendString(dst, mem.String(src), &wire.Plain)
 	// It replaces a bad byte with something longer, so most strings need no second look.
-	if len(out)-len(dst) != len(src)+len(`""`) && !utf8.Valid(src) {
+	if len(out)-len(dst) != len(src)+len(`""`) && !vector.ValidUTF8(src) {
 		return nil, errNotUTF8
 	}
 	return out, nil
@@ -33,7 +34,7 @@ func appendKey(dst []byte, i int, name string) []byte {
 
 // appendJSON passes JSON through without its white space, which may hold line breaks.
 func appendJSON(dst, src []byte) ([]byte, error) {
-	if !utf8.Valid(src) {
+	if !vector.ValidUTF8(src) {
 		return nil, errNotUTF8
 	}
 	dst, ok := wire.AppendCompact(dst, src, nil)

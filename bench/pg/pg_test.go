@@ -62,29 +62,32 @@ func BenchmarkManyRows(b *testing.B) {
 	}
 }
 
-// BenchmarkFewRows reports each way's median. The ways take turns in a random
+// measureInTurns reports each way's median. The ways take turns in a random
 // order, since a round trip drifts by more than they differ.
+func measureInTurns(b *testing.B, name string, ways ...way) {
+	b.Run(name, func(b *testing.B) {
+		times := make([][]time.Duration, len(ways))
+		for b.Loop() {
+			for _, i := range rand.Perm(len(ways)) {
+				start := time.Now()
+				if err := ways[i].write(b.Context(), io.Discard); err != nil {
+					b.Fatal(err)
+				}
+				times[i] = append(times[i], time.Since(start))
+			}
+		}
+		for i, w := range ways {
+			slices.Sort(times[i])
+			b.ReportMetric(float64(times[i][len(times[i])/2]), w.name+"-ns")
+		}
+	})
+}
+
 func BenchmarkFewRows(b *testing.B) {
 	conn := connect(b)
 	for _, table := range tables {
 		for _, count := range []int{1, 20} {
-			b.Run(fmt.Sprint(table.name, "/", count), func(b *testing.B) {
-				ways := append(table.ways(conn, count), receiveOnly(conn, table.sql, count))
-				times := make([][]time.Duration, len(ways))
-				for b.Loop() {
-					for _, i := range rand.Perm(len(ways)) {
-						start := time.Now()
-						if err := ways[i].write(b.Context(), io.Discard); err != nil {
-							b.Fatal(err)
-						}
-						times[i] = append(times[i], time.Since(start))
-					}
-				}
-				for i, w := range ways {
-					slices.Sort(times[i])
-					b.ReportMetric(float64(times[i][len(times[i])/2]), w.name+"-ns")
-				}
-			})
+			measureInTurns(b, fmt.Sprint(table.name, "/", count), append(table.ways(conn, count), receiveOnly(conn, table.sql, count))...)
 		}
 	}
 }
@@ -123,8 +126,9 @@ func BenchmarkAlreadyJSON(b *testing.B) {
 		{"jsonb", "select as_jsonb as doc from documents"},
 		{"json_agg", "select json_agg(orders) as doc from orders"},
 	} {
-		measure(b, c.name+"/pgjson", func(ctx context.Context, w io.Writer) error { return pgjson.Write(ctx, w, conn, c.sql) })
-		measure(b, c.name+"/copy", func(ctx context.Context, w io.Writer) error { return copyRows(ctx, w, conn, c.sql) })
+		measureInTurns(b, c.name,
+			way{"pgjson", func(ctx context.Context, w io.Writer) error { return pgjson.Write(ctx, w, conn, c.sql) }},
+			way{"copy", func(ctx context.Context, w io.Writer) error { return copyRows(ctx, w, conn, c.sql) }})
 	}
 }
 
