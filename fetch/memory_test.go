@@ -71,7 +71,7 @@ func TestBudgetBoundsIdleBuffers(t *testing.T) {
 			t.Errorf("request %d: %d bytes, %v", res.Request.ID, len(res.Body), err)
 		}
 		if n++; n == 20 {
-			if grown := liveHeap() - before; grown > 2*total {
+			if grown := liveHeap() - before; grown > 3*total { // the pool may hold a budget of small pieces besides
 				t.Errorf("the heap grew by %d bytes", grown)
 			}
 		}

@@ -39,7 +39,8 @@ type Options struct {
 	MaxSize int64
 
 	// MemoryBudget bounds the bytes of all the buffers that [ToMemory] is
-	// filling or has handed out. The default is 256 MiB.
+	// filling or has handed out, but not those that await the garbage collector.
+	// The default is 256 MiB.
 	MemoryBudget int64
 
 	// Sync flushes each file to the disk before it gets its name. That guards

@@ -147,6 +147,22 @@ func TestResumeChecksThePartialFile(t *testing.T) {
 	}
 }
 
+func TestResumeAfterChunks(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+		if nth > 1 {
+			sendFile(w, r, `"old"`, oldBytes)
+			return
+		}
+		w.Header().Set("Etag", `"old"`)
+		send(cutAfter(w, cutAt), oldBytes)
+	})
+	dir := t.TempDir()
+	if res := succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))[0]; res.Resumed != cutAt {
+		t.Errorf("resumed %d bytes, want %d", res.Resumed, cutAt)
+	}
+	wantFolder(t, dir, map[string]string{"f": string(oldBytes)})
+}
+
 func TestProgressKeepsRetries(t *testing.T) {
 	want := content("small", 20_000)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(cutAfter(w, 1000), r, `"1"`, want) })

@@ -144,9 +144,9 @@ func TestLookaheadReachesTheNextHost(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
 			start := time.Now()
-			for range ToMemory(ctx, URLs(urls...), opts) {
-				if got := time.Since(start); got != want {
-					t.Errorf("%d requests ahead: the first result took %v, want %v", ahead, got, want)
+			for _, err := range ToMemory(ctx, URLs(urls...), opts) {
+				if got := time.Since(start); got != want || (err == nil) != (want == 0) {
+					t.Errorf("%d requests ahead: the first result took %v, want %v; %v", ahead, got, want, err)
 				}
 				break
 			}
