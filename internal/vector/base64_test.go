@@ -117,7 +117,7 @@ func BenchmarkBase64(b *testing.B) {
 	for _, n := range []int{16, 32, 256, 64 << 10} {
 		src := randomBytes(n)
 		text, dst := AppendBase64(nil, src), make([]byte, 0, 2*n)
-		BothWays(func() {
+		EveryWay(func() {
 			b.Run(fmt.Sprintf("encode/%d/%s", n, Name()), func(b *testing.B) {
 				for b.SetBytes(int64(n)); b.Loop(); {
 					AppendBase64(dst, src)

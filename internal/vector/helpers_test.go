@@ -9,25 +9,29 @@ import (
 	"github.com/briskgo/brisk/internal/vector/guard"
 )
 
-// BothWays runs f with the twins and, if this processor has them, with the kernels.
-func BothWays(f func()) {
-	defer func() { Enabled = supported() }()
-	if Enabled = false; supported() {
+// EveryWay runs f with the twins and, if this processor has them, with the kernels.
+func EveryWay(f func()) {
+	defer func() { Enabled, wide = supported(), supportsWide() }()
+	if Enabled, wide = false, false; supported() {
 		f()
 		Enabled = true
+	}
+	if supportsWide() {
+		f()
+		wide = true
 	}
 	f()
 }
 
-const longest = 140 // past four of the widest vectors
+const longest = 140 // past two blocks
 
-// placed yields text at each distance, up to a vector's width, from the pages
+// placed yields text at each distance, up to a block, from the pages
 // on both sides of memory. Its neighbours would change any kernel's result.
 func placed(memory []byte, text string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for gap := range 34 {
+		for gap := range Block + 2 {
 			for _, at := range []int{gap, len(memory) - len(text) - gap} {
-				for i := max(at-32, 0); i < min(at+len(text)+32, len(memory)); i++ {
+				for i := max(at-Block, 0); i < min(at+len(text)+Block, len(memory)); i++ {
 					memory[i] = "\x80\"\xe2"[(i+gap)%3]
 				}
 				if copy(memory[at:], text); !yield(memory[at : at+len(text) : at+len(text)]) {

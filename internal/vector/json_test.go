@@ -17,7 +17,7 @@ import (
 // alike reports whether f's result changes when the kernels are turned on.
 func alike(f func() string) error {
 	var results []string
-	vector.BothWays(func() { results = append(results, f()) })
+	vector.EveryWay(func() { results = append(results, f()) })
 	if twins, kernels := results[0], results[len(results)-1]; twins != kernels {
 		return fmt.Errorf("without kernels: %.2000s\nwith kernels:    %.2000s", twins, kernels)
 	}

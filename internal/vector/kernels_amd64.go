@@ -14,12 +14,22 @@ const minPower = tables.MinPower //nolint:unused // for assembly
 
 const (
 	family      = "AVX2"
+	hasBase64   = true
 	hasSort     = true
 	hasMachine  = true
 	hasPrefetch = true
 )
 
 func supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 }
+
+// supportsWide asks for VBMI2, which comes with the processors that AVX-512 no longer slows down.
+func supportsWide() bool {
+	x := &cpu.X86
+	return supported() && x.HasAVX512VBMI2 && x.HasAVX512VBMI && x.HasAVX512BW && x.HasPCLMULQDQ && x.HasPOPCNT
+}
+
+//go:noescape
+func outlineKernel(o *Outline, t *rules, text []byte) int
 
 //go:noescape
 func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
@@ -45,6 +55,20 @@ func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer,
 func prefetch(p unsafe.Pointer, n int)
 
 // Only assembly calls these, with their arguments in registers.
-func checkUTF8()   //nolint:unused // see above
-func putFraction() //nolint:unused // see above
-func escape()      //nolint:unused // see above
+func checkUTF8Wide() //nolint:unused // see above
+func checkUTF8()     //nolint:unused // see above
+func putFraction()   //nolint:unused // see above
+func escape()        //nolint:unused // see above
+
+// encodeBase64Kernel fills dst from src, which is groups of three bytes and at
+// least one block.
+//
+//go:noescape
+func encodeBase64Kernel(dst, src []byte)
+
+// decodeBase64Kernel decodes text, which is groups of four characters and at least
+// one block, up to the first block that has anything but digits. It returns how
+// many characters that was.
+//
+//go:noescape
+func decodeBase64Kernel(dst, text []byte) int

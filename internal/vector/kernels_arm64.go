@@ -4,12 +4,7 @@ package vector
 
 import "unsafe"
 
-const (
-	family      = "NEON"
-	hasSort     = false
-	hasMachine  = false
-	hasPrefetch = false
-)
+const family = "NEON"
 
 // Go itself needs NEON on arm64.
 func supported() bool { return true }
@@ -28,9 +23,3 @@ func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int
 
 // Only assembly calls this, with its arguments in registers.
 func checkUTF8() //nolint:unused // see above
-
-// With hasSort and hasMachine false, nothing calls these.
-
-func prefetch(unsafe.Pointer, int)                                     { panic("no kernel") }
-func sortKernel(*int64, []int64)                                       { panic("no kernel") }
-func runKernel(*Machine, []byte, *Instr, int, unsafe.Pointer, int) int { panic("no kernel") }

@@ -28,7 +28,7 @@ func markChecker(t testing.TB) func(*testing.T, []byte) {
 			}
 			wantASCII = wantASCII && c < utf8.RuneSelf
 		}
-		BothWays(func() {
+		EveryWay(func() {
 			stops, tokens := guard.Edges(stopsMemory, n)[1], guard.Edges(tokensMemory, n)[1]
 			for i := range n {
 				stops[i], tokens[i] = ^wantStops[i], ^wantTokens[i]

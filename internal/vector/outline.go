@@ -45,7 +45,7 @@ const (
 )
 
 // CanOutline reports whether an Outline may be used.
-func CanOutline() bool { return Enabled && hasOutline() }
+func CanOutline() bool { return Enabled && wide }
 
 // Reset starts at a member of an object, or else at an element of an array.
 func (o *Outline) Reset(object bool) {

@@ -29,7 +29,7 @@ func sortChecker(t testing.TB) func(*testing.T, []byte) {
 			return
 		}
 		want := slices.Sorted(slices.Values(distinct))
-		BothWays(func() {
+		EveryWay(func() {
 			words, dst := append(lastWords(in, len(want)+8)[:0], distinct...), lastWords(out, len(want))
 			clear(dst)
 			if Sort(dst, words); !slices.Equal(dst, want) {

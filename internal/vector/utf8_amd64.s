@@ -30,10 +30,15 @@ GLOBL indexes<>(SB), RODATA|NOPTR, $32
 
 // checkUTF8 looks at the CX bytes at SI, and leaves both registers alone. It
 // makes Y10 non-zero if they are invalid, and Y9 if they have U+2028 or U+2029.
-// It uses AX, BX, DX, Y0 to Y10, and 64 bytes of scratch at DI.
+// It uses AX, BX, DX, Y0 to Y10, Z16 to Z24, K1, K2, and 64 bytes of scratch at DI.
 TEXT ·checkUTF8(SB), NOSPLIT|NOFRAME, $0-0
 	MOVQ    SI, BX
 	MOVQ    CX, DX
+	CMPB    ·wide(SB), $0
+	JEQ     narrow
+	JMP     ·checkUTF8Wide(SB)
+
+narrow:
 	VPXOR   Y10, Y10, Y10
 	VPXOR   Y9, Y9, Y9
 	VPXOR   Y8, Y8, Y8            // the vector before
@@ -111,6 +116,68 @@ trim:
 edge:
 	LOAD_TAIL(BX, DX, AX)
 	JMP trim
+
+// checkUTF8Wide is the rest of checkUTF8 with AVX-512, which is twice as fast.
+// VPERMB ignores the upper half of an index if a table is repeated four times.
+TEXT ·checkUTF8Wide(SB), NOSPLIT|NOFRAME, $0-0
+	VBROADCASTI32X4 firstHigh<>(SB), Z16
+	VBROADCASTI32X4 firstLow<>(SB), Z17
+	VBROADCASTI32X4 secondHigh<>(SB), Z18
+	VPBROADCASTD    x60<>(SB), Z19
+	VPBROADCASTD    x70<>(SB), Z20
+	VPBROADCASTD    x80<>(SB), Z21
+	VPBROADCASTD    xa9<>(SB), Z22
+	VPBROADCASTD    xe2<>(SB), Z23
+	VPBROADCASTD    x01<>(SB), Z24
+	VPXOR           Y10, Y10, Y10
+	VPXOR           Y8, Y8, Y8
+	KXORQ           K2, K2, K2
+
+next:
+	CMPQ      DX, $64
+	JLT       tail
+	VMOVDQU64 (BX), Z0
+
+loaded:
+	VALIGNQ  $6, Z8, Z0, Z3
+	VPALIGNR $15, Z3, Z0, Z1
+	VPALIGNR $14, Z3, Z0, Z2
+	VPALIGNR $13, Z3, Z0, Z3
+
+	VPORQ    Z0, Z24, Z4
+	VPCMPEQB Z2, Z23, K1
+	VPCMPEQB Z1, Z21, K1, K1
+	VPCMPEQB Z4, Z22, K1, K1
+	KORQ     K1, K2, K2
+
+	VPSUBUSB   Z20, Z3, Z3
+	VPSUBUSB   Z19, Z2, Z2
+	VPTERNLOGQ $0xa8, Z21, Z2, Z3 // (Z3 | Z2) & Z21
+	VPSRLW     $4, Z1, Z2
+	VPSRLW     $4, Z0, Z4
+	VPERMB     Z16, Z2, Z2
+	VPERMB     Z17, Z1, Z1
+	VPERMB     Z18, Z4, Z4
+	VPTERNLOGQ $0x80, Z4, Z2, Z1  // Z1 & Z2 & Z4
+	VPTERNLOGQ $0xf6, Z3, Z1, Z10 // Z10 | Z1 ^ Z3
+
+	VMOVDQA64 Z0, Z8
+	ADDQ      $64, BX
+	SUBQ      $64, DX
+	JGE       next
+	VPTESTMB  Z10, Z10, K1
+	KMOVQ     K1, AX
+	VMOVQ     AX, X10
+	KMOVQ     K2, AX
+	VMOVQ     AX, X9
+	RET
+
+tail:
+	MOVQ       $-1, AX
+	BZHIQ      DX, AX, AX
+	KMOVQ      AX, K1
+	VMOVDQU8.Z (BX), K1, Z0
+	JMP        loaded
 
 // func validUTF8Kernel(text []byte) bool
 TEXT ·validUTF8Kernel(SB), NOSPLIT, $64-25

@@ -9,6 +9,9 @@ package vector
 // Enabled reports whether the kernels are in use. Only tests change it.
 var Enabled = supported()
 
+// wide reports whether the kernels may use AVX-512 as well.
+var wide = supportsWide()
+
 // Name names the instructions in use, for reports.
 func Name() string {
 	if Enabled {
