@@ -49,3 +49,17 @@ func TestEveryTokenAcrossTheWindow(t *testing.T) {
 		}
 	}
 }
+
+func TestBase64LongerThanTheWindow(t *testing.T) {
+	half := strings.Repeat("QUJD", 5000)
+	for _, middle := range []string{"", `QU\/D`, `\r\n`, "\r\n\r\n", "\x00AAA", "QQ==", "Q", `\"`} {
+		for _, end := range []string{`"}`, `QQ=="}`, `QUI="}`, `QQ"}`, `","Data":"QQ=="}`, ``} {
+			data := []byte(`{"Data":"` + half + middle + half + end)
+			var got, want struct{ Data []byte }
+			err, wantErr := json.Unmarshal(data, &got), stdjson.Unmarshal(data, &want)
+			if !bytes.Equal(got.Data, want.Data) || reflect.TypeOf(err) != reflect.TypeOf(wantErr) {
+				t.Errorf("with %q and %q: %d bytes, %v; want %d, %v", middle, end, len(got.Data), err, len(want.Data), wantErr)
+			}
+		}
+	}
+}
