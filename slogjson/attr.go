@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -35,13 +36,24 @@ func newEncoder(replace func([]string, slog.Attr) slog.Attr) *encoder {
 
 // release gives up e and b, which is what became of its room.
 func (e *encoder) release(b []byte) {
-	if cap(e.room) < cap(b) && cap(b) <= maxRoom {
+	if cap(b) > maxRoom {
+		pool.Put(b)
+	} else if cap(b) > cap(e.room) {
 		e.room = b[:0]
 	}
 	if e.replace != nil {
 		*e = encoder{room: e.room}
 	}
 	encoders.Put(e)
+}
+
+// reserve moves b to recycled memory before a value that is too large for any
+// encoder's room. It allows for some escapes.
+func reserve(b []byte, size int) []byte {
+	if size > maxRoom && size > cap(b)-len(b) {
+		return append(pool.Get(2*len(b)+size+size/4), b...)
+	}
+	return b
 }
 
 // builtIns appends the time, level, source and message of r.
@@ -93,7 +105,8 @@ func (e *encoder) attr(b []byte, key string, v slog.Value) ([]byte, bool) {
 	b = appendKey(b, key)
 	switch kind {
 	case slog.KindString:
-		b = appendString(b, v.String())
+		s := v.String()
+		b = appendString(reserve(b, len(s)), s)
 	case slog.KindInt64:
 		b = wire.AppendInt(b, v.Int64())
 	case slog.KindUint64:

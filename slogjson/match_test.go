@@ -45,6 +45,25 @@ func FuzzMatchesStandard(f *testing.F) {
 	})
 }
 
+// Lines this long are built in memory that other calls have used.
+func TestHugeValues(t *testing.T) {
+	text := strings.Repeat("a \"line\"\n", 20_000)
+	var got, want bytes.Buffer
+	for _, h := range []slog.Handler{slogjson.NewHandler(&got, nil), slog.NewJSONHandler(&want, nil)} {
+		h = h.WithAttrs([]slog.Attr{slog.String("with", text)})
+		for i := range 3 {
+			var r slog.Record
+			r.Add("text", text[i:], "list", []string{text, text}, "after", i)
+			if err := h.Handle(t.Context(), r); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if !bytes.Equal(got.Bytes(), want.Bytes()) {
+		t.Errorf("got %d bytes that differ from the standard handler's %d", got.Len(), want.Len())
+	}
+}
+
 // The standard handler never leaves an emptied group. Should a toolchain mend
 // that, this fails, and path.go can stop following it.
 func TestStalePathIsTheStandardHandlers(t *testing.T) {

@@ -67,7 +67,7 @@ func appendAny(b []byte, v any) (out []byte) {
 	if err != nil {
 		out = appendString(b, fmt.Sprintf("!ERROR:%v", err))
 	} else {
-		out = append(b, text...)
+		out = append(reserve(b, len(text)), text...)
 	}
 	e.End() // not after a panic, which leaves e in mid-value
 	return out
