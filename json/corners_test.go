@@ -16,6 +16,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -131,9 +132,7 @@ func TestBadInputLeavesOtherFieldsAlone(t *testing.T) {
 }
 
 func TestDroppedDecodersLoseLittle(t *testing.T) {
-	if raceEnabled() {
-		t.Skip("pools drop items under the race detector")
-	}
+	pooltest.NeedReuse(t)
 	for name, use := range map[string]func(*json.Decoder){
 		"one token": func(d *json.Decoder) { _, _ = d.Token() },
 		"one value": func(d *json.Decoder) { _, _ = d.Token(); _ = d.Decode(new(int)) },

@@ -153,7 +153,7 @@ func TestGetChecksWhatItSkips(t *testing.T) {
 
 func TestGetMatchesDecoder(t *testing.T) {
 	g := difftest.NewGen(5)
-	for _, typ := range difftest.Types(difftest.Scale(600)) {
+	for _, typ := range difftest.Types(600) {
 		data := g.Document(typ)
 		if len(data) > 2000 {
 			continue

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -95,19 +94,6 @@ func TestAppendingToResultsChangesNoNeighbour(t *testing.T) {
 	}
 }
 
-func liveHeap() int64 {
-	runtime.GC()
-	var m runtime.MemStats
-	runtime.ReadMemStats(&m)
-	return int64(m.HeapAlloc)
-}
-
-// settledHeap is liveHeap once the pools have been emptied.
-func settledHeap() int64 {
-	runtime.GC()
-	return liveHeap()
-}
-
 func TestOneFieldDoesNotKeepItsDocumentAlive(t *testing.T) {
 	type item struct {
 		Name *string
@@ -135,14 +121,14 @@ func TestOneFieldDoesNotKeepItsDocumentAlive(t *testing.T) {
 	must(t, json.Unmarshal(data, new(document)))
 	for i, keep := range keepers {
 		kept := make([]any, difftest.Scale(1000)/2+500)
-		before := settledHeap()
+		before := pooltest.SettledHeap()
 		for j := range kept {
 			var d document
 			must(t, json.Unmarshal(data, &d))
 			kept[j] = keep(&d)
 		}
 		// An item's strings may lie in two shared blocks of 256 bytes.
-		if each := (settledHeap() - before) / int64(len(kept)); each > 2*256+200 {
+		if each := (pooltest.SettledHeap() - before) / int64(len(kept)); each > 2*256+200 {
 			t.Errorf("field %d keeps %d bytes of each %d-byte document alive", i, each, len(data))
 		}
 		runtime.KeepAlive(kept)
@@ -162,27 +148,23 @@ func TestOneHugeValueDoesNotStayInThePools(t *testing.T) {
 			must(t, decode(data, new([]string)))
 		}
 	}
-	before := settledHeap()
+	before := pooltest.SettledHeap()
 	useAll(64 << 20)
 	for range 4 { // small calls keep in use whatever the pools hold
 		useAll(100)
 		runtime.GC()
 	}
 	useAll(100)
-	if grown := liveHeap() - before; grown > 8<<20 {
+	runtime.GC() // only once, which leaves the pools filled
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	if grown := int64(stats.HeapAlloc) - before; grown > 8<<20 {
 		t.Errorf("%d MB stay alive", grown>>20)
 	}
 }
 
-func raceEnabled() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
-
 func TestAppendAllocatesNothingForAStruct(t *testing.T) {
-	if raceEnabled() {
-		t.Skip("the race detector makes pools drop items")
-	}
+	pooltest.NeedReuse(t)
 	type line struct {
 		SKU   string  `json:"sku"`
 		Price float64 `json:"price"`

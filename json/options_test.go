@@ -130,6 +130,17 @@ func TestDisallowDuplicateKeys(t *testing.T) {
 	checkDecoding(t, c, `[{"n":1},{"n":2}]`, []entry{{N: 1}, {N: 2}})
 }
 
+// The search for duplicates hashes with a random seed, which must not show.
+func TestFirstDuplicateKeyIsNamed(t *testing.T) {
+	codec := json.New(json.DisallowDuplicateKeys())
+	for range 50 {
+		err := codec.Unmarshal([]byte(`{"a":1,"b":1,"c":1,"b":2,"c":2,"a":2}`), new(any))
+		if !errors.Is(err, json.ErrDuplicateKey) || !strings.Contains(err.Error(), `"b"`) {
+			t.Fatal(err)
+		}
+	}
+}
+
 func TestDisallowInvalidUTF8(t *testing.T) {
 	c := json.New(json.DisallowInvalidUTF8())
 	for _, bad := range []string{"\xff", "\xc3", "\xed\xa0\x80", `\ud800`, `\udc00\ud800`, strings.Repeat("é", 20_000) + "\x80"} {

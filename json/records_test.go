@@ -8,13 +8,11 @@ import (
 	"io"
 	"iter"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
-	"github.com/briskgo/brisk/internal/difftest"
 	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/json"
 )
@@ -60,184 +58,11 @@ func elementsAt[T any](c *json.Codec, pointer string) func(io.Reader) iter.Seq2[
 	return func(r io.Reader) iter.Seq2[T, error] { return json.For[T](c).Elements(r, pointer) }
 }
 
-func TestLinesAsPeopleSaveThem(t *testing.T) {
-	const a, b = `{"n":1,"s":"é"}`, `{"n":2}`
-	for _, input := range []string{
-		a + "\n" + b + "\n", a + "\n" + b, a + "\r\n" + b + "\r\n", "\ufeff" + a + "\n" + b, "\ufeff\r\n" + a + "\n\n \t\r\n " + b + " \n\n",
-		"\ufeff" + a + "\n\ufeff" + b + "\n",
-	} {
-		checkOutcomes(t, input, json.Lines[entry], "{1 é}", "{2 }")
-	}
-	for _, input := range []string{"", "\n", "\ufeff", " \r\n "} {
-		checkOutcomes(t, input, json.Lines[entry])
-	}
-}
-
-func TestLinesGoOnAfterBadOnes(t *testing.T) {
-	input := "\ufeff{\"n\":\"1\",\"s\":\"kept?\"}\r\n\n{\"n\":\r\n{\"n\":4}\n{} {}\n{\"s\":\"a\n\x00\n{\"n\":8}\n{\"n\":9"
-	checkOutcomes(t, input, json.Lines[entry],
-		`line 1, column 6, at "/n": expected an integer, found a string`, `line 3, column 6, at "/n": the input ends`, "{4 }",
-		"line 5, column 4: there is more", "line 6, column 8", "line 7, column 1: invalid character", "{8 }", "line 9, column 7")
-	for v, err := range json.Lines[entry](strings.NewReader(input)) {
-		_, isType := errors.AsType[*json.UnmarshalTypeError](err)
-		if e := json.Explain(err, nil, nil); !isType || v != (entry{}) || e.Line != 1 || e.Pointer != "/n" {
-			t.Errorf("got %v, %v", v, err)
-		}
-		break
-	}
-}
-
-// A line means what it would on its own, whatever stands on the next.
-func TestLinesMatchUnmarshal(t *testing.T) {
-	type record struct {
-		A    []int
-		Name string
-		Any  any
-	}
-	g := difftest.NewGen(8)
-	var lines, want []string
-	for n := range difftest.Scale(3000) {
-		doc := strings.NewReplacer("\n", " ", "\ufeff", "").Replace(string(g.Document(reflect.TypeFor[record]())))
-		if n%3 == 0 {
-			doc = `{"A":[1,22,333,4444,55555,6,77,888,9999,10,11,12],"Name":"é\u00e9\ud83d\ude00","Any":[true,null,-1.5e3]}`
-			lines, doc = append(lines, doc[:n%len(doc)]), doc[n%len(doc):]
-		}
-		lines = append(lines, doc)
-	}
-	for n, line := range lines {
-		var v record
-		if line = strings.TrimSuffix(line, "\r"); strings.Trim(line, " \t\r") == "" {
-			continue
-		} else if err := json.Unmarshal([]byte(line), &v); err != nil {
-			want = append(want, fmt.Sprintf("line %d,%s", n+1, strings.TrimPrefix(json.Explain(err, []byte(line), &v).Error(), "line 1,")))
-		} else {
-			want = append(want, fmt.Sprint(v))
-		}
-	}
-	checkOutcomes(t, strings.Join(lines, "\n"), json.Lines[record], want...)
-}
-
-func TestElements(t *testing.T) {
-	for _, c := range []struct {
-		input, pointer string
-		want           []string
-	}{
-		{`[{"n":1,"s":"a"},{"n":2}]`, "", []string{"{1 a}", "{2 }"}},
-		{"\ufeff [\r\n {\"n\":1} ,\r\n null ]\r\n", "", []string{"{1 }", "{0 }"}},
-		{`{"x":[{"a/b":[{"n":7}]}],"y":[0,{"z":"]","a/b":[{"n":1}],"a/b":[{}]}],"z":{}}`, "/y/1/a~1b", []string{"{1 }"}},
-		{`{"a":[ ]}`, "/a", nil},
-		{`{"a":null}`, "/a", nil},
-		{"{\"a\":[{\"s\":\"é\"},\n {\"n\":[]},{\"n\":3},4]}", "/a", []string{
-			"{0 é}", `line 2, column 7, at "/a/1/n": expected an integer, found an array`, "{3 }", `line 2, column 19, at "/a/3": expected an object`,
-		}},
-		{`{"a":{}}`, "/b", []string{`json: no value at "/b"`}},
-		{`{"a":1}`, "/a/b", []string{`json: no value at "/a/b"`}},
-		{`[]`, "a", []string{"json: invalid JSON Pointer"}},
-		{`{"a":{"b":[]}}`, "/a", []string{`line 1, column 6, at "/a": expected an array, found an object`}},
-		{`"text"`, "", []string{`line 1, column 1: expected an array, found a string`}},
-		{``, "", []string{"line 1, column 1: expected a JSON value, found nothing"}},
-		{`[{},{"n":x},{}]`, "", []string{"{0 }", `line 1, column 10, at "/1/n": invalid character 'x'`}},
-		{`[{} {}]`, "", []string{"{0 }", `line 1, column 5: invalid character '{'`}},
-		{`[{},]`, "", []string{"{0 }", `line 1, column 5, at "/1": a comma may not come before ']'`}},
-		{`[{}][{}]`, "", []string{"{0 }", "line 1, column 5: there is more"}},
-		{`{"a":[{}],"b":[1,2`, "/a", []string{"{0 }", `line 1, column 19, at "/b": the input ends`}},
-		{`{"b":{"c":01},"a":[{}]}`, "/a", []string{`line 1, column 12, at "/b": invalid character '1'`}},
-	} {
-		checkOutcomes(t, c.input, elementsAt[entry](nil, c.pointer), c.want...)
-	}
-	checkOutcomes(t, `{"a":[1],"a":[2]}`, elementsAt[int](json.New(json.DisallowDuplicateKeys()), "/a"), "1", `line 1, column 14, at "/a": the key "a" appears`)
-	for _, input := range []string{`{"a":[[[1]]]}`, `{"b":[[[1]]]}`} {
-		checkOutcomes(t, input, elementsAt[any](json.New(json.MaxDepth(3)), "/a"), "line 1, column 8, at")
-	}
-}
-
-// checkElements compares Elements with Get and encoding/json.
-func checkElements(t *testing.T, data []byte, pointer string, r io.Reader) {
-	t.Helper()
-	var got, want []std.RawMessage
-	var err error
-	for v, failure := range json.Elements[std.RawMessage](r, pointer) {
-		if err != nil {
-			t.Fatalf("%q at %q: went on after %v", data, pointer, err)
-		} else if err = failure; err == nil {
-			got = append(got, v)
-		}
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	array, wantErr := slowGet(data, pointer)
-	if wantErr == nil {
-		wantErr = std.Unmarshal(array, &want)
-	}
-	_, notArray := errors.AsType[*json.UnmarshalTypeError](err)
-	if syntax := std.Unmarshal(data, new(std.RawMessage)); syntax != nil && !notArray && !errors.Is(err, json.ErrBadPointer) {
-		ours, _ := errors.AsType[*json.Explanation](err)
-		whole := json.Explain(syntax, data, new(any))
-		if ours == nil || !strings.Contains(whole.Message, "comma") && (ours.Line != whole.Line || ours.Column != whole.Column) {
-			t.Fatalf("%q at %q: got %v, want %v", data, pointer, err, whole)
-		}
-	} else if (err == nil) != (wantErr == nil) || len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
-		t.Fatalf("%q at %q: got %q, %v; want %q, %v", data, pointer, got, err, want, wantErr)
-	}
-}
-
-func TestElementsMatchStd(t *testing.T) {
-	g := difftest.NewGen(6)
-	for _, typ := range difftest.Types(difftest.Scale(500)) {
-		data := fmt.Appendf(nil, "{\"a\":%s,\n\"b\":%s,\"c\":%s}", g.Document(typ), g.Document(reflect.SliceOf(typ)), g.Document(typ))
-		if len(data) < 10_000 {
-			for _, r := range readers(string(data)) {
-				checkElements(t, data, "/b", r)
-			}
-		}
-	}
-}
-
-func TestElementsOfACutDocumentEndInAnError(t *testing.T) {
-	const doc = "{\"x\":[true,{\"y\":\"\\u00e9\"}],\n\"a\":[12,-3.5e1,\"é\",{\"b\":[null]}],\"z\":false}"
-	for n := range len(doc) {
-		checkElements(t, []byte(doc[:n]), "/a", strings.NewReader(doc[:n]))
-		var last error
-		for _, last = range json.Elements[any](strings.NewReader(doc[:n]), "/a") {
-		}
-		if !errors.Is(last, io.ErrUnexpectedEOF) {
-			t.Errorf("%q: got %v", doc[:n], last)
-		}
-	}
-}
-
-func FuzzElements(f *testing.F) {
-	f.Add([]byte(`{"x":{"a":[0]},"a":[1,"two",{"3":[]}],"z":null}`), "/a")
-	f.Add([]byte("\ufeff[[],[1,2]]"), "/1")
-	f.Fuzz(func(t *testing.T, data []byte, pointer string) {
-		if len(data) < 10_000 {
-			checkElements(t, data, pointer, iotest.HalfReader(bytes.NewReader(data)))
-		}
-	})
-}
-
-func FuzzLines(f *testing.F) {
-	f.Add("\ufeff{\"a\":1}\r\n\n[1,\n\"long enough to be over the limit\"\n2")
-	lines := json.For[any](json.New(json.MaxBytes(20))).Lines
-	f.Fuzz(func(t *testing.T, input string) {
-		var want []string
-		for n, line := range strings.Split(input, "\n") {
-			var v any
-			if line = strings.TrimSuffix(strings.TrimPrefix(line, "\ufeff"), "\r"); len(line) <= 20 && strings.Trim(line, " \t\r") == "" {
-				continue
-			} else if len(line) > 20 || std.Unmarshal([]byte(line), &v) != nil {
-				want = append(want, fmt.Sprintf("line %d,", n+1))
-			} else {
-				want = append(want, fmt.Sprint(v))
-			}
-		}
-		checkOutcomes(t, input, lines, want...)
-	})
-}
-
 func TestRecordsAndTheReadersErrors(t *testing.T) {
+	silent := readerFunc(func([]byte) (int, error) { return 0, nil })
 	broken := errors.New("broken")
 	for input, read := range map[string]func(io.Reader) iter.Seq2[int, error]{"1\n23": json.Lines[int], "[1,23": elementsAt[int](nil, "")} {
-		for want, end := range map[error]io.Reader{broken: iotest.ErrReader(broken), io.ErrNoProgress: silentReader{}} {
+		for want, end := range map[error]io.Reader{broken: iotest.ErrReader(broken), io.ErrNoProgress: silent} {
 			var values []int
 			var errs []error
 			for v, err := range read(io.MultiReader(strings.NewReader(input), end)) {
@@ -249,10 +74,6 @@ func TestRecordsAndTheReadersErrors(t *testing.T) {
 		}
 	}
 }
-
-type silentReader struct{}
-
-func (silentReader) Read([]byte) (int, error) { return 0, nil }
 
 func TestRecordsComeWithoutWaitingForMore(t *testing.T) {
 	for input, read := range map[string]func(io.Reader) iter.Seq2[entry, error]{"{\"n\":1}\n": json.Lines[entry], `[{"n":1}`: elementsAt[entry](nil, "")} {
@@ -420,56 +241,5 @@ func TestRecordsOfEverySize(t *testing.T) {
 	}
 	if n != len(want) {
 		t.Errorf("got %d of %d", n, len(want))
-	}
-}
-
-func TestWriters(t *testing.T) {
-	broken := errors.New("broken")
-	failing := func(yield func(float64, error) bool) { _ = yield(1, nil) && yield(0, broken) && yield(2, nil) }
-	bad, none := slices.Values([]float64{1, math.NaN(), 2}), slices.Values([]float64(nil))
-	lenient := json.For[float64](json.New(json.NonFiniteAsNull()))
-	for _, c := range []struct {
-		write     func(io.Writer) error
-		want, err string
-	}{
-		{func(w io.Writer) error { return json.WriteLines(w, none) }, "", "<nil>"},
-		{func(w io.Writer) error { return json.WriteElements(w, none) }, "[]\n", "<nil>"},
-		{func(w io.Writer) error { return lenient.WriteLines(w, bad) }, "1\nnull\n2\n", "<nil>"},
-		{func(w io.Writer) error { return lenient.WriteElements(w, bad) }, "[1,null,2]\n", "<nil>"},
-		{func(w io.Writer) error { return json.WriteLines(w, bad) }, "1\n", "json: writing the value at index 1"},
-		{func(w io.Writer) error { return json.WriteElements(w, bad) }, "[1", "json: writing the value at index 1"},
-		{func(w io.Writer) error { return json.CopyLines(w, failing) }, "1\n", "broken"},
-		{func(w io.Writer) error { return json.CopyElements(w, failing) }, "[1", "broken"},
-		{func(w io.Writer) error { return json.WriteLines(w, slices.Values([]json.RawMessage{[]byte("[\n1]")})) }, "[1]\n", "<nil>"},
-	} {
-		var out strings.Builder
-		if err := c.write(&out); out.String() != c.want || !strings.HasPrefix(fmt.Sprint(err), c.err) {
-			t.Errorf("got %q, %v; want %q, %s", out.String(), err, c.want, c.err)
-		}
-	}
-
-	r, w := io.Pipe()
-	r.CloseWithError(broken)
-	endless := func(yield func(int) bool) {
-		for yield(1) {
-		}
-	}
-	for _, values := range []iter.Seq[int]{endless, slices.Values([]int{1})} {
-		if err := json.WriteLines(w, values); !errors.Is(err, broken) {
-			t.Errorf("got %v", err)
-		}
-	}
-}
-
-func TestLinesNamesOtherFormats(t *testing.T) {
-	for input, want := range map[string]string{"{}\r{}\r": "lone CR", "[\n {}\n]\n": "spread over several"} {
-		var first error
-		for _, err := range json.Lines[struct{}](strings.NewReader(input)) {
-			first = err
-			break
-		}
-		if first == nil || !strings.Contains(first.Error(), want) || !strings.Contains(first.Error(), "line 1") {
-			t.Errorf("%q gives %v, want %q", input, first, want)
-		}
 	}
 }

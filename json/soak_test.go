@@ -3,13 +3,10 @@ package json_test
 import (
 	"bytes"
 	stdjson "encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"reflect"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -100,45 +97,4 @@ func soakOnce(t *testing.T, value *soakNode) (check func()) {
 			t.Errorf("results differ from encoding/json's for a document of %d bytes", len(wantText))
 		}
 	}
-}
-
-// TestWaitingDecodersHoldLittle parks many streams between two values.
-func TestWaitingDecodersHoldLittle(t *testing.T) {
-	const streams = 300
-	heap := func() int64 {
-		runtime.GC()
-		runtime.GC()
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)
-	}
-	before, release := heap(), make(chan struct{})
-	var waiting, done sync.WaitGroup
-	for range streams {
-		waiting.Add(1)
-		done.Go(func() {
-			dec := json.NewDecoder(io.MultiReader(strings.NewReader("[1]\n"), parked{&waiting, release}))
-			var list []int
-			if first, second := dec.Decode(&list), dec.Decode(&list); first != nil || !errors.Is(second, io.EOF) {
-				t.Errorf("Decode gave %v and then %v", first, second)
-			}
-		})
-	}
-	waiting.Wait()
-	if each := (heap() - before) / streams; each > 10<<10 {
-		t.Errorf("each waiting Decoder holds %d bytes", each)
-	}
-	close(release)
-	done.Wait()
-}
-
-type parked struct {
-	waiting *sync.WaitGroup
-	release chan struct{}
-}
-
-func (p parked) Read([]byte) (int, error) {
-	p.waiting.Done()
-	<-p.release
-	return 0, io.EOF
 }

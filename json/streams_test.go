@@ -3,11 +3,12 @@ package json_test
 import (
 	"errors"
 	"io"
-	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -109,13 +110,8 @@ func TestLargeValueInSmallReads(t *testing.T) {
 		"space":  strings.Repeat(" ", size) + "{}",
 	} {
 		r := strings.NewReader(text)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		must(t, json.NewDecoder(readerFunc(func(p []byte) (int, error) {
-			return r.Read(p[:min(len(p), 50)])
-		})).Decode(new(streamed)))
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; r.Len() > 0 || used > 12*uint64(size) {
+		dec := json.NewDecoder(readerFunc(func(p []byte) (int, error) { return r.Read(p[:min(len(p), 50)]) }))
+		if used := pooltest.Allocated(func() { must(t, dec.Decode(new(streamed))) }); r.Len() > 0 || used > 12*int64(size) {
 			t.Errorf("%s: allocated %d MB for %d MB, and left %d bytes unread", name, used>>20, size>>20, r.Len())
 		}
 	}
@@ -124,13 +120,41 @@ func TestLargeValueInSmallReads(t *testing.T) {
 func TestLongStreamKeepsASmallBuffer(t *testing.T) {
 	const count = 200_000
 	dec := json.NewDecoder(strings.NewReader("[" + strings.Repeat(`{"Text":"a row of a long array"},`, count) + "{}]"))
-	before := settledHeap()
+	before := pooltest.SettledHeap()
 	_, err := dec.Token()
 	must(t, err)
 	for range count {
 		must(t, dec.Decode(new(streamed)))
 	}
-	if grown := settledHeap() - before; !dec.More() || grown > 1<<20 {
+	if grown := pooltest.SettledHeap() - before; !dec.More() || grown > 1<<20 {
 		t.Errorf("the Decoder holds %d KB, or lost the last element", grown>>10)
 	}
+}
+
+// TestWaitingDecodersHoldLittle parks many streams between two values.
+func TestWaitingDecodersHoldLittle(t *testing.T) {
+	const streams = 300
+	before, release := pooltest.SettledHeap(), make(chan struct{})
+	var waiting, done sync.WaitGroup
+	parked := readerFunc(func([]byte) (int, error) {
+		waiting.Done()
+		<-release
+		return 0, io.EOF
+	})
+	for range streams {
+		waiting.Add(1)
+		done.Go(func() {
+			dec := json.NewDecoder(io.MultiReader(strings.NewReader("[1]\n"), parked))
+			var list []int
+			if first, second := dec.Decode(&list), dec.Decode(&list); first != nil || !errors.Is(second, io.EOF) {
+				t.Errorf("Decode gave %v and then %v", first, second)
+			}
+		})
+	}
+	waiting.Wait()
+	if each := (pooltest.SettledHeap() - before) / streams; each > 10<<10 {
+		t.Errorf("each waiting Decoder holds %d bytes", each)
+	}
+	close(release)
+	done.Wait()
 }

@@ -11,9 +11,9 @@
 // # Comparing one input
 //
 // [Marshal], [Unmarshal], [Text] and [Stream] return an error that describes
-// the first difference, or nil. Results, the target's state and the types of
-// errors must match. Where encoding/json is built on encoding/json/v2, as in
-// Go 1.27, the errors' text and fields must match too.
+// the first difference, or nil. Results, the target's state, the types of errors
+// and, but for an UnmarshalTypeError, their text must match. Where encoding/json
+// is built on encoding/json/v2, as in Go 1.27, all their text and fields must.
 //
 // # What has no right answer
 //

@@ -124,8 +124,8 @@ func describe(err error) string {
 	}
 	if V2 {
 		text += " " + quote(err.Error()) + describeFields(err)
-	} else if e, ok := err.(*json.MarshalerError); ok { //nolint:errorlint // the outermost type is the one promised
-		text += " for " + e.Type.String()
+	} else if !errors.As(err, new(*json.UnmarshalTypeError)) {
+		text += " " + quote(err.Error())
 	}
 	return text
 }

@@ -37,7 +37,8 @@ type Script struct {
 
 	// Calls has a letter for each call: Decode into a new Target, decode into
 	// an Any, Token, More, input Offset, Buffered, use Number, and disallow
-	// Unknown fields. They stop soon after a syntax error.
+	// Unknown fields. Before V2 they stop soon after a syntax error, since how
+	// much input that consumes is an accident.
 	Calls  string
 	Target Target
 }
@@ -138,7 +139,7 @@ func (s Script) play(lib *library, t *transcript) {
 		t.add(label+" error", describeStreamError(err))
 		t.add(label, Dump(result))
 		results = append(results, result)
-		if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if _, ok := errors.AsType[*json.SyntaxError](err); ok && !V2 {
 			t.add(label+" and then Decode", describeStreamError(dec.Decode(new(any))))
 			break
 		}
