@@ -1,11 +1,13 @@
 package brisk_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,7 +15,9 @@ import (
 var (
 	goBlock = regexp.MustCompile("(?ms)^ *```go\n(.*?)^ *```")
 	anyCode = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
-	link    = regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	link    = regexp.MustCompile(`\]\(([^)#:]*)(#[^)]*)?\)`)
+	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+	unslug  = regexp.MustCompile(`[^\pL\pN _-]`)
 	spaces  = regexp.MustCompile(`[ \t]+`)
 )
 
@@ -28,7 +32,7 @@ func pages(t *testing.T) map[string]string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts[name] = string(text)
+		texts[name] = strings.ReplaceAll(string(text), "\r\n", "\n")
 	}
 	return texts
 }
@@ -77,11 +81,22 @@ func TestCodeInDocsCompiles(t *testing.T) {
 }
 
 func TestLinksInDocsLeadSomewhere(t *testing.T) {
-	for name, text := range pages(t) {
+	texts := pages(t)
+	for name, text := range texts {
 		for _, match := range link.FindAllStringSubmatch(anyCode.ReplaceAllString(text, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(name), match[1])); err != nil {
+			target, anchor := filepath.Join(filepath.Dir(name), cmp.Or(match[1], filepath.Base(name))), match[2]
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", name, err)
+			} else if page, ok := texts[target]; ok && anchor != "" && !slices.Contains(anchors(page), anchor) {
+				t.Errorf("%s: %s has no heading for %s", name, target, anchor)
 			}
 		}
 	}
+}
+
+func anchors(page string) (all []string) {
+	for _, match := range heading.FindAllStringSubmatch(page, -1) {
+		all = append(all, "#"+strings.ReplaceAll(unslug.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return all
 }
