@@ -49,6 +49,7 @@ func edgeSizes() []int {
 }
 
 func TestInputAgainstGuardPages(t *testing.T) {
+	t.Parallel()
 	memory := guard.Memory(t, 32768)
 	for _, n := range edgeSizes() {
 		for _, text := range edgeInputs(n) {

@@ -6,15 +6,23 @@ import (
 	"github.com/briskgo/brisk/internal/difftest"
 )
 
-func TestDeclaredTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Zoo(), 3000) }
+func TestDeclaredTypesMatchStd(t *testing.T) {
+	t.Parallel()
+	difftest.Run(t, difftest.Zoo(), 3000)
+}
 
-func TestGeneratedTypesMatchStd(t *testing.T) { difftest.Run(t, difftest.Types(1000), 2000) }
+func TestGeneratedTypesMatchStd(t *testing.T) {
+	t.Parallel()
+	difftest.Run(t, difftest.Types(1000), 2000)
+}
 
 func TestLongListsAndMapsMatchStd(t *testing.T) {
+	t.Parallel()
 	difftest.Check(t, difftest.Long, append(difftest.Zoo(), difftest.Types(60)...), 200)
 }
 
 func TestFormattingMatchesStd(t *testing.T) {
+	t.Parallel()
 	difftest.Check(t, difftest.Formats, difftest.Types(300), 5000)
 }
 

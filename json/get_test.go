@@ -152,6 +152,7 @@ func TestGetChecksWhatItSkips(t *testing.T) {
 }
 
 func TestGetMatchesDecoder(t *testing.T) {
+	t.Parallel()
 	g := difftest.NewGen(5)
 	for _, typ := range difftest.Types(600) {
 		data := g.Document(typ)

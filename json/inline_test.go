@@ -10,6 +10,7 @@ import (
 // TestHotHelpersInline guards the small functions that the engine's loops call
 // for every token. One that grows past the inliner's budget costs a tenth of the speed.
 func TestHotHelpersInline(t *testing.T) {
+	t.Parallel()
 	if testing.Short() || runtime.GOARCH != "amd64" {
 		t.Skip("compiles the engine")
 	}

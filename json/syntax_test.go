@@ -141,6 +141,7 @@ type chain struct{ Next *chain }
 type nest []nest
 
 func TestNestingLimit(t *testing.T) {
+	t.Parallel()
 	for _, depth := range []int{9_999, 10_000, 10_001} {
 		arrays := strings.Repeat("[", depth) + strings.Repeat("]", depth)
 		objects := strings.Repeat(`{"Next":`, depth) + "null" + strings.Repeat("}", depth)

@@ -13,6 +13,7 @@ import (
 // TestEveryTokenAcrossTheWindow slides a document of all kinds of token, and
 // broken copies of it, over the place where the scanner's 16 KiB window ends.
 func TestEveryTokenAcrossTheWindow(t *testing.T) {
+	t.Parallel()
 	const window = 16 << 10
 	type record struct {
 		Text                                 string
