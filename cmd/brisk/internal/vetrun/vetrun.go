@@ -50,7 +50,8 @@ func (j Job) Apply(ctx context.Context, findings []Finding) ([]Finding, error) {
 	if countFixable(findings) == 0 {
 		return findings, nil
 	}
-	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Fixable && f.Check == vet.ImportSwap.Name }) {
+	swaps := slices.ContainsFunc(findings, func(f Finding) bool { return f.Fixable && f.Check == vet.ImportSwap.Name })
+	if swaps {
 		// Adding a dependency is the user's decision, and without it the result would not build.
 		list := j.command(ctx, "list", "-m", modulePath)
 		list.Stderr = nil
@@ -62,10 +63,14 @@ func (j Job) Apply(ctx context.Context, findings []Finding) ([]Finding, error) {
 		return nil, err
 	}
 	remaining, err := j.Check(ctx)
-	if err == nil {
-		fmt.Fprintln(j.Stderr, "brisk: fixed", count(countFixable(findings)-countFixable(remaining)))
+	switch {
+	case err != nil && swaps:
+		return nil, fmt.Errorf(`the files were rewritten, and their new import may need "go mod tidy": %w`, err)
+	case err != nil:
+		return nil, fmt.Errorf("the files were rewritten, but then %w", err)
 	}
-	return remaining, err
+	fmt.Fprintln(j.Stderr, "brisk: fixed", count(countFixable(findings)-countFixable(remaining)))
+	return remaining, nil
 }
 
 // Diff writes to w, as a unified diff, what Apply would change. Call it once

@@ -219,6 +219,17 @@ func TestImportSwapWaitsToBeAskedAndForTheDependency(t *testing.T) {
 	}
 }
 
+func TestImportSwapSaysWhatItDidIfTheResultDoesNotBuildYet(t *testing.T) {
+	job := newModule(t, "1.26\nrequire "+modulePath+" v0.0.0\nreplace "+modulePath+" => ./brisk",
+		"m.go", "package m\n\nimport \"encoding/json\"\n\nvar _ = json.Valid(nil)\n",
+		"brisk/go.mod", "module "+modulePath+"\n", "brisk/json/json.go", "package json\n\nimport _ \"example.com/unlisted\"\n")
+	job.SwapImports = true
+	_, err := job.Apply(t.Context(), check(t, job))
+	if err == nil || !strings.Contains(err.Error(), "go mod tidy") || !strings.Contains(read(t, job, "m.go"), modulePath) {
+		t.Errorf("got %v, want the swap, and advice to tidy", err)
+	}
+}
+
 func TestAsVetTool(t *testing.T) {
 	job := newModule(t, "1.26", "pool/pool.go", poolSource, "m.go", userSource)
 	self, err := os.Executable()
