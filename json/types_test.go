@@ -94,6 +94,23 @@ func TestKeysMatchAlikeAtEveryStructSize(t *testing.T) {
 	}
 }
 
+func TestNamesBeyondASCII(t *testing.T) {
+	type record struct {
+		A int `json:"имя"`
+		B int `json:"ИМЯ"`
+		C int `json:"Kelvin"`
+		D int `json:"kELVIN"`
+		E int `json:"maſſ"`
+		F int `json:"a long name with one é in the middle of it"`
+	}
+	keys := []string{"имя", "ИМЯ", "Имя", "имяя", "\u212aelvin", "kelvin", "kELVIN", "\u212aELVIN", "MASS", "maſs", "A LONG NAME WITH ONE É IN THE MIDDLE OF IT", ""}
+	for _, first := range keys {
+		for _, second := range keys {
+			same(t, difftest.Unmarshal(difftest.Target{Type: reflect.TypeFor[record]()}, fmt.Appendf(nil, `{"%s":1,"%s":2}`, first, second)))
+		}
+	}
+}
+
 func TestFilledTargetsAndRepeatedKeys(t *testing.T) {
 	type pair struct{ A, B int }
 	type state struct {

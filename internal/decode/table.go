@@ -8,7 +8,6 @@ import (
 	"sort"
 	"strings"
 	"sync/atomic"
-	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
@@ -22,6 +21,7 @@ type table struct {
 	slots   []*field   // by hash, at most a quarter full, and in order of rank where hashes meet
 	ends    [32]uint32 // by the low bits of the first and last letter, whether any name has those
 	fields  []field
+	wide    bool  // some name is not ASCII
 	rest    *plan // collects unknown members
 	watched bool  // which fields appear matters, so none is predicted
 
@@ -88,10 +88,11 @@ func (e *Engine) buildTable(pl *plan) *table {
 		v := variant{format: from.Format}.within(from.Type)
 		v.quoted, v.bare = from.Quoted, v.bare || !from.Exported
 		f.plan, f.offset = e.reach(pl.typ, from.Index, e.compile(v))
-		f.quick, f.hash = f.plan.quick, hashKey(padded(f.name))
-		t.watched = t.watched || f.required
-		if folded := fold(mem.Bytes(f.name)); len(folded) > 0 {
-			t.ends[folded[0]%32] |= 1 << (folded[len(folded)-1] % 32)
+		var ascii bool
+		f.hash, ascii = hashKey(padded(f.name))
+		f.quick, t.wide, t.watched = f.plan.quick, t.wide || !ascii, t.watched || f.required
+		if n := len(f.name); n > 0 {
+			t.ends[f.name[0]%32] |= 1 << (f.name[n-1] % 32)
 		}
 		slot := f.hash
 		for t.slot(slot) != nil {
@@ -142,7 +143,7 @@ func (f *field) withSpace() *field {
 
 // spell prepares f for being predicted with the given text after its key.
 func (f *field) spell(colon string) {
-	anyCase := !f.exactCase
+	anyCase := !f.exactCase && !f.table.wide
 	for slot := f.hash; f.table.slot(slot) != nil; slot++ {
 		if other := f.table.slot(slot); other.index != f.index && other.hash == f.hash {
 			anyCase = false
@@ -164,61 +165,56 @@ func (f *field) spell(colon string) {
 
 // lacks is the quick attempt at find, for a key that starts with first and ends with last.
 func (t *table) lacks(first, last byte) bool {
-	return t.ends[first%32]>>(last%32)&1 == 0 && first|last < utf8.RuneSelf
+	return t.ends[first%32]>>(last%32)&1 == 0 && first|last < utf8.RuneSelf && !t.wide
 }
 
 // find returns the field for a key that comes from the Scanner, or nil.
 func (t *table) find(key []byte) (match *field) {
-	hash := hashKey(key)
+	hash, ascii := hashKey(key)
 	for slot := hash; ; slot++ {
 		switch f := t.slot(slot); {
-		case f == nil:
+		case f == nil && ascii && !t.wide:
 			return match
+		case f == nil:
+			return t.findFolded(key)
 		case f.hash != hash:
 		case f.name == string(key):
 			return f
-		case match == nil && !f.exactCase && strings.EqualFold(f.name, mem.String(key)):
+		case match == nil && f.folds(key):
 			match = f
 		}
 	}
 }
 
-// hashKey gives the same result for keys that differ only in case. A word can
-// be read from the start of key, however short that is.
-func hashKey(key []byte) uint64 {
-	const lower, high, odd = 0x2020202020202020, 0x8080808080808080, 0x9e3779b97f4a7c15
-	for folded := false; ; key, folded = fold(key), true {
-		p, n := mem.Start(key), len(key)
-		keep, end := lowBytes[min(n, 8)], max(n-8, 0)
-		first, middle, last := mem.Load64(p, 0)&keep, mem.Load64(p, end/2)&keep, mem.Load64(p, end)&keep
-		all := first | middle | last
-		for i := 8; i < end && n > 24; i += 8 {
-			all |= mem.Load64(p, i)
-		}
-		if all&high == 0 || folded {
-			hi, lo := bits.Mul64((first|lower)+(middle|lower)*odd, (last|lower)*odd+uint64(n))
-			return hi ^ lo
+// findFolded tries each field in turn, since beyond ASCII a hash does not survive a change of case.
+func (t *table) findFolded(key []byte) *field {
+	for i := range t.fields {
+		if f := &t.fields[i]; f.folds(key) {
+			return f
 		}
 	}
+	return nil
+}
+
+func (f *field) folds(key []byte) bool {
+	return !f.exactCase && strings.EqualFold(f.name, mem.String(key))
+}
+
+// hashKey gives the same result for keys that differ only in the case of ASCII
+// letters. A word can be read from the start of key, however short that is.
+func hashKey(key []byte) (hash uint64, ascii bool) {
+	const lower, high, odd = 0x2020202020202020, 0x8080808080808080, 0x9e3779b97f4a7c15
+	p, n := mem.Start(key), len(key)
+	keep, end := lowBytes[min(n, 8)], max(n-8, 0)
+	first, middle, last := mem.Load64(p, 0)&keep, mem.Load64(p, end/2)&keep, mem.Load64(p, end)&keep
+	all := first | middle | last
+	for i := 8; i < end && n > 24; i += 8 {
+		all |= mem.Load64(p, i)
+	}
+	hi, lo := bits.Mul64((first|lower)+(middle|lower)*odd, (last|lower)*odd+uint64(n))
+	return hi ^ lo, all&high == 0
 }
 
 var lowBytes = [...]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
-
-// fold replaces each character by the least of those that differ from it only in case.
-func fold(key []byte) []byte {
-	folded := make([]byte, 0, len(key)+8)
-	for _, r := range mem.String(key) {
-		if r < utf8.RuneSelf {
-			folded = append(folded, byte(unicode.ToUpper(r)))
-			continue
-		}
-		least := r
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			least = min(least, other)
-		}
-		folded = utf8.AppendRune(folded, least)
-	}
-	return folded
-}
 
 func padded(name string) []byte { return append(make([]byte, 0, len(name)+8), name...) }
