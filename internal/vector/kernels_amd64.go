@@ -15,6 +15,7 @@ const minPower = tables.MinPower //nolint:unused // for assembly
 const (
 	family      = "AVX2"
 	hasBase64   = true
+	hasMarkTail = true // markKernel takes any length, and adds the zeros itself
 	hasSort     = true
 	hasMachine  = true
 	hasPrefetch = true

@@ -8,6 +8,7 @@ import "unsafe"
 
 const (
 	hasBase64   = false
+	hasMarkTail = false
 	hasSort     = false
 	hasMachine  = false
 	hasPrefetch = false

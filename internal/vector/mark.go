@@ -8,19 +8,21 @@ import (
 // Block is the number of bytes that Mark takes at a time.
 const Block = 64
 
-// Mark copies text to dst, which may be text itself. It sets one bit for each
-// byte, least significant first, in two bitmaps. In stops it marks what interrupts a string: quotes, backslashes and
-// control bytes. In tokens it marks everything but white space. It reports
-// whether text is all ASCII.
-//
-// The length of text is a positive multiple of Block, and each bitmap has room
-// for an eighth of it.
+// Mark copies text to dst, and fills the last Block up with at least one zero.
+// It sets one bit for each byte of that, least significant first, in two bitmaps.
+// In stops it marks what interrupts a string: quotes, backslashes and control
+// bytes. In tokens it marks everything but white space. It reports whether text
+// is all ASCII.
 func Mark(dst, text, stops, tokens []byte) (ascii bool) {
-	if Enabled {
+	if hasMarkTail && Enabled {
 		return markKernel(text, &stops[0], &tokens[0], &dst[0])
 	}
-	copy(dst, text)
-	return markGo(text, stops, tokens)
+	dst = dst[:len(text)&^(Block-1)+Block]
+	clear(dst[copy(dst, text):])
+	if Enabled {
+		return markKernel(dst, &stops[0], &tokens[0], &dst[0])
+	}
+	return markGo(dst, stops, tokens)
 }
 
 func markGo(text []byte, stops, tokens []byte) (ascii bool) {

@@ -10,21 +10,31 @@ SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
 // Each white space character, at the index of its low four bits.
 TABLE(blanks, 0x0000000000000020, 0x00000d00000a0900)
 
+// A block of ones, and then one of zeros.
+DATA  ones<>+0(SB)/8, $-1
+DATA  ones<>+8(SB)/8, $-1
+DATA  ones<>+16(SB)/8, $-1
+DATA  ones<>+24(SB)/8, $-1
+DATA  ones<>+32(SB)/8, $-1
+DATA  ones<>+40(SB)/8, $-1
+DATA  ones<>+48(SB)/8, $-1
+DATA  ones<>+56(SB)/8, $-1
+GLOBL ones<>(SB), RODATA|NOPTR, $128
+
 // MARK writes the bits for one vector. Flipping bit 1 turns a quote into a
 // space and leaves control bytes below it, so that one comparison finds both.
-#define MARK(in, out) \
-	VMOVDQU   in(SI), Y0  \
-	VMOVDQU   Y0, in(BX)  \
-	VPOR      Y0, Y11, Y11 \
-	VPXOR     Y0, Y12, Y1 \
+#define MARK(v, in, out) \
+	VMOVDQU   v, in(BX)  \
+	VPOR      v, Y11, Y11 \
+	VPXOR     v, Y12, Y1 \
 	VPMINUB   Y1, Y13, Y2 \
 	VPCMPEQB  Y1, Y2, Y1  \
-	VPCMPEQB  Y0, Y14, Y2 \
+	VPCMPEQB  v, Y14, Y2 \
 	VPOR      Y1, Y2, Y1  \
 	VPMOVMSKB Y1, AX      \
 	MOVL      AX, out(DI) \
-	VPSHUFB   Y0, Y15, Y1 \
-	VPCMPEQB  Y0, Y1, Y1  \
+	VPSHUFB   v, Y15, Y1 \
+	VPCMPEQB  v, Y1, Y1  \
 	VPMOVMSKB Y1, AX      \
 	NOTL      AX          \
 	MOVL      AX, out(DX)
@@ -41,18 +51,58 @@ TEXT ·markKernel(SB), NOSPLIT, $0-49
 	VMOVDQU spaces<>(SB), Y13
 	VMOVDQU backslashes<>(SB), Y14
 	VMOVDQU blanks<>(SB), Y15
+	CMPQ    CX, $64
+	JCS     tail
 	PCALIGN $32
 
 block:
-	MARK(0, 0)
-	MARK(32, 4)
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y3
+
+loaded:
+	MARK(Y0, 0, 0)
+	MARK(Y3, 32, 4)
 	ADDQ $64, SI
 	ADDQ $64, BX
 	ADDQ $8, DI
 	ADDQ $8, DX
 	SUBQ $64, CX
-	JHI  block
+	CMPQ CX, $64
+	JGE  block
+	TESTQ CX, CX
+	JLT  done
 
+	// The last block is loaded whole, if that stays within the page of its
+	// first byte, and else from a copy. Then all past the text is cleared.
+tail:
+	MOVL  SI, AX
+	ANDL  $4095, AX
+	CMPL  AX, $(4096-64)
+	JHI   edge
+	TESTQ   CX, CX
+	CMOVQEQ BX, SI
+
+trim:
+	LEAQ    ones<>+64(SB), AX
+	SUBQ    CX, AX
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y3
+	VPAND   (AX), Y0, Y0
+	VPAND   32(AX), Y3, Y3
+	JMP     loaded
+
+edge:
+	MOVQ DI, R8
+	MOVQ CX, AX
+	MOVQ BX, DI
+	REP
+	MOVSB
+	MOVQ BX, SI
+	MOVQ R8, DI
+	MOVQ AX, CX
+	JMP  trim
+
+done:
 	VPMOVMSKB Y11, AX
 	TESTL     AX, AX
 	SETEQ     ascii+48(FP)

@@ -10,16 +10,15 @@ import (
 	"github.com/briskgo/brisk/internal/vector/guard"
 )
 
-// markChecker compares Mark with a loop over bytes. Its bitmaps end at guard pages.
+// markChecker compares Mark with a loop over bytes. Its outputs end at guard pages.
 func markChecker(t testing.TB) func(*testing.T, []byte) {
-	stopsMemory, tokensMemory := guard.Memory(t, 8192), guard.Memory(t, 8192)
+	stopsMemory, tokensMemory, copyMemory := guard.Memory(t, 8192), guard.Memory(t, 8192), guard.Memory(t, 1<<16)
 	return func(t *testing.T, text []byte) {
-		if text = text[len(text)%Block:]; len(text) == 0 {
-			return
-		}
-		n := len(text) / 8
+		text = text[:min(len(text), 1<<15)]
+		padded := append(bytes.Clone(text), make([]byte, Block-len(text)%Block)...)
+		n := len(padded) / 8
 		wantStops, wantTokens, wantASCII := make([]byte, n), make([]byte, n), true
-		for i, c := range text {
+		for i, c := range padded {
 			if c < ' ' || c == '"' || c == '\\' {
 				wantStops[i/8] |= 1 << (i % 8)
 			}
@@ -33,8 +32,11 @@ func markChecker(t testing.TB) func(*testing.T, []byte) {
 			for i := range n {
 				stops[i], tokens[i] = ^wantStops[i], ^wantTokens[i]
 			}
-			copied := make([]byte, len(text))
-			if ascii := Mark(copied, text, stops, tokens); ascii != wantASCII || !bytes.Equal(copied, text) || !bytes.Equal(stops, wantStops) || !bytes.Equal(tokens, wantTokens) {
+			copied := guard.Edges(copyMemory, len(padded))[1]
+			for i := range copied {
+				copied[i] = 0xff
+			}
+			if ascii := Mark(copied, text, stops, tokens); ascii != wantASCII || !bytes.Equal(copied, padded) || !bytes.Equal(stops, wantStops) || !bytes.Equal(tokens, wantTokens) {
 				t.Fatalf("%s: Mark(%q) = %x, %x, %v; want %x, %x, %v", Name(), text, stops, tokens, ascii, wantStops, wantTokens, wantASCII)
 			}
 		})
@@ -52,7 +54,7 @@ func TestMark(t *testing.T) {
 	}
 	r := rand.New(rand.NewPCG(1, 1))
 	checkEverywhere(t, func(yield func(string) bool) {
-		for n := Block; n <= 32*Block && yield(mixed(r, n)[:n]); n += Block {
+		for n := 0; n <= 32*Block && yield(mixed(r, n)[:n]); n += 1 + n/(3*Block)*Block {
 		}
 	}, check)
 }

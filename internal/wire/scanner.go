@@ -76,17 +76,8 @@ func (s *Scanner) Release() {
 // load moves the window to an offset and returns the cursor for it.
 func (s *Scanner) load(offset int) int {
 	text := s.Data[offset:]
-	n, marked, ascii := min(len(text), windowSize), 0, true
-	s.start, s.n = offset, n
-	if n >= 16*vector.Block { // enough to pay for a second call
-		marked = n &^ (vector.Block - 1)
-		ascii = vector.Mark(s.window[:], text[:marked], s.stops[:], s.tokens[:])
-	}
-	copy(s.window[marked:n], text[marked:])
-	*(*[vector.Block]byte)(s.Addr(n)) = [vector.Block]byte{}
-	rest := s.window[marked : n&^(vector.Block-1)+vector.Block]
-	ascii = vector.Mark(rest, rest, s.stops[marked/8:], s.tokens[marked/8:]) && ascii
-	if !ascii && s.CheckUTF8 {
+	s.start, s.n = offset, min(len(text), windowSize)
+	if ascii := vector.Mark(s.window[:], text[:s.n], s.stops[:], s.tokens[:]); !ascii && s.CheckUTF8 {
 		s.markInvalid()
 	}
 	return 0
