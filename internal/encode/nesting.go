@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -28,7 +29,7 @@ const (
 	// decides the type that its error names.
 	suspiciousLevel = 1000
 	// kernelLevel is the last level from which the kernel cannot get that deep.
-	kernelLevel = suspiciousLevel - 16*(maxFlattened+1)
+	kernelLevel = suspiciousLevel - vector.MaxFrames*(maxFlattened+1)
 )
 
 // shallow reports whether it is too early to look for cycles or count levels.

@@ -38,13 +38,15 @@ func TestFloatLists(t *testing.T) {
 			narrow = append(narrow, g, -g, math.Nextafter32(g, 0), math.Nextafter32(g, math.MaxFloat32))
 		}
 	}
-	for exp := -70; exp <= 70; exp++ {
+	for exp := -1075; exp <= 70; exp++ {
 		around(math.Ldexp(1, exp))
 		around(math.Pow10(exp))
 	}
 	rng := rand.New(rand.NewPCG(4, 4))
 	for range 40000 {
 		around(math.Ldexp(rng.Float64(), rng.IntN(80)-25))
+		around(math.Ldexp(rng.Float64(), -rng.IntN(1080)))
+		around(float64(rng.Uint64()>>rng.IntN(64)) * math.Pow10(-rng.IntN(60)))
 		around(float64(rng.Uint64()>>rng.IntN(64)) / math.Pow10(rng.IntN(22)))
 		around(math.Ldexp(float64(rng.Uint64()>>rng.IntN(64)), -rng.IntN(60)))
 	}
@@ -53,7 +55,7 @@ func TestFloatLists(t *testing.T) {
 }
 
 // TestEveryFloat32 compares the kernel with its twin, for all the sizes that it
-// takes and those next to them. It runs only with BRISK_EXHAUSTIVE set.
+// takes and the next. It runs only with BRISK_EXHAUSTIVE set.
 func TestEveryFloat32(t *testing.T) {
 	if os.Getenv("BRISK_EXHAUSTIVE") == "" {
 		t.Skip("set BRISK_EXHAUSTIVE to run")
@@ -62,7 +64,7 @@ func TestEveryFloat32(t *testing.T) {
 	defer e.End()
 	var list [1 << 10]float32
 	var want []byte
-	for next := math.Float32bits(0x1p-22); next < math.Float32bits(0x1p26); {
+	for next := uint32(0); next < math.Float32bits(0x1p26); {
 		want = append(want[:0], '[')
 		for i := range list {
 			list[i], next = math.Float32frombits(next), next+1
@@ -90,7 +92,7 @@ func TestIntegerLists(t *testing.T) {
 func FuzzFloatLists(f *testing.F) {
 	f.Add(0.3, int16(3))
 	f.Fuzz(func(t *testing.T, v float64, exp int16) {
-		if scaled := math.Ldexp(v, int(exp%64)); scaled-scaled == 0 {
+		if scaled := math.Ldexp(v, int(exp%1024)); scaled-scaled == 0 {
 			checkList(t, []float64{v, scaled})
 		}
 		if narrow := float32(v); narrow-narrow == 0 {

@@ -15,7 +15,7 @@
 
 // putFraction writes the float AX·2^BX, which is positive and no whole number, to
 // DI and moves DI on. AX has the 53 or 24 bits of the float's own type. It leaves
-// AX zero, or else has declined: it takes no sizes below 10⁻⁶, and no close calls.
+// AX zero, or else has declined: it takes no close calls.
 // It uses BX, CX, DX, SI and X0 to X2.
 //
 // Its twin, wire.AppendFloat, scales the float and both ends of its rounding
@@ -139,13 +139,27 @@ wide:
 small:
 	NEGQ    CX
 	CMPQ    CX, $6
-	JCC     decline
+	JCC     exponent
 	MOVQ    $0x3030303030302e30, AX // 0.000000
 	MOVQ    AX, (DI)
 	ADDQ    CX, DI
 	MOVB    DX, 2(DI)
 	VMOVDQU X1, 3(DI)
 	LEAQ    3(DI)(SI*1), DI
+	XORL    AX, AX
+	RET
+
+exponent:
+	MOVB    DX, (DI)
+	MOVB    $'.', 1(DI)
+	VMOVDQU X1, 2(DI)
+	CMPQ    SI, $1          // a single digit has no point
+	SBBQ    $-4, SI
+	ADDQ    SI, DI
+	MOVW    $0x2d65, -2(DI) // e-
+	LEAQ    1(CX), AX
+	MOVQ    QUADS, SI
+	PUT_LEADING
 	XORL    AX, AX
 	RET
 

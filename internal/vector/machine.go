@@ -88,7 +88,7 @@ const (
 )
 
 // MaxFrames is how many programs deep the kernel goes before it stops.
-const MaxFrames = 16
+const MaxFrames = 32
 
 // A Frame is where one program stopped.
 type Frame struct {

@@ -26,23 +26,29 @@
 #define frames_size   (frame_size*const_MaxFrames)
 
 // UNPACK writes the sign of the float whose bits are in AX, and leaves it as
-// putFraction takes it. It stops at sizes below 2⁻²⁰ and at those that must be whole.
-#define UNPACK(width, sign, bias) \
-	MOVB  $'-', (DI)          \
-	BTRQ  $sign, AX           \
-	ADCQ  $0, DI              \
-	MOVQ  AX, BX              \
-	SHRQ  $width, BX          \
-	LEAL  -(bias-20)(BX), CX  \
-	CMPL  CX, $(20+width)     \
-	JCC   stop                \
-	SUBQ  $(bias+width), BX   \
-	SHLQ  $(64-width), AX     \
-	SHRQ  $(64-width), AX     \
-	BTSQ  $width, AX
+// putFraction takes it. It stops at what is not normal or must be whole, and at
+// the powers of two below 2^least, which have too many digits.
+#define UNPACK(width, sign, bias, least) \
+	MOVB  $'-', (DI)            \
+	BTRQ  $sign, AX             \
+	ADCQ  $0, DI                \
+	MOVQ  AX, BX                \
+	SHRQ  $width, BX            \
+	LEAL  -1(BX), CX            \
+	CMPL  CX, $(bias+width-1)   \
+	JCC   stop                  \
+	SUBQ  $(bias+width), BX     \
+	SHLQ  $(64-width), AX       \
+	SHRQ  $(64-width), AX       \
+	MOVQ  AX, CX                \
+	BTSQ  $width, AX            \
+	TESTQ CX, CX                \
+	JNZ   unpacked              \
+	CMPQ  BX, $(least-width)    \
+	JLT   stop
 
 // func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
-TEXT ·runKernel(SB), 0, $640-72
+TEXT ·runKernel(SB), 0, $1280-72
 	NO_LOCAL_POINTERS
 	MOVQ    m+0(FP), M
 	MOVQ    dst_len+16(FP), DI
@@ -365,7 +371,7 @@ float64:
 
 fraction:
 	MOVQ (SI), AX
-	UNPACK(52, 63, 1023)
+	UNPACK(52, 63, 1023, -20)
 
 unpacked:
 	CALL  ·putFraction(SB)
@@ -386,12 +392,8 @@ float32:
 
 fraction32:
 	MOVL  (SI), AX
-	UNPACK(23, 31, 127)
-	CMPL  AX, $(1<<23)
-	JNE   unpacked
-	CMPQ  BX, $(-23-8) // smaller powers of two have too many digits
-	JGE   unpacked
-	JMP   stop
+	UNPACK(23, 31, 127, -8)
+	JMP   unpacked
 
 rarer:
 	CMPL    DX, $const_OpCall

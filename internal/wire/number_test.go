@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -77,6 +78,9 @@ func TestFloats(t *testing.T) {
 		checkPrinted(t, float64(digits)/math.Pow10(rng.IntN(25)), 64)
 		checkParsed(t, fmt.Sprintf("%de%d", digits, rng.IntN(700)-360))
 		checkParsed(t, fmt.Sprintf("%d.%0*d", rng.IntN(3), rng.IntN(25), digits))
+		checkParsed(t, fmt.Sprintf("%d%d.%de%d", rng.IntN(9)+1, rng.Uint64(), digits, rng.IntN(80)-40))
+		middle := new(big.Float).SetPrec(60).SetUint64(rng.Uint64()>>10 | 1<<53 | 1)
+		checkParsed(t, middle.SetMantExp(middle, rng.IntN(80)-90).Text('e', 19+rng.IntN(60)))
 		// Halfway between two floats, and next to that.
 		checkParsed(t, fmt.Sprint((rng.Uint64()>>10|1<<53|1)<<rng.IntN(10)+rng.Uint64N(3)-1))
 	}

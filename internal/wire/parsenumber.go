@@ -221,6 +221,9 @@ func (s *Scanner) Float(i int) (f float64, next int) {
 		exp += more
 	}
 	if count > maxDigits {
+		if b, ok := s.scaleLong(i, exp+count-maxDigits); ok {
+			return math.Float64frombits(b | sign), next
+		}
 		return 0, 0
 	}
 
@@ -233,6 +236,20 @@ func (s *Scanner) Float(i int) (f float64, next int) {
 		return 0, 0
 	}
 	return math.Float64frombits(b | sign), next
+}
+
+// scaleLong is scale for the first maxDigits digits at i, which more follow.
+// Those do not matter if the next larger number gives the same float.
+func (s *Scanner) scaleLong(i, exp int) (uint64, bool) {
+	var v uint64
+	for n := 0; n < maxDigits; i++ {
+		if c := s.At(i); c != '.' {
+			v, n = 10*v+uint64(c-'0'), n+1
+		}
+	}
+	low, lowOK := scale(v, exp)
+	high, highOK := scale(v+1, exp)
+	return low, lowOK && highOK && low == high
 }
 
 var exactTens = [...]float64{
