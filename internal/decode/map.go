@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"encoding/json"
 	"reflect"
 	"unsafe"
 
@@ -39,6 +40,8 @@ func (e *Engine) planMap(pl *plan) {
 			pl.fill = fillAs[float64]
 		case reflect.TypeFor[[]string]():
 			pl.fill = fillAs[[]string]
+		case reflect.TypeFor[json.RawMessage]():
+			pl.fill = fillAs[json.RawMessage]
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -80,6 +81,7 @@ func (c *compiler) dictionary(v variant) encodeFunc {
 		gatherAs[float64](pl)
 		gatherAs[bool](pl)
 		gatherAs[[]string](pl)
+		gatherAs[json.RawMessage](pl)
 	}
 	return pl.encode
 }

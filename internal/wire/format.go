@@ -24,21 +24,41 @@ func AppendWithin(dst, src []byte, e *Escaping, level int) ([]byte, bool) {
 	}
 	s := Borrow(src)
 	s.Depth -= level
-	ok := s.Valid()
-	if ok {
-		s.Seek(0)
-		if html := e == &HTML; html || e != nil && compat.V2 {
-			if e = &separators; html {
-				e = &Tags
-			}
-			s.scratch = s.compact(pool.Grow(s.scratch[:0], len(src)+2*vector.Block))
-			dst = e.Append(dst, mem.String(s.scratch))
-		} else {
-			dst = s.compact(dst)
-		}
+	spaceless := len(src) <= windowSize && s.spaceless()
+	if !s.Valid() {
+		s.Return()
+		return dst, false
+	}
+	if e == &HTML {
+		e = &Tags
+	} else if e != nil && compat.V2 {
+		e = &separators
+	} else {
+		e = nil
+	}
+	switch {
+	case spaceless && e == nil:
+		dst = append(dst, src...)
+	case spaceless:
+		dst = e.Append(dst, mem.String(src))
+	case e == nil:
+		dst = s.compact(dst)
+	default:
+		s.scratch = s.compact(pool.Grow(s.scratch[:0], len(src)+2*vector.Block))
+		dst = e.Append(dst, mem.String(s.scratch))
 	}
 	s.Return()
-	return dst, ok
+	return dst, true
+}
+
+// spaceless reports whether the window has no white space, not even in strings.
+func (s *Scanner) spaceless() bool {
+	for i := 0; i < s.n; i += vector.Block {
+		if mem.Load64(unsafe.Pointer(&s.tokens), i/8) != 1<<64-1 {
+			return false
+		}
+	}
+	return true
 }
 
 // plainScalar reports whether src is a number, or a short string of ASCII that
@@ -51,11 +71,10 @@ func plainScalar(src []byte) bool {
 	return n <= 64 && src[n-1] == '"' && vector.Plain(mem.String(src[1:n-1]))
 }
 
-// compact appends the valid JSON from the start of the window on, without its
-// white space. It takes 64 bytes at a time, and works out from the marks which
-// of them lie in strings.
+// compact appends Data, which is valid JSON, without its white space. It takes 64
+// bytes at a time, and works out from the marks which of them lie in strings.
 func (s *Scanner) compact(dst []byte) []byte {
-	dst = slices.Grow(dst, s.Left(0)+2*vector.Block)
+	dst = slices.Grow(dst, s.Left(s.Seek(0))+2*vector.Block)
 	var inString uint64 // all ones if the next byte lies in one
 	for escaped, more := false, true; more; _, more = s.slide(s.n) {
 		escaped = s.unmarkEscapes(escaped)
