@@ -111,6 +111,19 @@ func TestDecoderGoesOnAfterAPanic(t *testing.T) {
 	}
 }
 
+func TestDecoderFailsAfterAPanicInABadValue(t *testing.T) {
+	for _, text := range []string{`{"F":2,x}`, `{"F":2,`} {
+		dec := json.NewDecoder(strings.NewReader(text))
+		func() {
+			defer func() { _ = recover() }()
+			_ = dec.Decode(new(struct{ F fuse }))
+		}()
+		if err := dec.Decode(new(struct{ F fuse })); err == nil || errors.Is(err, io.EOF) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
 func TestBadInputLeavesOtherFieldsAlone(t *testing.T) {
 	type guarded struct {
 		Name    string

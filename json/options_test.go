@@ -343,6 +343,22 @@ func TestDurationFormats(t *testing.T) {
 	checkDecoding(t, json.New(json.DurationFormat(json.FormatSeconds)), "25e-2", 250*time.Millisecond)
 }
 
+func TestFormatsOutrankTheStringOption(t *testing.T) {
+	type job struct {
+		Wait  time.Duration  `json:",string"`
+		Limit *time.Duration `json:",string"`
+	}
+	for _, format := range []string{json.FormatUnits, json.FormatSeconds} {
+		c, want := json.New(json.DurationFormat(format)), job{1500 * time.Millisecond, new(time.Minute)}
+		text, err := c.Marshal(want)
+		must(t, err)
+		var got job
+		if err := c.Unmarshal(text, &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s reads back as %+v, %v", text, got, err)
+		}
+	}
+}
+
 func TestMistakenFormatsAndTagsAreErrors(t *testing.T) {
 	type misspelt struct {
 		A int `brisk:"requierd"`

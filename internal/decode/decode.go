@@ -33,6 +33,8 @@ type Options struct {
 	ZeroCopy          bool // strings may point into the input of Unmarshal
 	MaxDepth          int  // 0, or at most compat.MaxDepth
 	MaxBytes          int  // 0 for no limit
+
+	checkFirst bool // even for a target that is zero
 }
 
 // An Engine decodes by its settings, which must not change once it is in use.
@@ -71,7 +73,9 @@ func (e *Engine) decoder() *decoder {
 	if !ok {
 		d = newDecoder()
 	}
-	d.engine, d.Options = e, e.Options
+	if d.engine != e {
+		d.engine, d.Options = e, e.Options
+	}
 	return d
 }
 
@@ -87,6 +91,12 @@ func newDecoder() *decoder {
 func (d *decoder) release() {
 	d.Release()
 	decoders.Put(d)
+}
+
+// releaseStream is release for a decoder that has had a Source, and Options of its own.
+func (d *decoder) releaseStream() {
+	d.Options, d.Source, d.oneCall, d.block = d.engine.Options, wire.Source{}, false, block{}
+	d.release()
 }
 
 // Unmarshal decodes data into v as encoding/json's does. With an error it
@@ -137,7 +147,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	}
 
 	audited := d.RejectDuplicates || d.RejectInvalidUTF8
-	checked := pl == nil || p == nil || audited || pl.method != compat.NoMethod || !mem.IsZero(p, pl.size)
+	checked := pl == nil || p == nil || audited || d.checkFirst || pl.method != compat.NoMethod || !mem.IsZero(p, pl.size)
 	if checked {
 		if end = d.check(i, whole); end == 0 {
 			return 0, d.malformed()

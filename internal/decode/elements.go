@@ -67,8 +67,7 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 		next(&Problem{Err: wire.NotFound(pointer)})
 	}
 	pool.Put(d.Data)
-	d.Source, d.oneCall, d.block = wire.Source{}, false, block{}
-	d.release()
+	d.releaseStream()
 }
 
 // value reads the value at i. If onWay is set, the array lies at pointer within it.

@@ -47,8 +47,7 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			target = next(nil)
 		}
 	}
-	d.Source, d.oneCall, d.block = wire.Source{}, false, block{}
-	d.release()
+	d.releaseStream()
 	pool.Put(lines.buffer)
 }
 

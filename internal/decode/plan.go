@@ -115,17 +115,21 @@ func (e *Engine) compile(v variant) *plan {
 // planConversion plans a type that does not decode as its kind does, or reports false.
 func (e *Engine) planConversion(pl *plan) bool {
 	t := pl.typ
-	if pl.quoted && !pl.isKey && !compat.V2 {
-		unquoted := pl.variant
-		unquoted.quoted = false
-		pl.decode, pl.elem = (*decoder).quotedV1, e.compile(unquoted)
-		return true
-	}
 	if !pl.isKey {
 		if pl.parse = e.Config.Converter(t, pl.format).Parse; pl.parse != nil {
 			pl.decode = (*decoder).converted
 			return true
 		}
+	}
+	if pl.quoted && !pl.isKey && !compat.V2 {
+		if pl.kind == reflect.Pointer && e.Config.Converter(t.Elem(), pl.format).Parse != nil {
+			pl.quoted = false
+			return false
+		}
+		unquoted := pl.variant
+		unquoted.quoted = false
+		pl.decode, pl.elem = (*decoder).quotedV1, e.compile(unquoted)
+		return true
 	}
 	if !pl.bare {
 		pl.method = layout.Unmarshals(t)

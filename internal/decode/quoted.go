@@ -83,8 +83,6 @@ func (d *decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
 	}
 	isNumber := pl.typ == reflect.TypeFor[json.Number]()
 	switch {
-	case pl.parse != nil:
-		return d.called(at, i, asItIs, pl.parse(d.clone(item, i), p))
 	case pl.method == compat.JSON:
 		return d.called(at, i, fromMethod, mem.Join(pl.pointer, p).(json.Unmarshaler).UnmarshalJSON(d.clone(item, i)))
 	case s == "null":

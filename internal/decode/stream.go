@@ -21,6 +21,7 @@ type Stream struct {
 
 	peeked, hitEnd bool // with V2, these move InputOffset over space and a delimiter
 	busy           bool
+	checkFirst     bool
 	begun, decoded bool        // there has been a call; one of Decode
 	expect, after  expectation // now, and once Decode has read its value
 
@@ -73,6 +74,8 @@ func (s *Stream) abandon() {
 		rest.Data = append(pool.Get(len(d.Data)), d.Data...) // its own, since reading on may move it
 		if i := rest.Skip(rest.Seek(d.base)); i != wire.Failed {
 			s.consume(rest.Offset(i), s.after)
+		} else {
+			s.checkFirst = true // so that the error comes before the method does
 		}
 		d.Data, rest.Source = rest.Data, wire.Source{}
 		rest.Return()
@@ -98,7 +101,7 @@ func (s *Stream) acquire() *decoder {
 	if d.spare == nil {
 		d.spare = pool.Get(bufferSize)
 	}
-	d.Reader, d.ZeroCopy = s.Reader, false
+	d.Reader, d.ZeroCopy, d.checkFirst = s.Reader, false, s.checkFirst
 	d.Note(len(fresh), err)
 	d.Reset(append(append(d.spare[:0], s.unread()...), fresh...))
 	if s.d = d; s.parked != nil {
@@ -126,8 +129,7 @@ func (s *Stream) end(perhapsLast bool) {
 		pool.Put(d.spare)
 		d.spare = nil
 	}
-	d.Source = wire.Source{}
-	d.release()
+	d.releaseStream()
 }
 
 // Decode reads the next value into v.
