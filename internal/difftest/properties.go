@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"reflect"
+	"strconv"
 )
 
 // Marshals is the property that a value of type t encodes alike, whether it is
@@ -69,37 +69,34 @@ func Unmarshals(g *Gen, t reflect.Type) error {
 // Long is the property that a slice or map of t comes out alike both ways when
 // it outgrows the engine's windows, buffers and scratch space.
 func Long(g *Gen, t reflect.Type) error {
-	var items [][]byte
-	for len(items) < 12 {
+	var docs [][]byte
+	var values []reflect.Value
+	for len(docs) < 12 {
 		if doc := g.Document(t); json.Valid(doc) && len(doc) < 2000 {
-			items = append(items, doc)
+			docs, values = append(docs, doc), append(values, g.Value(t))
 		}
 	}
-	container, data := reflect.SliceOf(t), []byte("[")
+	long, data := reflect.Zero(reflect.SliceOf(t)), []byte("[")
 	if g.oneIn(3) {
-		container, data = reflect.MapOf(pick(g, reflect.TypeFor[string](), reflect.TypeFor[int]()), t), []byte("{")
+		long, data = reflect.MakeMap(reflect.MapOf(reflect.TypeFor[string](), t)), []byte("{")
 	}
 	for n, size := 0, 1000<<g.below(8); len(data) < size; n++ {
-		if data[0] == '{' {
-			data = fmt.Appendf(data, `"%d":`, g.below(8*n+1))
+		if key := strconv.Itoa(g.below(8*n + 1)); data[0] == '{' {
+			data = append(data, `"`+key+`":`...)
+			long.SetMapIndex(reflect.ValueOf(key), pick(g, values...))
+		} else {
+			long = reflect.Append(long, pick(g, values...))
 		}
-		data = append(append(data, pick(g, items...)...), ',')
+		data = append(append(data, pick(g, docs...)...), ',')
 	}
 	data[len(data)-1] = data[0] + 2
 
-	target := g.target(container)
-	if err := cmp.Or(Unmarshal(target, data), Stream(Script{Data: data, Reads: []int{1 + g.below(40_000)}, Calls: "DO", Target: target})); err != nil {
-		return err
+	target := g.target(long.Type())
+	if data[0] == '{' && g.oneIn(2) {
+		target.Type = reflect.MapOf(reflect.TypeFor[int](), t)
 	}
-	return Marshal(decoded(container, data))
-}
-
-// decoded returns a pointer to what encoding/json makes of data, errors or not.
-func decoded(t reflect.Type, data []byte) (v any) {
-	defer func() { _ = recover() }() // a method promoted through a nil pointer panics
-	v = reflect.New(t).Interface()
-	_ = json.Unmarshal(data, v)
-	return v
+	stream := Script{Data: data, Reads: []int{1 + g.below(40_000)}, Calls: "DO", Target: target}
+	return cmp.Or(Unmarshal(target, data), Stream(stream), Marshal(long.Interface()))
 }
 
 // Formats is the property that a document for type t is validated, compacted,
