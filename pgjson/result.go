@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -168,8 +169,20 @@ func (r *result) setTypes(columns []column, s *session) (unknown *column) {
 	return nil
 }
 
+// spareWait is how long rows from the caller wait for a connection to learn through.
+const spareWait = 5 * time.Second
+
 // learn reads what e lacks from the server: the columns' types, and the zone.
 func (r *result) learn(ctx context.Context, e *encoder, s *session) (err error) {
+	if db, ok := r.db.(*pgxpool.Pool); ok {
+		// Callers that each keep a connection for a batch could wait for each other for ever.
+		wait, cancel := context.WithTimeout(ctx, spareWait)
+		defer cancel()
+		if r.pooled, err = db.Acquire(wait); err != nil {
+			return fmt.Errorf("waiting for a spare connection of the pool: %w", err)
+		}
+		r.db = r.pooled.Conn()
+	}
 	var oids []uint32
 	for _, c := range e.columns {
 		if builtins()[c.oid] == nil {

@@ -47,6 +47,23 @@ func ownRowsAsArray(ctx context.Context, w io.Writer, db pgjson.DB, sql string, 
 	return pgjson.WriteRows(ctx, w, db, rows)
 }
 
+func TestBatchWithNoConnectionToSpare(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the pool")
+	}
+	pool := newPool(t, 1)
+	inBatch := func(ctx context.Context, w io.Writer, db pgjson.DB, sql string, _ ...any) error {
+		var batch pgx.Batch
+		batch.Queue(sql)
+		results := pool.SendBatch(ctx, &batch)
+		defer results.Close()
+		rows, _ := results.Query()
+		return pgjson.WriteRows(ctx, w, db, rows)
+	}
+	t.Parallel()
+	expectColumnError(t, inBatch, pool, "select c from pg_am c limit 1", "spare connection")
+}
+
 // A spy is a DB that hides its connection, and counts its queries.
 type spy struct {
 	db      pgjson.DB
