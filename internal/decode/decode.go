@@ -140,7 +140,7 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	if pl == nil {
 		pl = d.engine.target(v)
 	}
-	start, depth := d.Offset(i), d.maxDepth()-open
+	start, depth := d.Offset(i), d.DepthLimit()-open
 	d.Depth, d.count, d.base = depth, 0, start
 	if whole {
 		d.base = 0
@@ -189,7 +189,8 @@ func (d *decoder) decode(v any, i, open int, whole bool) (end int, err error) {
 	return end, nil
 }
 
-func (o *Options) maxDepth() int {
+// DepthLimit returns how deeply the input may nest.
+func (o *Options) DepthLimit() int {
 	if o.MaxDepth != 0 {
 		return o.MaxDepth
 	}

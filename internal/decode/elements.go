@@ -56,7 +56,7 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 			w.counted, i = len(ByteOrderMark), d.Space(i)
 		}
 	}
-	d.Depth = d.maxDepth()
+	d.Depth = d.DepthLimit()
 
 	i = w.value(i, pointer, true)
 	switch {
@@ -143,7 +143,7 @@ func (w *walker) elements(i int) int {
 		if w.target = w.next(problem); w.target == nil {
 			return wire.Failed
 		}
-		i, w.Depth = w.Seek(end), w.maxDepth()-depth-1
+		i, w.Depth = w.Seek(end), w.DepthLimit()-depth-1
 		w.pause(i, true, RecordLimit)
 		i, more = w.Next(i, ']')
 	}
@@ -223,7 +223,7 @@ func (w *walker) failure() *Problem {
 	text := w.Data[w.rest:]
 	switch {
 	case w.TooDeep != 0:
-		return w.problem(fmt.Errorf("%w of %d", ErrTooDeep, w.maxDepth()), text, w.TooDeep-1-w.rest)
+		return w.problem(fmt.Errorf("%w of %d", ErrTooDeep, w.DepthLimit()), text, w.TooDeep-1-w.rest)
 	case w.Err == wire.ErrTooLarge: //nolint:errorlint // the reader may wrap one of its own
 		return w.problem(tooLarge(w.Limit-w.rest), text[:0], 0)
 	case w.Broken():

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -174,7 +175,7 @@ func (f *Field) Bool(d *Decoder, p unsafe.Pointer, i int) (next int, comma bool)
 	if !isTrue && w<<24 != wire.False<<24 {
 		return f.Other(d, p, i)
 	}
-	if *(*bool)(unsafe.Add(p, f.offset)), i = isTrue, i+len("false")-int(bit(isTrue)); d.At(i) == ',' {
+	if *(*bool)(unsafe.Add(p, f.offset)), i = isTrue, i+len("false")-int(mem.Bit(isTrue)); d.At(i) == ',' {
 		return d.Blank(i + 1), true
 	}
 	return d.Blank(i), false

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -57,7 +58,7 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 			}
 		case quickBool:
 			if isTrue := uint32(w) == wire.True; isTrue || w<<24 == wire.False<<24 {
-				*(*bool)(at), i = isTrue, i+len("false")-int(bit(isTrue))
+				*(*bool)(at), i = isTrue, i+len("false")-int(mem.Bit(isTrue))
 				goto next
 			}
 		case quickNilable:
@@ -92,13 +93,6 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 			return i
 		}
 	}
-}
-
-func bit(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // endsKey compares the rest of a key that is longer than a field's words.

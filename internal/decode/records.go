@@ -30,9 +30,6 @@ type Problem struct {
 	Path   []string // to the value that Text is
 }
 
-// DepthLimit returns how deeply the input may nest.
-func (o *Options) DepthLimit() int { return o.maxDepth() }
-
 func (o *Options) recordLimit() int {
 	if o.MaxBytes != 0 {
 		return min(o.MaxBytes, maxLimit)

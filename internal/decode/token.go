@@ -123,7 +123,7 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 	d, c := s.d, s.d.At(i)
 	switch {
 	case (c == '[' || c == '{') && expect.value():
-		if s.depth() == d.maxDepth() {
+		if s.depth() == d.DepthLimit() {
 			d.TooDeep = d.Offset(i + 1)
 			return nil, s.failure(d.malformed(), tokenCall)
 		}

@@ -34,10 +34,7 @@ func (c *compiler) conversion(v variant) encodeFunc {
 	}
 	switch t {
 	case reflect.TypeFor[time.Time]():
-		if v.pointedTo {
-			return encodeTimePointer
-		}
-		return encodeTime
+		return encodeTime(v.pointedTo)
 	case reflect.TypeFor[json.RawMessage]():
 		return encodeRawMessage(blamed)
 	case reflect.TypeFor[json.Number]():
@@ -157,20 +154,17 @@ func encodeRawMessage(blamed reflect.Type) encodeFunc {
 	}
 }
 
-func encodeTimePointer(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	b, ok := wire.AppendTime(b, *(*time.Time)(p))
-	if !ok {
-		_, e.err = json.Marshal((*time.Time)(p))
+func encodeTime(pointedTo bool) encodeFunc {
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		t := (*time.Time)(p)
+		b, ok := wire.AppendTime(b, *t)
+		if !ok && pointedTo {
+			_, e.err = json.Marshal(t)
+		} else if !ok {
+			_, e.err = json.Marshal(*t)
+		}
+		return b
 	}
-	return b
-}
-
-func encodeTime(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	b, ok := wire.AppendTime(b, *(*time.Time)(p))
-	if !ok {
-		_, e.err = json.Marshal(*(*time.Time)(p))
-	}
-	return b
 }
 
 func encodeNumber(quoted bool) encodeFunc {

@@ -174,8 +174,6 @@ func (e *Encoder) string(b []byte, s string) []byte {
 
 func appendInteger(b []byte, op vector.Op, p unsafe.Pointer) []byte {
 	switch op {
-	case vector.OpInt64:
-		return wire.AppendInt(b, *(*int64)(p))
 	case vector.OpInt32:
 		return wire.AppendInt(b, int64(*(*int32)(p)))
 	case vector.OpInt16:

@@ -59,16 +59,10 @@ func rankFew(keys []string) (places [few]uint8, ok bool) {
 	for k, key := range keys {
 		w[k%few] = prefix(key, 0) >> 1
 	}
+	less := func(a, b uint64) uint8 { return uint8(mem.Bit(a < b)) }
 	ab, ac, ad, bc, bd, cd := less(w[0], w[1]), less(w[0], w[2]), less(w[0], w[3]), less(w[1], w[2]), less(w[1], w[3]), less(w[2], w[3])
 	places = [few]uint8{3 - ab - ac - ad, 2 + ab - bc - bd, 1 + ac + bc - cd, ad + bd + cd}
 	return places, w[0] != w[1] && w[0] != w[2] && w[0] != w[3] && w[1] != w[2] && w[1] != w[3] && w[2] != w[3]
-}
-
-func less(a, b uint64) uint8 {
-	if a < b {
-		return 1
-	}
-	return 0
 }
 
 // A sorter sorts words in place of keys. A word holds a few bytes of its key

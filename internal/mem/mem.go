@@ -22,6 +22,14 @@ func Overlap(a, b []byte) bool {
 	return len(a) > 0 && len(b) > 0 && (q-p < uintptr(len(a)) || p-q < uintptr(len(b)))
 }
 
+// Bit returns 1 for true and 0 for false, without a branch.
+func Bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 // Copy32 copies 32 bytes, all of which must be valid at both addresses.
 func Copy32(dst, src unsafe.Pointer) {
 	(*[2][16]byte)(dst)[0] = (*[2][16]byte)(src)[0]

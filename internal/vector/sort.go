@@ -1,19 +1,16 @@
 package vector
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/briskgo/brisk/internal/mem"
+)
 
 // MaxRanked is the most words that Sort takes by vector. Comparing each with
 // all the others has no branch to mispredict, and wins up to about here.
 const MaxRanked = 128
 
 const maxRankedInGo = 32
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
 
 // Sort writes words, which all differ, to dst in ascending order. It may overwrite
 // words, which has spare capacity for eight more. dst is as long as words.
@@ -25,7 +22,7 @@ func Sort(dst, words []int64) {
 		for _, w := range words {
 			place := 0
 			for _, other := range words {
-				place += bit(other < w)
+				place += int(mem.Bit(other < w))
 			}
 			dst[place] = w
 		}

@@ -102,15 +102,15 @@ func shortest(c uint64, q int, lopsided bool) (v uint64, exp int) {
 		hi, lo := bits.Mul64(x<<shift, power.Hi)
 		rest, _ := bits.Mul64(x<<shift, power.Lo+1)
 		lo, carry := bits.Add64(lo, rest, 0)
-		return (hi + carry) | bit(lo > 1)
+		return (hi + carry) | mem.Bit(lo > 1)
 	}
 	// An even float owns the ends of its interval.
 	low, mid, high := scaled(4*c-below)+c&1, scaled(4*c), scaled(4*c+2)-c&1
 
 	// The choices are arithmetic, since no predictor could guess them.
 	floor := mid / 4
-	down, up := bit(low <= 4*floor), bit(4*floor+4 <= high)
-	nearerUp := bit(mid&3+floor&1 > 2)
+	down, up := mem.Bit(low <= 4*floor), mem.Bit(4*floor+4 <= high)
+	nearerUp := mem.Bit(mid&3+floor&1 > 2)
 	v = floor + up&(down^1|nearerUp)
 	ten := floor / 10 * 10
 	if low <= 4*ten {
@@ -122,17 +122,10 @@ func shortest(c uint64, q int, lopsided bool) (v uint64, exp int) {
 	return v, exp
 }
 
-func bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // putDecimal writes v·10^exp, where v has 1 to 17 digits, and returns its length.
 func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
 	count := bits.Len64(v) * 1233 >> 12 // log₁₀2
-	count += int(bit(v >= tables.Tens[count]))
+	count += int(mem.Bit(v >= tables.Tens[count]))
 	point := count + exp // digits before the decimal point
 
 	v *= tables.Tens[17-count]
@@ -154,7 +147,7 @@ func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
 	case point <= -6 || point > 21:
 		put(1)
 		text[0], text[1] = text[1], '.'
-		n := count + int(bit(count > 1))
+		n := count + int(mem.Bit(count > 1))
 		text[n], text[n+1] = 'e', '+'
 		if point--; point < 0 {
 			text[n+1], point = '-', -point
