@@ -73,11 +73,16 @@ func (e *Escaping) appendGo(dst []byte, s string) []byte {
 	for i := 0; i < len(s); {
 		if i+8 <= len(s) {
 			w := mem.Load64(p, i)
-			if n := wideRun(w); n > 0 {
-				i += n
-				continue
+			if w&0x80 != 0 {
+				if n := wideRun(w); n > 0 {
+					i += n
+					continue
+				}
 			}
 			suspects := suspect(w)
+			for ; suspects == 0 && i+16 <= len(s); suspects = suspect(mem.Load64(p, i)) {
+				i += 8
+			}
 			if suspects == 0 {
 				i += 8
 				continue
