@@ -233,3 +233,41 @@ func TestSpaceBeforeColons(t *testing.T) {
 		}
 	}
 }
+
+// A caller runs onDecode where it is decoded.
+type caller struct{}
+
+var onDecode func()
+
+func (*caller) UnmarshalJSON([]byte) error {
+	onDecode()
+	return nil
+}
+
+func TestMethodsSeeTheirValueAsRead(t *testing.T) {
+	dec := json.NewDecoder(io.MultiReader(strings.NewReader(`"a"`), strings.NewReader(" 1 "), strings.NewReader(" 2 "), strings.NewReader(" 3 ")))
+	var got []int64
+	onDecode = func() { got = append(got, dec.InputOffset()) }
+	must(t, dec.Decode(new(*caller)))
+	for n := int64(0); dec.Decode(&n) == nil; {
+		got = append(got, n)
+	}
+	if want := []int64{3, 1, 2, 3}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBadRawValuesAtTheDepthLimit(t *testing.T) {
+	for _, depth := range []int{9999, 10000, 10001} {
+		for _, raw := range []string{"[", "[]", "1]", ""} {
+			var v any = json.RawMessage(raw)
+			for range depth {
+				v = []any{v}
+			}
+			_, got := json.Marshal(v)
+			if _, want := std.Marshal(v); !sameFailure(got, want) {
+				t.Errorf("%q at depth %d: got %.200v, want %.200v", raw, depth, got, want)
+			}
+		}
+	}
+}

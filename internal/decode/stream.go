@@ -80,7 +80,7 @@ func (s *Stream) abandon() {
 		d.Data, rest.Source = rest.Data, wire.Source{}
 		rest.Return()
 	}
-	s.busy = false
+	s.busy, d.Reader = false, nil
 	s.parked = append(pool.Get(len(d.Data)-s.pos), d.Data[s.pos:]...)
 	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
 }
@@ -195,11 +195,26 @@ func (s *Stream) unread() []byte {
 	return s.rest[:s.nRest]
 }
 
+// settle is for the calls that only look: they too count a value as read once a method has been given a part of it.
+func (s *Stream) settle() {
+	if s.busy && !s.d.Reading {
+		s.abandon()
+	}
+}
+
 // Buffered returns a copy of the input that has been read but not consumed.
-func (s *Stream) Buffered() io.Reader { return bytes.NewReader(bytes.Clone(s.unread())) }
+func (s *Stream) Buffered() io.Reader {
+	s.settle()
+	return bytes.NewReader(bytes.Clone(s.unread()))
+}
 
 // InputOffset returns the offset between the last token and the next.
 func (s *Stream) InputOffset() int64 {
+	s.settle()
+	return s.offset()
+}
+
+func (s *Stream) offset() int64 {
 	offset := s.dropped + int64(s.pos)
 	if s.peeked || s.hitEnd {
 		if next := bytes.TrimLeft(s.unread(), " \t\r\n"); len(next) > 0 {

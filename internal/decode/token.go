@@ -159,10 +159,10 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 	}
 	s.consume(end, expect.after())
 	if d.Replaced && d.RejectInvalidUTF8 {
-		return nil, fmt.Errorf("%w before offset %d", ErrInvalidUTF8, s.InputOffset())
+		return nil, fmt.Errorf("%w before offset %d", ErrInvalidUTF8, s.offset())
 	}
 	if d.count > 0 {
-		err := &json.UnmarshalTypeError{Value: "number " + string(d.Data[d.at:end]), Type: reflect.TypeFor[float64](), Offset: s.InputOffset()}
+		err := &json.UnmarshalTypeError{Value: "number " + string(d.Data[d.at:end]), Type: reflect.TypeFor[float64](), Offset: s.offset()}
 		d.faults = faults{}
 		return nil, err
 	}

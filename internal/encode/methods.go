@@ -130,7 +130,7 @@ func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []b
 
 // badOutput returns the error for output that is not JSON, or too deep for the level where it stands.
 func badOutput(t reflect.Type, output []byte, level int) error {
-	if !wire.Valid(output) {
+	if !wire.TooDeep(output, level) || !compat.V2 && !wire.Valid(output) {
 		return compat.MarshalerError(t, compat.JSON, output, nil)
 	}
 	output = append(bytes.Repeat([]byte{'['}, level), output...)

@@ -79,10 +79,10 @@ var errTooDeep error = &json.UnsupportedValueError{Str: "exceeded max depth"}
 // checkDepth finds out from the output whether it went past the limit.
 func (e *Encoder) checkDepth(b []byte) {
 	e.nearLimit = false
-	b = e.compact(b)
-	s := wire.Borrow(b)
-	defer s.Return()
-	if s.Skip(0); s.TooDeep != 0 {
+	if !compat.V2 && e.err != nil && e.err != errTooDeep { //nolint:errorlint // never wrapped
+		return // indenting comes after encoding there
+	}
+	if b = e.compact(b); wire.TooDeep(b, 0) {
 		e.err = compat.SyntaxError(b)
 	}
 }

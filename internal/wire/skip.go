@@ -27,6 +27,15 @@ func (s *Scanner) Valid() bool {
 	return s.AtEnd(s.Skip(s.Space(s.Seek(0))))
 }
 
+// TooDeep reports whether the first thing wrong with src, within level arrays or objects, is its depth.
+func TooDeep(src []byte, level int) bool {
+	s := Borrow(src)
+	defer s.Return()
+	s.Depth -= level
+	s.Skip(0)
+	return s.TooDeep != 0
+}
+
 func outlinePays(src []byte) bool { return len(src) >= minOutline && vector.CanOutline() }
 
 func validByOutline(src []byte, depth int) bool {
