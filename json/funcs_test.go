@@ -3,6 +3,7 @@ package json_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"strconv"
 	"strings"
@@ -59,5 +60,26 @@ func TestFuncsForTypesOfOthers(t *testing.T) {
 	c := json.New(json.EncodeFunc(func([]byte, entry) ([]byte, error) { return nil, errColour }))
 	if _, err := c.Marshal(entry{}); !errors.Is(err, errColour) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestFuncsAndInterfaces(t *testing.T) {
+	c := json.New(
+		json.EncodeFunc(func(b []byte, _ map[string]any) ([]byte, error) { return append(b, `"map"`...), nil }),
+		json.EncodeFunc(func(b []byte, _ []any) ([]byte, error) { return append(b, `"list"`...), nil }),
+		json.EncodeFunc(func(b []byte, err error) ([]byte, error) { return json.Append(b, err.Error()) }),
+		json.DecodeFunc(func([]byte) (map[string]any, error) { return nil, io.EOF }),
+		json.DecodeFunc(func([]byte) ([]any, error) { return nil, io.EOF }),
+	)
+	got, err := c.Marshal(struct {
+		A, B any
+		C, D error
+	}{map[string]any{"a": 1}, []any{1}, io.EOF, nil})
+	if want := `{"A":"map","B":"list","C":"EOF","D":null}`; string(got) != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+	var v any
+	if err := c.Unmarshal([]byte(`{"a":[1]}`), &v); err != nil || fmt.Sprint(v) != "map[a:[1]]" {
+		t.Errorf("got %v, %v", v, err)
 	}
 }

@@ -241,3 +241,19 @@ func FuzzGet(f *testing.F) {
 		}
 	})
 }
+
+func TestPartsOfBadScalarsAreNoValues(t *testing.T) {
+	for _, bad := range []string{`12`, `012]`, `1.5.5]`, `0x1F]`, `truex]`, `2024-01-02]`} {
+		if v, err := json.Get([]byte("["+bad), "/0"); err == nil {
+			t.Errorf("Get makes %s of %s", v, bad)
+		}
+		for v, err := range json.Elements[any](strings.NewReader("["+bad), "") {
+			if err == nil {
+				t.Errorf("Elements makes %v of %s", v, bad)
+			}
+		}
+	}
+	if v, err := json.GetAs[int]([]byte("\ufeff[7]"), "/0"); v != 7 || err != nil {
+		t.Errorf("after a byte-order mark: %v, %v", v, err)
+	}
+}

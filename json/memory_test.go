@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/pool/pooltest"
 	"github.com/briskgo/brisk/json"
 )
@@ -194,6 +195,35 @@ func TestAppendAllocatesNothingForAStruct(t *testing.T) {
 		})
 		if allocs != 0 {
 			t.Errorf("by %s: %v allocations", name, allocs)
+		}
+	}
+}
+
+func TestDroppedDecodersLoseLittle(t *testing.T) {
+	pooltest.NeedReuse(t)
+	for name, use := range map[string]func(*json.Decoder){
+		"one token": func(d *json.Decoder) { _, _ = d.Token() },
+		"one value": func(d *json.Decoder) { _, _ = d.Token(); _ = d.Decode(new(int)) },
+		"an error":  func(d *json.Decoder) { _ = d.Decode(new(int)); _ = d.Decode(new(int)) },
+		"no closer": func(d *json.Decoder) {
+			for _, _ = d.Token(); d.More() && d.Decode(new(int)) == nil; {
+				continue
+			}
+		},
+	} {
+		text := "[1,2,3,4,5,6,7,8,9]\n"
+		if name == "an error" {
+			text += "this is no JSON at all"
+		}
+		const runs = 100
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		for range runs {
+			use(json.NewDecoder(strings.NewReader(text)))
+		}
+		runtime.ReadMemStats(&after)
+		if each := (after.TotalAlloc - before.TotalAlloc) / runs; each > 20<<10 && !pool.Poisoning {
+			t.Errorf("%s: %d bytes for each Decoder", name, each)
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package json_test
 
 import (
+	std "encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -206,5 +208,21 @@ func TestGoroutinesMeetANewRecursiveType(t *testing.T) {
 		meetAtOnce[int], meetAtOnce[int8], meetAtOnce[uint], meetAtOnce[float64], meetAtOnce[any], meetAtOnce[*int],
 	} {
 		meet(t)
+	}
+}
+
+func TestSpaceBeforeColons(t *testing.T) {
+	type row struct {
+		ID                             int
+		Name                           string
+		AKeyThatFillsAllOfTheFourWords bool
+	}
+	const spaced, plain = `{"ID" : 1, "name" :"a", "AKeyThatFillsAllOfTheFourWords" : true},`, `{"ID":2,"Name"  : "b"},`
+	for _, text := range []string{spaced + spaced + plain + spaced + `{}`, spaced + `{"ID" ; 1}`, spaced + `{"ID" :}`} {
+		var got, want []row
+		err, wantErr := json.Unmarshal([]byte("["+text+"]"), &got), std.Unmarshal([]byte("["+text+"]"), &want)
+		if !slices.Equal(got, want) || !sameFailure(err, wantErr) {
+			t.Errorf("%s: got %v, %v; want %v, %v", text, got, err, want, wantErr)
+		}
 	}
 }

@@ -64,3 +64,20 @@ func TestBase64LongerThanTheWindow(t *testing.T) {
 		}
 	}
 }
+
+func TestFormattingInPlace(t *testing.T) {
+	text := "[" + strings.Repeat(`"<a> text", 12345,`, 3000) + " 0]"
+	for name, format := range map[string]func(*bytes.Buffer, []byte) error{
+		"Compact":    json.Compact,
+		"Indent":     func(b *bytes.Buffer, src []byte) error { return json.Indent(b, src, "", " ") },
+		"HTMLEscape": func(b *bytes.Buffer, src []byte) error { json.HTMLEscape(b, src); return nil },
+	} {
+		var want bytes.Buffer
+		must(t, format(&want, []byte(text)))
+		src := append(make([]byte, 0, 4*len(text)), text...)
+		got := bytes.NewBuffer(src[:0])
+		if err := format(got, src); err != nil || got.String() != want.String() {
+			t.Errorf("%s onto its own input: %v, or other bytes", name, err)
+		}
+	}
+}
