@@ -1,9 +1,11 @@
 package json_test
 
 import (
+	"encoding"
 	std "encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"reflect"
 	"slices"
 	"strings"
@@ -44,6 +46,16 @@ func TestOddTypeShapes(t *testing.T) {
 	encodesAlike(t, struct{ Field byPointer }{})
 	encodesAlike(t, struct{ List []byPointer }{[]byPointer{{1}}})
 	encodesAlike[any](t, nil)
+}
+
+func TestNilPointersAsKeys(t *testing.T) {
+	var none *big.Int // whose methods take nil
+	encodesAlike(t, map[*big.Int]int{none: 1})
+	encodesAlike(t, map[**big.Int]int{&none: 1})
+	encodesAlike(t, map[any]int{none: 1})
+	encodesAlike(t, map[encoding.TextMarshaler]int{none: 1})
+	encodesAlike(t, map[encoding.TextAppender]int{none: 1, big.NewInt(2): 2})
+	encodesAlike(t, map[*encoding.TextMarshaler]int{new(encoding.TextMarshaler(none)): 1})
 }
 
 func TestFormatOption(t *testing.T) {

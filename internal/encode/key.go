@@ -16,18 +16,18 @@ import (
 // name returns the text of a key whose type has the given method.
 func (g *gathering) name(key reflect.Value, method compat.Method) (string, error) {
 	start := len(g.text)
-	switch k := key.Kind(); {
+	k := key.Kind()
+	holdsNil := k == reflect.Interface && key.Elem().Kind() == reflect.Pointer && key.Elem().IsNil()
+	switch {
 	case k == reflect.String:
 		return key.String(), nil
-	case k == reflect.Pointer && key.IsNil() && method != compat.NoMethod:
+	case k == reflect.Pointer && key.IsNil() && method != compat.NoMethod && key.Type() == g.plan.typ.Key():
 		return "", nil
 	case (k == reflect.Pointer || k == reflect.Interface) && key.IsNil():
 		return "", errUnfitKey
 	case compat.V2 && key.Type() == reflect.TypeFor[any]() && key.Elem().Type() == reflect.TypeFor[float64]():
 		return "", errUnfitKey
-	case compat.V2 && k == reflect.Interface && key.Elem().Kind() == reflect.Pointer && key.Elem().IsNil() && method == compat.NoMethod:
-		return "", errUnfitKey
-	case compat.V2 && k == reflect.Interface:
+	case compat.V2 && k == reflect.Interface && (method == compat.NoMethod || !holdsNil): // else it is called on nil
 		return g.name(key.Elem(), layout.MarshalsText(key.Elem().Type()))
 	case compat.V2 && k == reflect.Pointer && (method == compat.NoMethod || key.Elem().Kind() == reflect.String):
 		return g.name(key.Elem(), layout.MarshalsText(key.Type().Elem()))
