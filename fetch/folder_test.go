@@ -38,6 +38,8 @@ func TestNameFromURL(t *testing.T) {
 
 func FuzzNameFromURL(f *testing.F) {
 	f.Add("a/..%2f%ff.tar.gz")
+	f.Add(".BRISK")
+	f.Add(".brisk.txt")
 	f.Fuzz(func(t *testing.T, path string) {
 		u, err := url.Parse("http://host/" + path)
 		if err != nil {

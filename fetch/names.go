@@ -63,6 +63,9 @@ func withSuffix(name, suffix string) string {
 	if room := maxSegment - len(suffix) - len(ext); len(stem) > room {
 		stem = strings.ToValidUTF8(stem[:room], "")
 	}
+	if isReserved(stem + suffix) { // as .brisk is, once a hyphen follows
+		return withSuffix("_"+name, suffix)
+	}
 	return stem + suffix + ext
 }
 
