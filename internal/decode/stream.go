@@ -81,7 +81,16 @@ func (s *Stream) abandon() {
 		rest.Return()
 	}
 	s.busy, d.Reader = false, nil
-	s.parked = append(pool.Get(len(d.Data)-s.pos), d.Data[s.pos:]...)
+	s.detach()
+}
+
+// detach lets go of the decoder, and keeps a copy of its unread input.
+func (s *Stream) detach() {
+	if unread := s.unread(); len(unread) <= len(s.rest) {
+		s.nRest = uint8(copy(s.rest[:], unread))
+	} else {
+		s.parked = append(pool.Get(len(unread)), unread...)
+	}
 	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
 }
 
@@ -116,15 +125,10 @@ func (s *Stream) acquire() *decoder {
 func (s *Stream) end(perhapsLast bool) {
 	d := s.d
 	perhapsLast, s.begun, s.busy = perhapsLast || !s.begun, true, false
-	switch unread := d.Data[s.pos:]; {
-	case len(unread) <= len(s.rest) && (len(s.open) == 0 || perhapsLast):
-		s.nRest = uint8(copy(s.rest[:], unread))
-	case len(unread) <= bufferSize && perhapsLast:
-		s.parked = append(pool.Get(len(unread)), unread...)
-	default:
+	if n := len(d.Data) - s.pos; n > bufferSize || !perhapsLast && (n > len(s.rest) || len(s.open) > 0) {
 		return
 	}
-	s.d, s.dropped, s.pos = nil, s.dropped+int64(s.pos), 0
+	s.detach()
 	if d.spare = d.Data; cap(d.spare) > bufferSize {
 		pool.Put(d.spare)
 		d.spare = nil
