@@ -15,7 +15,7 @@ func Valid(data []byte) bool { return wire.Valid(data) }
 // Compact appends src to dst without the white space between its tokens.
 func Compact(dst *bytes.Buffer, src []byte) error {
 	src = makeRoom(dst, len(src)+2*vector.Block, src)
-	out, ok := wire.AppendCompact(dst.AvailableBuffer(), src, nil)
+	out, ok := wire.AppendCompact(dst.AvailableBuffer(), src)
 	if !ok {
 		return json.Compact(new(bytes.Buffer), src) // only to word the error
 	}

@@ -37,7 +37,7 @@ func appendJSON(dst, src []byte) ([]byte, error) {
 	if !vector.ValidUTF8(src) {
 		return nil, errNotUTF8
 	}
-	dst, ok := wire.AppendCompact(dst, src, nil)
+	dst, ok := wire.AppendCompact(dst, src)
 	if !ok {
 		return nil, errors.New("malformed JSON, or JSON nested more than 10,000 deep")
 	}

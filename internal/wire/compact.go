@@ -13,11 +13,12 @@ import (
 )
 
 // AppendCompact appends src without white space, or reports false and appends
-// nothing if it is not JSON. Strings stay as they are if e is nil, and else are
-// escaped as encoding/json escapes the output of MarshalJSON.
-func AppendCompact(dst, src []byte, e *Escaping) ([]byte, bool) { return AppendWithin(dst, src, e, 0) }
+// nothing if it is not JSON.
+func AppendCompact(dst, src []byte) ([]byte, bool) { return AppendWithin(dst, src, nil, 0) }
 
-// AppendWithin is AppendCompact for a value within level arrays or objects, which count towards its depth.
+// AppendWithin is AppendCompact for a value within level arrays or objects, which
+// count towards its depth. Unless e is nil, its strings are escaped as
+// encoding/json escapes the output of MarshalJSON.
 func AppendWithin(dst, src []byte, e *Escaping, level int) ([]byte, bool) {
 	if plainScalar(src) {
 		return append(dst, src...), true
