@@ -1,0 +1,5 @@
+//go:build goexperiment.jsonv2 && go1.28
+
+package behavior
+
+const current = go128
