@@ -9,11 +9,13 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
 )
 
-// ErrTooLarge reports input that is longer than the limit.
-var ErrTooLarge = errors.New("buf: input is larger than the limit")
+// ErrTooLarge reports input that is longer than the limit. The json and fetch
+// packages' errors of this name are the same value.
+var ErrTooLarge = limit.ErrTooLarge
 
 // NoLimit, like any negative limit, admits input of any length.
 const NoLimit = -1

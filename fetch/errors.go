@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"github.com/briskgo/brisk/internal/limit"
 )
 
 // Causes of failure, for use with [errors.Is].
@@ -19,7 +21,7 @@ var (
 	ErrFolderBusy = errors.New("another run is using the folder")
 	ErrNameTaken  = errors.New("the name is taken by a file that this URL did not write")
 	ErrStalled    = errors.New("the server stalled")
-	ErrTooLarge   = errors.New("the body is too large")
+	ErrTooLarge   = limit.ErrTooLarge
 )
 
 // An Error is the failure of one request. Its text holds no credentials, query

@@ -119,7 +119,7 @@ func TestExplain(t *testing.T) {
 		{`{"Map":{"1":true,^"1":false}}`, "/Map/1", `the key "1" appears more than once`},
 		{"{\"Text\":^\"\xff\"}", "/Text", "the string is not valid Unicode"},
 		{`{"List":[[[[[[[^[]]]]]]]]}`, "/List/0/0/0/0/0/0/0", "the value exceeds the depth limit of 8"},
-		{strings.Repeat(" ", 200) + "^{}", "", "the value exceeds the size limit of 200 bytes"},
+		{strings.Repeat(" ", 200) + "^{}", "", "the input exceeds the size limit of 200 bytes"},
 
 		{" \n^", "", "expected a JSON value, found nothing"},
 		{`{"List":[1,2^`, "/List/1", "the input ends before the JSON value does"},

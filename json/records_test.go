@@ -115,7 +115,7 @@ func repeated(head, text string, times int, tail string) io.Reader {
 
 func TestRecordLimits(t *testing.T) {
 	small := json.New(json.MaxBytes(5))
-	const tooLarge = "the value exceeds the size limit of 5 bytes"
+	const tooLarge = "the input exceeds the size limit of 5 bytes"
 	checkOutcomes(t, "\ufeff12345\r\n123456\n1\n"+strings.Repeat("7", 200_000)+"\n2\n1234567890", json.For[int](small).Lines,
 		"12345", "line 2, column 1: "+tooLarge, "1", "line 4, column 1: "+tooLarge, "2", "line 6, column 1: "+tooLarge)
 	for _, long := range []string{`123456`, `"1234"`, `[1, 2]`, `[1,2,3,4,x`} {

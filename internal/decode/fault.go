@@ -21,7 +21,7 @@ var (
 	ErrTooDeep      = errors.New("json: value exceeds the depth limit")
 )
 
-func tooLarge(limit int) error { return fmt.Errorf("%w of %d bytes", wire.ErrTooLarge, limit) }
+func tooLarge(limit int) error { return fmt.Errorf("json: %w of %d bytes", wire.ErrTooLarge, limit) }
 
 // malformed returns the error for input that could not be read to its end.
 func (d *decoder) malformed() error {

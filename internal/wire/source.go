@@ -1,15 +1,15 @@
 package wire
 
 import (
-	"errors"
 	"io"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
 )
 
 // ErrTooLarge is a Source's Err once its Limit is reached.
-var ErrTooLarge = errors.New("json: value exceeds the size limit")
+var ErrTooLarge = limit.ErrTooLarge
 
 // A Source is where a Scanner gets more Data, which is then a pooled slice.
 type Source struct {
