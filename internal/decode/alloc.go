@@ -93,8 +93,6 @@ func (d *decoder) new(pl *plan, i int) (p unsafe.Pointer) {
 			mem.Store64(p, n, 0)
 		}
 		return p
-	case pl.alloc != nil:
-		p = pl.alloc()
 	case pl.kind == reflect.String:
 		p = unsafe.Pointer(new(string))
 	case pl.isTime:

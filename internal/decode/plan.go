@@ -23,7 +23,6 @@ type plan struct {
 	key    *plan // of a map
 
 	table atomic.Pointer[table] // of a struct, once one has been met
-	generated
 
 	variant
 	kind    reflect.Kind
@@ -107,7 +106,6 @@ func (e *Engine) compile(v variant) *plan {
 	e.plans[v] = pl
 	if v.dynamic || !e.planConversion(pl) {
 		e.planKind(pl)
-		adopt(pl)
 	}
 	return pl
 }

@@ -87,9 +87,7 @@ func (c *compiler) value(v variant, offset uintptr) {
 	}
 	switch t.Kind() {
 	case reflect.Struct:
-		if f := c.generated(v); f != nil {
-			c.call(offset, f)
-		} else if c.depth < maxFlattened && len(c.code) < maxFlatCode {
+		if c.depth < maxFlattened && len(c.code) < maxFlatCode {
 			c.object(v, offset)
 		} else {
 			v.role = single

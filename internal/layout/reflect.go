@@ -19,7 +19,7 @@ func Implements[I any](t reflect.Type) bool { return t.Implements(reflect.TypeFo
 // Generated methods do not count, since they only lead back to the engine.
 func mayHaveMethods(t reflect.Type) bool {
 	named := t.PkgPath() != "" && t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface
-	return (named || t.Kind() == reflect.Struct) && !GeneratedFor(t).Methods
+	return (named || t.Kind() == reflect.Struct) && !forwardsToEngine(t)
 }
 
 // Marshals returns the method by which a value of t encodes itself, if any.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	stdjson "encoding/json"
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -13,14 +12,8 @@ import (
 
 	gen "github.com/briskgo/brisk/gensupport"
 	"github.com/briskgo/brisk/internal/difftest"
-	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/json"
 )
-
-func TestMain(m *testing.M) {
-	vector.Enabled = false // generated encoders give way to a kernel
-	os.Exit(m.Run())
-}
 
 func same(t testing.TB, difference error) {
 	t.Helper()
@@ -31,20 +24,6 @@ func same(t testing.TB, difference error) {
 
 func TestMatchesStd(t *testing.T) {
 	difftest.Run(t, []reflect.Type{reflect.TypeFor[Record](), reflect.TypeFor[[]*Record](), reflect.TypeFor[Node](), reflect.TypeFor[Twins]()}, 400)
-}
-
-func TestUsedWithinTypeThatHasNone(t *testing.T) {
-	var holder struct{ Items []map[string]*Traced }
-	const doc = `{"Items":[{"a":{"Name":"x","Probe":true}}]}`
-	for range 2 { // a type's first value is left to its plan
-		same(t, json.NewDecoder(strings.NewReader(doc)).Decode(&holder))
-	}
-	if !holder.Items[0]["a"].Probe {
-		t.Error("the generated decoder did not run")
-	}
-	if out, err := json.Marshal(holder); string(out) != doc {
-		t.Errorf("the generated encoder did not run: %s, %v", out, err)
-	}
 }
 
 func TestDepthLimits(t *testing.T) {

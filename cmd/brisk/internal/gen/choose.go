@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/briskgo/brisk/internal/layout"
 )
 
 // A unit is the work on one package.
@@ -38,7 +36,7 @@ type part struct {
 // A codec is a struct type that gets a decoder and an encoder.
 type codec struct {
 	typ     types.Type
-	members []layout.Member
+	members []member
 }
 
 // A mark is what the comments on a type's declaration ask for.

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/gensupport"
 )
 
 // shapeNames holds the name of each Shape's constant, and of the method that decodes it.
 var shapeNames = [...]string{
-	layout.Other: "Other", layout.String: "String", layout.Int: "Int", layout.Bool: "Bool", layout.Slice: "Slice", layout.Nilable: "Nilable",
+	gensupport.Other: "Other", gensupport.String: "String", gensupport.Int: "Int", gensupport.Bool: "Bool", gensupport.Slice: "Slice", gensupport.Nilable: "Nilable",
 }
 
 // decoder writes the function that decodes a struct with the given members.
-func (w *writer) decoder(name string, members []layout.Member) {
+func (w *writer) decoder(name string, members []member) {
 	w.line("")
 	w.line("func %s(d *$.Decoder, plan *$.Plan, p $.Pointer, i int) int {", name)
 	w.line("o, step := $.Bound(plan), 0")
@@ -77,13 +77,13 @@ func (w *writer) differs(name string) string {
 }
 
 // encoder writes the function that encodes a struct with the given members.
-func (w *writer) encoder(name string, members []layout.Member) {
+func (w *writer) encoder(name string, members []member) {
 	w.line("")
 	w.line("func %s(e *$.Encoder, b []byte, fields []$.EncodeField, p $.Pointer) []byte {", name)
 	w.line("f := (*[%d]$.EncodeField)(fields)", len(members))
 	for i, m := range members {
-		if m.Shape == layout.Slice || m.Shape == layout.Nilable {
-			m.Shape = layout.Other
+		if m.Shape == gensupport.Slice || m.Shape == gensupport.Nilable {
+			m.Shape = gensupport.Other
 		}
 		if m.Omittable {
 			w.line("if $.Present(&f[%d], p) {", i)
@@ -96,3 +96,5 @@ func (w *writer) encoder(name string, members []layout.Member) {
 	w.line("return b")
 	w.line("}")
 }
+
+type member = gensupport.Member

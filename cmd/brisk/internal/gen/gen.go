@@ -2,7 +2,7 @@
 //
 // It reads packages from source, picks their struct types and those that these
 // hold, and resolves their fields with package layout, as the engine does. The
-// code that it writes names no field: see [layout.Generated].
+// code that it writes names no field: see package gensupport.
 package gen
 
 import (

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/briskgo/brisk/gensupport"
 	"github.com/briskgo/brisk/internal/layout"
 )
 
@@ -133,8 +134,8 @@ func (s *system) resolve(t types.Type) (fields []layout.Field[types.Type], ok bo
 }
 
 // member returns what generated code may suppose about a field of the struct t.
-func (s *system) member(t types.Type, f layout.Field[types.Type]) layout.Member {
-	m, kind := layout.Member{Name: f.Name}, s.Kind(f.Type)
+func (s *system) member(t types.Type, f layout.Field[types.Type]) member {
+	m, kind := member{Name: f.Name}, s.Kind(f.Type)
 	for _, i := range f.Index[:len(f.Index)-1] {
 		if t = t.Underlying().(*types.Struct).Field(i).Type(); s.Kind(t) == reflect.Pointer {
 			return m
@@ -149,15 +150,15 @@ func (s *system) member(t types.Type, f layout.Field[types.Type]) layout.Member 
 	}
 	switch kind {
 	case reflect.String:
-		m.Shape = layout.String
+		m.Shape = gensupport.String
 	case reflect.Int, reflect.Int64:
-		m.Shape = layout.Int
+		m.Shape = gensupport.Int
 	case reflect.Bool:
-		m.Shape = layout.Bool
+		m.Shape = gensupport.Bool
 	case reflect.Slice:
-		m.Shape = layout.Slice
+		m.Shape = gensupport.Slice
 	case reflect.Pointer, reflect.Map, reflect.Interface:
-		m.Shape = layout.Nilable
+		m.Shape = gensupport.Nilable
 	}
 	return m
 }
