@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/buf"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 var errDiskFull = errors.New("disk full")

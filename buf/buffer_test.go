@@ -8,7 +8,7 @@ import (
 
 	"github.com/briskgo/brisk/buf"
 	"github.com/briskgo/brisk/internal/pool"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 func TestBufferMatchesBytesBuffer(t *testing.T) {

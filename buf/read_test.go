@@ -14,7 +14,7 @@ import (
 	"testing/iotest"
 
 	"github.com/briskgo/brisk/buf"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 func randomBytes(n int) []byte {

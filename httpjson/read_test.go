@@ -21,7 +21,7 @@ import (
 
 	"github.com/briskgo/brisk/buf"
 	"github.com/briskgo/brisk/httpjson"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/difftest"
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 	"github.com/briskgo/brisk/json"
 )
 

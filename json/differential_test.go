@@ -3,7 +3,7 @@ package json_test
 import (
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 )
 
 func TestDeclaredTypesMatchStd(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
 )
 

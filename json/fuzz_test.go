@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 )
 
 var fuzzZoo = difftest.Zoo()

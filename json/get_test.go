@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
 )
 

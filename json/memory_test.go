@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/briskgo/brisk/internal/difftest"
 	"github.com/briskgo/brisk/internal/pool"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 

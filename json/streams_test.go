@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/briskgo/brisk/internal/pgtest"
+	"github.com/briskgo/brisk/internal/testkit/pgtest"
 	"github.com/briskgo/brisk/pgjson"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/briskgo/brisk/internal/pgtest"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pgtest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/pgjson"
 )
 

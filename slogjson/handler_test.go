@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/buf"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/slogjson"
 )
 

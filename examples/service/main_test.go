@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 // startService returns the service's address, and a function that stops it.

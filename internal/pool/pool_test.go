@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/internal/pool"
-	"github.com/briskgo/brisk/internal/pool/pooltest"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 func TestGetFitsTheRequest(t *testing.T) {

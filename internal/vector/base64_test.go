@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 )
 
 func randomBytes(n int) []byte {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/tables"
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 )
 
 var escapings = []*Escaping{

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 )
 
 // EveryWay runs f with the twins and, if this processor has them, with the kernels.

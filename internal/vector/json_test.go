@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 	"github.com/briskgo/brisk/internal/vector"
-	"github.com/briskgo/brisk/internal/vector/guard"
 	"github.com/briskgo/brisk/json"
 )
 

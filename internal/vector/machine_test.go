@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 )
 
 // The machine's twin is in package encode, and json_test.go compares the two.

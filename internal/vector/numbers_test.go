@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
 )
 

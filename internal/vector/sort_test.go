@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/vector/guard"
+	"github.com/briskgo/brisk/internal/testkit/guard"
 )
 
 // sortChecker sorts the distinct words of its input, with both lists at guard pages.

@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/gen"
-	"github.com/briskgo/brisk/internal/difftest"
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 )
 
 // TestDeclarationsMatchStd declares random types in a copy of package difftest,
 // generates code for them and for its zoo, and runs its comparisons there.
 func TestDeclarationsMatchStd(t *testing.T) {
 	m := newModule(t, archive("differential"))
-	for _, path := range must(filepath.Glob(checkout + "/internal/difftest/*.go")) {
+	for _, path := range must(filepath.Glob(checkout + "/internal/testkit/difftest/*.go")) {
 		if !strings.HasSuffix(path, "_test.go") {
 			m.write(filepath.Base(path), string(must(os.ReadFile(path))))
 		}
@@ -44,7 +44,7 @@ type declarer struct {
 	n    int
 }
 
-var qualifiers = strings.NewReplacer("github.com/briskgo/brisk/internal/difftest.", "", "difftest.", "")
+var qualifiers = strings.NewReplacer("github.com/briskgo/brisk/internal/testkit/difftest.", "", "difftest.", "")
 
 // spell returns the source for t. It declares a struct if named is set, and else every other time.
 func (d *declarer) spell(t reflect.Type, named bool) string {
