@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // WriteLines writes each value on a line of its own, as it would be written in
@@ -48,12 +49,12 @@ func (t Typed[T]) WriteElements(w io.Writer, values iter.Seq[T]) error {
 
 // CopyLines is the package's [CopyLines] with the Codec's options.
 func (t Typed[T]) CopyLines(w io.Writer, values iter.Seq2[T, error]) error {
-	return t.write(w, values, framing{after: "\n"})
+	return t.write(w, values, text.Lines)
 }
 
 // CopyElements is the package's [CopyElements] with the Codec's options.
 func (t Typed[T]) CopyElements(w io.Writer, values iter.Seq2[T, error]) error {
-	return t.write(w, values, framing{first: "[", between: ",", last: "]\n"})
+	return t.write(w, values, text.Array)
 }
 
 func infallible[T any](values iter.Seq[T]) iter.Seq2[T, error] {
@@ -62,35 +63,35 @@ func infallible[T any](values iter.Seq[T]) iter.Seq2[T, error] {
 	}
 }
 
-// A framing is the text around a sequence of values.
-type framing struct{ first, between, after, last string }
-
 // batchSize is how much is gathered for one write.
 const batchSize = 32 << 10
 
-func (t Typed[T]) write(w io.Writer, values iter.Seq2[T, error], f framing) (err error) {
-	c, batch := t.codec(), append(pool.Get(2*batchSize), f.first...)
+func (t Typed[T]) write(w io.Writer, values iter.Seq2[T, error], framing text.Framing) (err error) {
+	codec := t.codec()
+	framer := text.Framer{Framing: framing}
+	batch := pool.Get(2 * batchSize)
 	defer func() { pool.Put(batch) }()
-	var v T // one variable for all, since taking its address allocates it
-	n, between := 0, ""
-	for v, err = range values {
+	var value T // one variable for all, since taking its address allocates it
+	for value, err = range values {
 		if err != nil {
 			break
 		}
 		var longer []byte
-		if longer, err = c.Append(append(batch, between...), &v); err != nil {
-			err = fmt.Errorf("json: writing the value at index %d: %w", n, err)
+		longer, err = codec.Append(framer.BeginValue(batch), &value)
+		if err != nil {
+			err = fmt.Errorf("json: writing the value at index %d: %w", framer.Count(), err)
 			break
 		}
-		if batch, n, between = append(longer, f.after...), n+1, f.between; len(batch) >= batchSize {
+		batch = framer.EndValue(longer)
+		if len(batch) >= batchSize {
 			if _, err := w.Write(batch); err != nil {
 				return err
 			}
 			batch = batch[:0]
 		}
 	}
-	if err == nil {
-		batch = append(batch, f.last...)
+	if err == nil && framing == text.Array {
+		batch = append(framer.Close(batch), '\n')
 	}
 	if len(batch) > 0 {
 		if _, failed := w.Write(batch); err == nil {
