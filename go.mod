@@ -11,7 +11,7 @@ require (
 	github.com/gofrs/flock v0.12.1
 	github.com/google/pprof v0.0.0-20230207041349-798e818bf904
 	github.com/jackc/pgx/v5 v5.14.1
-	github.com/klauspost/compress v1.20.5
+	github.com/klauspost/compress v1.18.7
 	github.com/schollz/progressbar/v3 v3.14.1
 	github.com/spf13/cobra v1.6.1
 	golang.org/x/mod v0.41.0
