@@ -1,7 +1,5 @@
 package gensupport
 
-import "unsafe"
-
 // A file of format 1 holds a decoder and an encoder for each struct. They are
 // never called, since the engine's plans do their work. The names in this file
 // only let them compile.
@@ -9,20 +7,19 @@ import "unsafe"
 // RunBriskGenAgainForFormat1 is named by each file of format 1.
 const RunBriskGenAgainForFormat1 = true
 
-// Struct is the entry of a file of format 1 for the struct type T. It asks for nothing.
+// Struct is the entry of a file of format 1 for the struct type T.
 func Struct[T any](
-	func() Pointer,
-	func(*Decoder, *Plan, Pointer, int) int,
-	func(*Encoder, []byte, []EncodeField, Pointer) []byte,
-	[]Member,
+	alloc func() Pointer,
+	_ func(*Decoder, *Plan, Pointer, int) int,
+	_ func(*Encoder, []byte, []EncodeField, Pointer) []byte,
+	_ []Member,
 ) Type {
-	return Type{}
+	return Allocator[T](alloc)
 }
 
 // The types that files of format 1 name.
 type (
-	Pointer = unsafe.Pointer
-	Member  = struct {
+	Member = struct {
 		Name      string
 		Shape     int
 		Omittable bool

@@ -53,7 +53,7 @@ func codecFor(t reflect.Type, list func() []Type) (*json.Codec, error) {
 			return &codec.Codec, nil
 		}
 		switch {
-		case !hasGeneratedMethods(t): // a variable's initializer runs before init
+		case !registered(t).Forwards: // a variable's initializer runs before init
 			Register(list)
 		case hidesMethods(t, nil):
 			return nil, fmt.Errorf(`json: the generated methods of %v hide others that it has gained: run "brisk gen" again`, t)
@@ -86,7 +86,7 @@ func hidesMethods(t reflect.Type, outer []reflect.Type) bool {
 		return true
 	}
 	// In a struct that embeds, MarshalJSON and UnmarshalJSON may be promoted generated ones.
-	return !embeds && !hasGeneratedMethods(t) && layout.Converts(t)
+	return !embeds && !registered(t).Forwards && layout.Converts(t)
 }
 
 // hasOtherMethods reports whether t has a marshaling method of a kind that is never generated.

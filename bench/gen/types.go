@@ -1,7 +1,7 @@
-// Package gen times generated code beside the run-time plans and easyjson:
+// Package gen times brisk with and without generated code, beside easyjson, and
+// encoding/json with and without generated methods:
 //
 //	go test ./gen -bench .
-//	go test ./gen -bench Marshal -tags purego
 package gen
 
 import "github.com/briskgo/brisk/bench/workload"

@@ -14,11 +14,11 @@ func newGenCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use:   "gen [packages]",
-		Short: "Generate faster encoders and decoders for a package's types",
-		Long: `Gen writes ` + gen.FileName + ` in each package, with an encoder and a decoder for its
-struct types and for the structs that those hold. Package json then uses them by
-itself, so no call has to change. The code for a type whose fields have changed
-is passed over until you run gen again.
+		Short: "Generate allocators, and methods for encoding/json, for a package's types",
+		Long: `Gen writes ` + gen.FileName + ` in each package. It lets the decoder allocate the
+package's structs, and those that they hold, without reflection. No call has to
+change. With --methods the types also get MarshalJSON and UnmarshalJSON, so that
+code which calls encoding/json has brisk do the work.
 
 A type is left out if the comment on it has a line //brisk:skip or
 //easyjson:skip. If any type has //easyjson:json, gen starts from those alone.`,

@@ -27,7 +27,7 @@ func TestGenCheck(t *testing.T) {
 	expect(true, "--check")
 	expect(false)
 	expect(false, "--check")
-	write("a.go", "package a\n\ntype A struct{ N int `json:\"n\"` }\n")
+	write("a.go", "package a\n\ntype A struct{ N int }\ntype B struct{ N int }\n")
 	expect(true, "--check")
 	expect(true, "--check") // it wrote nothing
 }

@@ -3,16 +3,33 @@ package layout
 import (
 	"reflect"
 	"sync/atomic"
+	"unsafe"
 )
 
-// Forwarders is set by package gensupport once a program has the output of
-// "brisk gen --methods". It reports whether a type's MarshalJSON and
-// UnmarshalJSON do nothing but call the engine.
-var Forwarders atomic.Pointer[func(reflect.Type) bool]
+// Generated is what the output of "brisk gen" tells the engine about one type.
+// None of it depends on the type's fields, so it cannot go out of date.
+type Generated struct {
+	// New returns a pointer to a zero value, sooner than reflect.New would.
+	New func() unsafe.Pointer
+	// MoveList makes a list of room values and returns its start. It moves the n
+	// values at from there, and leaves zero values in their place.
+	MoveList func(from unsafe.Pointer, n, room int) unsafe.Pointer
 
-// forwardsToEngine reports whether the engine must go by t's fields although t
-// has methods, since those would only call it again.
-func forwardsToEngine(t reflect.Type) bool {
-	forwards := Forwarders.Load()
-	return forwards != nil && (*forwards)(t)
+	// Forwards says that the type's MarshalJSON and UnmarshalJSON only call the
+	// engine, which must therefore go by its fields and not call them.
+	Forwards bool
 }
+
+// Catalog is behind GeneratedFor. Package gensupport sets it in a program that has generated code.
+var Catalog atomic.Pointer[func(reflect.Type) Generated]
+
+// GeneratedFor returns what was generated for t. For most types that is nothing.
+func GeneratedFor(t reflect.Type) Generated {
+	find := Catalog.Load()
+	if find == nil {
+		return Generated{}
+	}
+	return (*find)(t)
+}
+
+func forwardsToEngine(t reflect.Type) bool { return GeneratedFor(t).Forwards }

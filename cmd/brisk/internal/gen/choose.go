@@ -29,14 +29,8 @@ type unit struct {
 // A part is the content of one generated file.
 type part struct {
 	condition
-	structs []codec
+	structs []types.Type // that get an allocator
 	methods []receiver
-}
-
-// A codec is a struct type that gets a decoder and an encoder.
-type codec struct {
-	typ     types.Type
-	members []member
 }
 
 // A mark is what the comments on a type's declaration ask for.
@@ -156,7 +150,6 @@ func (u *unit) visit(t types.Type, c condition, depth int) error {
 		return nil
 	}
 
-	fields, ok := u.sys.resolve(t)
 	if u.sys.has(t, marshalers...) && u.sys.has(t, unmarshalers...) {
 		u.noteEasyJSON(t)
 		if !is(t, jsonPath+".Optional") {
@@ -164,14 +157,17 @@ func (u *unit) visit(t types.Type, c condition, depth int) error {
 		}
 		return u.visit(u.sys.Fields(t)[0].Type, c, depth+1)
 	}
-	if ok && u.spellable(t, c) {
-		made := codec{typ: t}
-		for _, f := range fields {
-			made.members = append(made.members, u.sys.member(t, f))
-		}
-		u.part(c).structs = append(u.part(c).structs, made)
+	if u.spellable(t, c) && len(u.sys.Fields(t)) > 0 {
+		u.part(c).structs = append(u.part(c).structs, t)
 	}
-	for _, f := range fields {
+	return u.visitFields(t, c, depth)
+}
+
+func (u *unit) visitFields(t types.Type, c condition, depth int) error {
+	for _, f := range u.sys.Fields(t) {
+		if !f.reachable() {
+			continue
+		}
 		if u.isInvalid(f.Type) {
 			return u.invalid(t, f.Name)
 		}
@@ -205,7 +201,7 @@ func (u *unit) isInvalid(t types.Type) bool {
 	if holder, ok := types.Unalias(t).(interface{ Elem() types.Type }); ok {
 		return u.isInvalid(holder.Elem())
 	}
-	return u.sys.Kind(t) == reflect.Invalid
+	return t.Underlying() == types.Typ[types.Invalid]
 }
 
 func (u *unit) invalid(t types.Type, member string) error {

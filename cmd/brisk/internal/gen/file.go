@@ -26,7 +26,6 @@ type writer struct {
 	body    bytes.Buffer
 	imports map[string]string // names by path
 	taken   map[string]bool   // names that the file declares
-	tried   map[string]int    // how many numbered forms of a name are taken
 	suffix  string            // keeps its functions apart from those of the package's other files
 	support string            // the name that it gives package gensupport
 	list    string            // the name of its function that lists the types
@@ -40,9 +39,8 @@ func (w *writer) line(format string, args ...any) {
 // declare returns a name like the given one that is free in the package.
 func (w *writer) declare(name string) string {
 	free := name
-	for w.taken[free] || w.Types.Scope().Lookup(free) != nil {
-		w.tried[name]++
-		free = name + strconv.Itoa(1+w.tried[name])
+	for n := 2; w.taken[free] || w.Types.Scope().Lookup(free) != nil; n++ {
+		free = name + strconv.Itoa(n)
 	}
 	w.taken[free] = true
 	return free
@@ -77,32 +75,16 @@ func identifier(text string) string {
 	return name.String()
 }
 
-// title returns the part of a function's name that tells its type.
-func (w *writer) title(t types.Type) string {
-	text := types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == w.Types {
-			return ""
-		}
-		return pkg.Name()
-	})
-	text, _, _ = strings.Cut(text, "{")
-	return identifier(text)
-}
-
 // render returns the text of a part's file.
 func (u *unit) render(p *part) ([]byte, error) {
-	w := &writer{unit: u, imports: map[string]string{}, taken: map[string]bool{}, tried: map[string]int{}}
+	w := &writer{unit: u, imports: map[string]string{}, taken: map[string]bool{}}
 	if p.file != "" {
 		w.suffix = "_" + identifier(strings.TrimSuffix(p.file, ".go"))
 	}
 	w.support = w.use(supportPath, "gen")
-	names := w.register(p)
+	w.register(p)
 	for _, r := range p.methods {
 		w.methods(r)
-	}
-	for i, s := range p.structs {
-		w.decoder(names[i][0], s.members)
-		w.encoder(names[i][1], s.members)
 	}
 
 	var file bytes.Buffer
@@ -122,35 +104,19 @@ func (u *unit) render(p *part) ([]byte, error) {
 	return text, nil
 }
 
-// register writes the list of types, and returns the names of each struct's decoder and encoder.
-func (w *writer) register(p *part) (names [][2]string) {
+// register writes the list of types.
+func (w *writer) register(p *part) {
 	w.list = w.declare("briskTypes" + w.suffix)
-	w.line("const _ = $.RunBriskGenAgainForFormat1\n")
 	w.line("func init() { $.Register(%s) }\n", w.list)
-	w.line("// Code for a struct whose fields have changed is passed over. If a type named")
-	w.line(`// here is gone, this does not compile: run "brisk gen" again.`)
 	w.line("func %s() []$.Type {", w.list)
 	w.line("return []$.Type{")
-	for _, s := range p.structs {
-		title := w.title(s.typ) + w.suffix
-		dec, enc := w.declare("briskDecode"+title), w.declare("briskEncode"+title)
-		names = append(names, [2]string{dec, enc})
-		w.line(`$.Struct[%s]( // undefined? Run "brisk gen".`, w.spell(s.typ))
-		w.line("func() $.Pointer { return $.Pointer(&%s{}) },", w.spell(s.typ))
-		w.line("%s, %s, []$.Member{", dec, enc)
-		for _, m := range s.members {
-			omittable := ""
-			if m.Omittable {
-				omittable = ", Omittable: true"
-			}
-			w.line("{Name: %q, Shape: $.%s%s},", m.Name, shapeNames[m.Shape], omittable)
-		}
-		w.line("}),")
+	for _, t := range p.structs {
+		w.line(`$.Allocator[%s]( // undefined? Run "brisk gen".`, w.spell(t))
+		w.line("func() $.Pointer { return $.Pointer(&%s{}) }),", w.spell(t))
 	}
 	for _, r := range p.methods {
 		w.line("$.Methods[%s](),", r.name)
 	}
 	w.line("}")
 	w.line("}")
-	return names
 }

@@ -1,8 +1,9 @@
-// Package gen writes the encoders and decoders of "brisk gen".
+// Package gen writes the files of "brisk gen".
 //
-// It reads packages from source, picks their struct types and those that these
-// hold, and resolves their fields with package layout, as the engine does. The
-// code that it writes names no field: see package gensupport.
+// It reads packages from source, and picks their struct types and those that
+// these hold. Each gets a function that allocates it and, on request, methods
+// that call package json. The output names no field, so all that is known about
+// fields and tags stays in the engine.
 package gen
 
 import (
@@ -133,7 +134,8 @@ func (f File) Write() error {
 		return err
 	}
 	_, err = temp.Write(f.Text)
-	if err = errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), 0o644)); err == nil {
+	err = errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), 0o644))
+	if err == nil {
 		err = os.Rename(temp.Name(), f.Path)
 	}
 	if err != nil {

@@ -10,8 +10,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/briskgo/brisk/internal/layout"
 )
 
 // A receiver is a type that gets MarshalJSON and UnmarshalJSON.
@@ -68,7 +66,7 @@ func (u *unit) unfitForMethods(obj *types.TypeName, asked bool) string {
 		return "it has such methods already, or embeds a type that has"
 	}
 	for _, name := range []string{"MarshalJSON", "UnmarshalJSON"} {
-		if field, _, _ := types.LookupFieldOrMethod(t, true, u.Types, name); field != nil {
+		if found, _, _ := types.LookupFieldOrMethod(t, true, u.Types, name); found != nil {
 			return "it has a field named " + name
 		}
 	}
@@ -83,7 +81,8 @@ func (u *unit) embedded(t types.Type) []types.Type {
 			continue
 		}
 		for _, f := range u.sys.Fields(found[i]) {
-			if inner := u.target(f.Type); f.Embedded && !slices.Contains(found, inner) && len(found) < maxNesting {
+			inner := u.target(f.Type)
+			if f.Embedded && !slices.Contains(found, inner) && len(found) < maxNesting {
 				found = append(found, inner)
 			}
 		}
@@ -110,7 +109,7 @@ func (u *unit) needsAddress(t types.Type) bool {
 	case reflect.Array:
 		return u.needsAddress(u.sys.Elem(t))
 	case reflect.Struct:
-		return slices.ContainsFunc(u.sys.Fields(t), func(f layout.Declared[types.Type]) bool {
+		return slices.ContainsFunc(u.sys.Fields(t), func(f field) bool {
 			return (f.Exported || f.Embedded) && u.needsAddress(f.Type)
 		})
 	}
@@ -141,8 +140,9 @@ func (u *unit) structs() map[token.Pos]types.Type {
 func (u *unit) spoiler(t types.Type, chosen map[types.Type]bool) types.Type {
 	for _, f := range u.sys.Fields(t) {
 		// Go 1.27 drops an unexported embedded field that a tag names, once it has methods.
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if inner := u.target(f.Type); f.Embedded && !f.Exported && name != "" && name != "-" && chosen[inner] {
+		name, _, _ := strings.Cut(f.Tag, ",")
+		inner := u.target(f.Type)
+		if f.Embedded && !f.Exported && name != "" && name != "-" && chosen[inner] {
 			return inner
 		}
 	}

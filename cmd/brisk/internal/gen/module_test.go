@@ -103,7 +103,7 @@ func (m module) refuses(job gen.Job, want string) {
 // covered lists the types that a generated file has code for.
 func (m module) covered(name string) string {
 	var names []string
-	for _, entry := range strings.Split(m.read(name), ".Struct[")[1:] {
+	for _, entry := range strings.Split(m.read(name), ".Allocator[")[1:] {
 		typ, _, _ := strings.Cut(entry, "]( //")
 		names = append(names, strings.Join(strings.Fields(typ), ""))
 	}

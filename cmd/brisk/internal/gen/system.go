@@ -6,13 +6,10 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/briskgo/brisk/gensupport"
-	"github.com/briskgo/brisk/internal/layout"
 )
 
-// A system describes the types of source code to the field resolver. That
-// compares types with ==, so the system hands out one value for identical types.
+// A system answers questions about the types of source code. It hands out one
+// value for identical types, so that they can be compared with == and be keys.
 type system struct {
 	canonical typeutil.Map
 	methods   typeutil.MethodSetCache
@@ -27,18 +24,9 @@ func (s *system) unique(t types.Type) types.Type {
 	return t
 }
 
-var basicKinds = map[types.BasicKind]reflect.Kind{
-	types.Bool: reflect.Bool, types.String: reflect.String, types.UnsafePointer: reflect.UnsafePointer,
-	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,
-	types.Uint: reflect.Uint, types.Uint8: reflect.Uint8, types.Uint16: reflect.Uint16, types.Uint32: reflect.Uint32, types.Uint64: reflect.Uint64,
-	types.Uintptr: reflect.Uintptr, types.Float32: reflect.Float32, types.Float64: reflect.Float64,
-	types.Complex64: reflect.Complex64, types.Complex128: reflect.Complex128,
-}
-
+// Kind returns the kind of a composite type, and else reflect.Invalid.
 func (*system) Kind(t types.Type) reflect.Kind {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return basicKinds[t.Kind()]
+	switch t.Underlying().(type) {
 	case *types.Struct:
 		return reflect.Struct
 	case *types.Pointer:
@@ -49,17 +37,8 @@ func (*system) Kind(t types.Type) reflect.Kind {
 		return reflect.Array
 	case *types.Map:
 		return reflect.Map
-	case *types.Interface:
-		return reflect.Interface
-	case *types.Chan:
-		return reflect.Chan
 	}
-	return reflect.Func
-}
-
-func (*system) Named(t types.Type) bool {
-	_, ok := t.(*types.Named)
-	return ok
+	return reflect.Invalid
 }
 
 // Elem also serves slices, arrays and maps.
@@ -67,20 +46,30 @@ func (s *system) Elem(t types.Type) types.Type {
 	return s.unique(t.Underlying().(interface{ Elem() types.Type }).Elem())
 }
 
-func (s *system) Fields(t types.Type) []layout.Declared[types.Type] {
+// A field is one of a struct type.
+type field struct {
+	Name               string
+	Type               types.Type
+	Tag                string // its json tag
+	Exported, Embedded bool
+}
+
+// reachable reports whether JSON can get at the field, or at fields within it.
+func (f field) reachable() bool { return (f.Exported || f.Embedded) && f.Tag != "-" }
+
+func (s *system) Fields(t types.Type) []field {
 	st := t.Underlying().(*types.Struct)
-	fields := make([]layout.Declared[types.Type], st.NumFields())
+	fields := make([]field, st.NumFields())
 	for i := range fields {
 		f := st.Field(i)
-		fields[i] = layout.Declared[types.Type]{
-			Name: f.Name(), Type: s.unique(f.Type()), Tag: reflect.StructTag(st.Tag(i)), Exported: f.Exported(), Embedded: f.Embedded(),
-		}
+		tag := reflect.StructTag(st.Tag(i)).Get("json")
+		fields[i] = field{Name: f.Name(), Type: s.unique(f.Type()), Tag: tag, Exported: f.Exported(), Embedded: f.Embedded()}
 	}
 	return fields
 }
 
-// Methods count by their names alone. One with another signature costs some
-// speed at worst, since the engine checks all that generated code supposes.
+// Methods count by their names alone. A type that has one with another
+// signature is at worst left out.
 var (
 	marshalers   = []string{"MarshalJSON", "MarshalJSONTo", "MarshalText", "AppendText"}
 	unmarshalers = []string{"UnmarshalJSON", "UnmarshalJSONFrom", "UnmarshalText"}
@@ -102,63 +91,13 @@ func (s *system) has(t types.Type, names ...string) bool {
 	return s.method(t, names...) != nil || s.method(s.unique(types.NewPointer(t)), names...) != nil
 }
 
+// Converts reports whether t has any method for marshaling or unmarshaling.
 func (s *system) Converts(t types.Type) bool {
 	return s.Kind(t) != reflect.Pointer && (s.has(t, marshalers...) || s.has(t, unmarshalers...))
-}
-
-func (s *system) HasIsZero(t types.Type) bool { return s.has(t, "IsZero") }
-
-func (s *system) Collects(t types.Type) bool {
-	if m, ok := t.Underlying().(*types.Map); ok {
-		return s.Kind(m.Key()) == reflect.String && !s.Converts(s.unique(m.Key()))
-	}
-	return is(t, "encoding/json.RawMessage", "encoding/json/jsontext.Value")
 }
 
 // is reports whether t has one of the given names, with the path of its package.
 func is(t types.Type, names ...string) bool {
 	named, ok := t.(*types.Named)
 	return ok && named.Obj().Pkg() != nil && slices.Contains(names, named.Obj().Pkg().Path()+"."+named.Obj().Name())
-}
-
-// resolve returns the fields of the struct t, and whether generated code can serve it.
-// It cannot if the Go versions disagree about them.
-func (s *system) resolve(t types.Type) (fields []layout.Field[types.Type], ok bool) {
-	older, newer := layout.Resolve[types.Type](s, t, false, nil), layout.Resolve[types.Type](s, t, true, nil)
-	ok = older.Refusal+newer.Refusal == "" && len(newer.Fields) > 0 &&
-		!slices.ContainsFunc(newer.Fields, func(f layout.Field[types.Type]) bool { return f.Required }) &&
-		slices.EqualFunc(older.Fields, newer.Fields, func(a, b layout.Field[types.Type]) bool {
-			return a.Name == b.Name && slices.Equal(a.Index, b.Index)
-		})
-	return newer.Fields, ok
-}
-
-// member returns what generated code may suppose about a field of the struct t.
-func (s *system) member(t types.Type, f layout.Field[types.Type]) member {
-	m, kind := member{Name: f.Name}, s.Kind(f.Type)
-	for _, i := range f.Index[:len(f.Index)-1] {
-		if t = t.Underlying().(*types.Struct).Field(i).Type(); s.Kind(t) == reflect.Pointer {
-			return m
-		}
-	}
-	simple := layout.Scalar(kind) || kind == reflect.Slice || kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Interface
-	asksMethod := f.OmitZero && s.HasIsZero(f.Type)
-	m.Omittable = simple && (f.OmitEmpty || f.OmitZero && !asksMethod)
-	if f.Quoted || !f.Exported || f.Format != "" || asksMethod || f.OmitEmpty && f.OmitZero ||
-		s.Converts(f.Type) || is(f.Type, "encoding/json.Number", "time.Duration") {
-		return m
-	}
-	switch kind {
-	case reflect.String:
-		m.Shape = gensupport.String
-	case reflect.Int, reflect.Int64:
-		m.Shape = gensupport.Int
-	case reflect.Bool:
-		m.Shape = gensupport.Bool
-	case reflect.Slice:
-		m.Shape = gensupport.Slice
-	case reflect.Pointer, reflect.Map, reflect.Interface:
-		m.Shape = gensupport.Nilable
-	}
-	return m
 }

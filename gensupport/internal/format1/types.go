@@ -1,15 +1,9 @@
-// Package corpus holds types with generated code, for the tests of that code.
-package corpus
+// Package format1 holds a file that an earlier release generated, in format 1.
+// Users have such files, so it must compile and give right results as it is.
+// Do not generate it again.
+package format1
 
-import (
-	"runtime"
-	"strings"
-	"time"
-
-	"github.com/briskgo/brisk/json"
-)
-
-//go:generate go run ../../../cmd/brisk gen
+import "time"
 
 // Record has a member of each shape, with keys of lengths around those of words.
 type Record struct {
@@ -47,25 +41,8 @@ type Node struct {
 	Any    any             `json:"any,omitempty"`
 }
 
-// Traced shows whether generated code handles it.
+// Traced holds a type with methods.
 type Traced struct {
 	Name  string
-	Probe Probe
-}
-
-// A Probe encodes as, and decodes to, whether generated code called it.
-type Probe bool
-
-// MarshalJSON implements json.Marshaler.
-func (Probe) MarshalJSON() ([]byte, error) { return json.Marshal(calledBy(".briskEncode")) }
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (p *Probe) UnmarshalJSON([]byte) error {
-	*p = Probe(calledBy(".briskDecode"))
-	return nil
-}
-
-func calledBy(name string) bool {
-	stack := make([]byte, 64<<10)
-	return strings.Contains(string(stack[:runtime.Stack(stack, false)]), name)
+	Probe time.Time
 }
