@@ -1,0 +1,44 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// A FragmentFilter recognises the inner lines of an indented value that stands
+// among JSON Lines. Some of those are valid JSON, as the last element of an array
+// is, and would pass for records.
+//
+// Give it every line, in order. The zero FragmentFilter is ready for use.
+type FragmentFilter struct {
+	opener int // the number of the line that starts the value, or 0 outside one
+	indent int // of that line
+}
+
+// Rejected notes a line that could not be decoded.
+func (f *FragmentFilter) Rejected(line *Line) {
+	text := bytes.TrimRight(line.Text, whiteSpace)
+	opensValue := bytes.HasSuffix(text, []byte("{")) || bytes.HasSuffix(text, []byte("["))
+	if f.opener == 0 && opensValue {
+		f.opener, f.indent = line.Number, indentation(line.Text)
+	}
+}
+
+// Check refuses a line that is part of a value from an earlier line.
+func (f *FragmentFilter) Check(line *Line) *Refusal {
+	if f.opener == 0 {
+		return nil
+	}
+	return f.checkIndent(line)
+}
+
+func (f *FragmentFilter) checkIndent(line *Line) *Refusal {
+	if indentation(line.Text) <= f.indent {
+		f.opener = 0
+		return nil
+	}
+	message := fmt.Sprintf("expected one value on each line, but this is part of one that starts on line %d", f.opener)
+	return &Refusal{Line: line.Number, Message: message}
+}
+
+func indentation(text []byte) int { return len(text) - len(bytes.TrimLeft(text, whiteSpace)) }

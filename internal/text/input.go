@@ -1,0 +1,129 @@
+package text
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/briskgo/brisk/internal/pool"
+)
+
+const (
+	// flowingSize is the size of the buffer while a reader has plenty to give.
+	flowingSize = 64 << 10
+
+	// waitingSize is its size during a read that may block. It is a little over
+	// 4 KiB, so that one flush of a bufio.Writer does not look like a flow.
+	waitingSize = 4<<10 + 512
+
+	// minRead is the least room that a read is offered.
+	minRead = 512
+
+	// maxEmptyReads is how often a reader may return neither bytes nor an error,
+	// as in package bufio.
+	maxEmptyReads = 100
+)
+
+// An Input holds what has been read from a stream, in a pooled buffer.
+//
+// A connection can be silent for hours, and a server can have thousands of them.
+// So the buffer is large only while reads fill it. After a read that does not,
+// the next may block, and the buffer shrinks to fit what it holds.
+type Input struct {
+	Data    []byte // read and not yet discarded; Fill may move it
+	Dropped int64  // how much of the stream came before Data
+
+	// Patient lets the reader return nothing any number of times. Otherwise that
+	// ends in io.ErrNoProgress.
+	Patient bool
+
+	reader   io.Reader
+	err      error // the reader's, which may have come with the last bytes
+	inMemory bool  // the reader never blocks
+	flowing  bool  // the last read filled the buffer
+}
+
+// NewInput returns an Input that has read nothing of r yet.
+func NewInput(r io.Reader) Input {
+	switch r.(type) {
+	case *bytes.Reader, *strings.Reader, *bytes.Buffer:
+		return Input{reader: r, inMemory: true}
+	}
+	return Input{reader: r}
+}
+
+// MayBlock reports whether the next Fill may have to wait for long. Its caller
+// should first give up what memory it can.
+func (in *Input) MayBlock() bool {
+	return !in.inMemory && !in.flowing && in.err == nil
+}
+
+// Fill either adds at least one byte to Data, or returns the reader's error.
+// It repeats that error until [Input.Retry].
+func (in *Input) Fill() error {
+	for emptyReads := 0; in.err == nil; emptyReads++ {
+		if emptyReads == maxEmptyReads && !in.Patient {
+			in.err = io.ErrNoProgress
+			break
+		}
+		in.resize()
+		room := in.Data[len(in.Data):cap(in.Data)]
+		var n int
+		n, in.err = in.reader.Read(room)
+		in.flowing = n == len(room)
+		if n > 0 {
+			in.Data = in.Data[:len(in.Data)+n]
+			return nil
+		}
+	}
+	return in.err
+}
+
+// resize gives Data room for the next read. It doubles when it grows, and shrinks
+// only by a third or more, so that a long value in short reads takes linear time.
+func (in *Input) resize() {
+	var fits bool
+	size := 2 * len(in.Data)
+	if in.MayBlock() {
+		size = max(size, waitingSize)
+		fits = cap(in.Data) <= size+size/2
+	} else {
+		size = max(size, flowingSize)
+		fits = cap(in.Data) >= flowingSize
+	}
+	if !fits || cap(in.Data)-len(in.Data) < minRead {
+		in.moveTo(size)
+	}
+}
+
+func (in *Input) moveTo(size int) {
+	old := in.Data
+	in.Data = append(pool.Get(size), old...)
+	pool.Put(old)
+}
+
+// Retry forgets the reader's error, so that the next Fill asks it again.
+func (in *Input) Retry() { in.err = nil }
+
+// Discard drops the first n bytes of Data.
+func (in *Input) Discard(n int) {
+	if n > 0 {
+		in.Data = in.Data[:copy(in.Data, in.Data[n:])]
+		in.Dropped += int64(n)
+	}
+}
+
+// take is Discard for bytes that are still needed. It returns the buffer that
+// holds them, which is now the caller's, and moves the rest to another.
+func (in *Input) take(n int) []byte {
+	taken, rest := in.Data[:n], in.Data[n:]
+	in.Data = append(pool.Get(max(len(rest), flowingSize)), rest...)
+	in.Dropped += int64(n)
+	return taken
+}
+
+// Release gives the buffer back to the pool.
+func (in *Input) Release() {
+	pool.Put(in.Data)
+	in.Data = nil
+}
