@@ -1,0 +1,174 @@
+// Package httpstream is how brisk sends a body over HTTP, for httpjson and pgjson.
+//
+// A [Response] holds back the status until the first chunk is ready, so that an
+// early failure can still be answered properly. A failure after that breaks the
+// transfer, so that no client takes a part for the whole.
+package httpstream
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// ErrClientLost wraps the error from a write to the client.
+var ErrClientLost = errors.New("the client stopped receiving")
+
+// A Response sends one body, in chunks. Set its fields, call Send for each chunk,
+// and call Close or Fail at the end. It is for one goroutine at a time, and must
+// not be copied after the first Send.
+type Response struct {
+	W           http.ResponseWriter
+	R           *http.Request
+	Status      int
+	ContentType string // empty to keep what W has
+
+	// ReadsRequest says that R's body may still be read after the first chunk.
+	ReadsRequest bool
+
+	// StallTimeout, if positive, is how long the client may take to accept 64 KiB
+	// of a chunk that is not the last. Send then fails with [ErrStalled].
+	StallTimeout time.Duration
+	// OnStall, if set, is called at that moment, on another goroutine. Where
+	// middleware hides the connection, Send stays blocked, and this is the only
+	// chance to free what the handler holds.
+	OnStall func()
+
+	// OnError is the hook for [Report].
+	OnError func(*http.Request, error)
+
+	started  bool
+	duplex   bool      // the server has left the request's body to us
+	values   [2]string // of the header, to save an allocation for each
+	watchdog *watchdog
+}
+
+// Started reports whether the status has been sent.
+func (s *Response) Started() bool { return s.started }
+
+// Send sends a chunk, which it does not keep, and flushes all but the last. A body
+// whose first chunk is also its last gets a Content-Length.
+func (s *Response) Send(chunk []byte, last bool) error {
+	if !s.started {
+		s.start(len(chunk), last)
+	}
+	if last { // the server flushes it, with the end of the body
+		_, err := s.W.Write(chunk)
+		return lost(err)
+	}
+	if s.StallTimeout <= 0 {
+		return s.writeAndFlush(chunk)
+	}
+	if len(chunk) <= maxWatchedWrite {
+		return s.writeWatched(chunk)
+	}
+	// A client that keeps reading one huge chunk has not stalled.
+	for piece := range slices.Chunk(chunk, maxWatchedWrite) {
+		if err := s.writeWatched(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxWatchedWrite is 64 KiB, and room for the value that takes a chunk past that.
+const maxWatchedWrite = 72 << 10
+
+// SendHeader sends the status and header of a response that gets no body, as for
+// a HEAD request.
+func (s *Response) SendHeader() {
+	s.start(unknownLength, true)
+}
+
+// Close ends a response that has not failed. It may be called more than once.
+func (s *Response) Close() {
+	s.watchdog.stop()
+	if s.duplex {
+		s.duplex = false
+		s.R.Body.Close()
+	}
+}
+
+const unknownLength = -1
+
+func (s *Response) start(length int, whole bool) {
+	s.started = true
+	header := s.W.Header()
+	if s.ContentType != "" {
+		s.values[0] = s.ContentType
+		header["Content-Type"] = s.values[0:1:1]
+	}
+	hasTrailer := len(header["Trailer"]) > 0 // which HTTP/1.1 sends only after chunks
+	if whole && length != unknownLength && !hasTrailer {
+		s.values[1] = strconv.Itoa(length)
+		header["Content-Length"] = s.values[1:2:2]
+	} else {
+		delete(header, "Content-Length") // a proxy may have copied its upstream's
+	}
+	if !whole && s.ReadsRequest && s.R.ProtoMajor == 1 && s.R.ContentLength != 0 {
+		s.keepRequestBody()
+	}
+	s.W.WriteHeader(s.Status)
+}
+
+// keepRequestBody stops an HTTP/1 server from discarding, as the reply begins,
+// what the handler has yet to read. It does not do that to a full-duplex
+// exchange, nor on a connection that it will close.
+//
+// Go 1.26 panics if a full-duplex handler leaves a body unfinished and the
+// connection lives on. So Close closes the body, which waits for the rest of it;
+// where the client may be holding that back, the connection goes instead.
+func (s *Response) keepRequestBody() {
+	enabled := http.NewResponseController(s.W).EnableFullDuplex() == nil
+	s.duplex = enabled && s.R.ContentLength > 0 && s.R.Header.Get("Expect") == ""
+	if !s.duplex {
+		s.W.Header().Set("Connection", "close")
+	}
+}
+
+func (s *Response) writeWatched(p []byte) error {
+	if s.watchdog == nil {
+		s.watchdog = newWatchdog(s.StallTimeout, s.giveUp)
+	}
+	s.watchdog.begin()
+	err := s.writeAndFlush(p)
+	if !s.watchdog.end() {
+		return fmt.Errorf("%w for %v", ErrStalled, s.StallTimeout)
+	}
+	return err
+}
+
+// giveUp wakes a write that is blocked.
+func (s *Response) giveUp() {
+	_ = http.NewResponseController(s.W).SetWriteDeadline(longAgo) // see OnStall
+	if s.OnStall != nil {
+		s.OnStall()
+	}
+}
+
+func (s *Response) writeAndFlush(p []byte) error {
+	if _, err := s.W.Write(p); err != nil {
+		return lost(err)
+	}
+	return lost(flush(s.W))
+}
+
+// flush does nothing where w cannot flush, which echo's writers say by a panic.
+func flush(w http.ResponseWriter) error {
+	defer func() { _ = recover() }()
+	err := http.NewResponseController(w).Flush()
+	if err == nil || errors.Is(err, http.ErrNotSupported) {
+		return nil
+	}
+	return err
+}
+
+func lost(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrClientLost, err)
+}
