@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -16,8 +17,8 @@ import (
 type encoder struct {
 	room    []byte // empty, for the line to start in
 	replace func(groups []string, a slog.Attr) slog.Attr
-	path    path // for replace
-	names   [8]string
+	path    []string  // the open groups, for replace; nil among the built-in attributes
+	names   [8]string // room for path
 }
 
 const (
@@ -87,11 +88,7 @@ func (e *encoder) attr(b []byte, key string, v slog.Value) ([]byte, bool) {
 		kind = v.Kind()
 	}
 	if e.replace != nil && kind != slog.KindGroup {
-		replace := e.replace
-		if e.path.stale != nil {
-			replace = e.replaceAstray
-		}
-		a := replace(e.path.open, slog.Attr{Key: key, Value: v})
+		a := e.replace(e.path, slog.Attr{Key: key, Value: v})
 		key, v = a.Key, a.Value.Resolve()
 		kind = v.Kind()
 	}
@@ -139,18 +136,19 @@ func (e *encoder) attrs(b []byte, attrs []slog.Attr) (_ []byte, filled bool) {
 // group appends attrs as an object or, if key is empty, as members of the current one.
 func (e *encoder) group(b []byte, key string, attrs []slog.Attr) ([]byte, bool) {
 	if len(attrs) == 0 {
-		return b, true // as in log/slog, the group around it is kept
+		return b, !behavior.LogDropsEmptyGroup
 	}
 	if key == "" {
 		return e.attrs(b, attrs)
 	}
-	start, tracked := len(b), e.path.open != nil
+	start := len(b)
+	tracked := e.path != nil
 	if tracked {
-		e.path.push(key)
+		e.path = append(e.path, key)
 	}
 	b, filled := e.attrs(openGroup(b, key), attrs)
 	if tracked {
-		e.path.pop(filled, start == 0 || b[start-1] != ',')
+		e.path = e.path[:len(e.path)-1]
 	}
 	if !filled {
 		return b[:start], false

@@ -21,11 +21,8 @@
 //
 // # Where the standard handler is at fault
 //
-// Every line is valid JSON. The standard handler leaves out a comma after a
-// group whose attributes were all dropped, and before Go 1.27 writes two values
-// for a time whose year has more than four digits.
-//
-// After each such group the standard handler gives ReplaceAttr a path with one
-// more name too many, and wherever its line is valid all the same, so does this one.
-// Redact by key, or with a [slog.LogValuer], rather than by an exact path.
+// Every line is valid JSON, and ReplaceAttr is always given the true path. Before
+// Go 1.28, the standard handler leaves out a comma after a group whose attributes
+// were all dropped, and keeps that group's name in the path. Before Go 1.27, it
+// writes two values for a time whose year has more than four digits.
 package slogjson

@@ -2,12 +2,14 @@ package slogjson
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"slices"
 	"sync"
 
 	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 // A Handler writes each record as one line of JSON, as [slog.JSONHandler] does.
@@ -70,7 +72,10 @@ func (h *Handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	e := newEncoder(h.out.ReplaceAttr)
 	b, filled := e.attrs(h.enter(e, e.room), attrs)
 	if filled {
-		h = &Handler{h.out, h.onError, slices.Clone(b), h.groups, len(h.groups)}
+		derived := *h
+		derived.prefix = slices.Clone(b)
+		derived.open = len(h.groups)
+		h = &derived
 	}
 	e.release(b)
 	return h
@@ -82,6 +87,9 @@ func notEmptyGroup(a slog.Attr) bool {
 
 // WithGroup returns a Handler that puts later attributes in an object called name.
 func (h *Handler) WithGroup(name string) slog.Handler {
+	if name == "" && behavior.LogIgnoresUnnamedGroup {
+		return h
+	}
 	derived := *h
 	derived.groups = append(slices.Clip(h.groups), name)
 	return &derived
@@ -90,7 +98,7 @@ func (h *Handler) WithGroup(name string) slog.Handler {
 // enter appends the prefix, and opens the groups that follow it.
 func (h *Handler) enter(e *encoder, b []byte) []byte {
 	if e.replace != nil {
-		e.path.open = append(e.names[:0], h.groups...)
+		e.path = append(e.names[:0], h.groups...)
 	}
 	if len(h.prefix) > 0 {
 		b = append(b, h.prefix...)
@@ -107,15 +115,18 @@ func (h *Handler) Handle(_ context.Context, r slog.Record) error {
 	e := newEncoder(h.out.ReplaceAttr)
 	b := e.builtIns(append(e.room, '{'), &r, h.out.AddSource)
 
-	start, open, filled := len(b), len(h.groups), false
+	start := len(b)
+	open := len(h.groups)
+	filled := false
 	b = h.enter(e, b)
 	for a := range r.Attrs {
 		var kept bool
 		b, kept = e.attr(b, a.Key, a.Value)
 		filled = filled || kept
 	}
-	if !filled {
-		b, open = b[:start+len(h.prefix)], h.open
+	if !filled { // take back the groups that would be empty
+		b = b[:start+len(h.prefix)]
+		open = h.open
 	}
 	for range open + 1 {
 		b = closeGroup(b)
@@ -132,10 +143,12 @@ func (h *Handler) Handle(_ context.Context, r slog.Record) error {
 
 func (o *output) write(line []byte, level slog.Level) error {
 	if o.batch != nil { // it has its own lock
-		if _, err := o.batch.Write(line); err != nil || level < slog.LevelError {
+		_, err := o.batch.Write(line)
+		if level < slog.LevelError {
 			return err
 		}
-		return o.batch.Flush()
+		// err may be about an earlier batch, and this line must still go out.
+		return errors.Join(err, o.batch.Flush())
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -57,11 +57,10 @@ func TestEmptiedGroup(t *testing.T) {
 	}}
 	emptied, password := slog.Group("g", "drop", 1), slog.String("password", "secret")
 	for want, attrs := range map[string][]slog.Attr{
-		// The standard handler's lines are invalid here, and show the password.
+		// Before Go 1.28, the standard handler shows the password in each of these.
 		`"password":"hidden"`:                       {emptied, password},
 		`"outer":{"n":1,"m":2},"password":"hidden"`: {slog.Group("outer", "n", 1, emptied, "m", 2), password},
-		// This one is valid, so the same bytes are due.
-		`"outer":{"n":1},"password":"secret"`: {slog.Group("outer", "n", 1, emptied), password},
+		`"outer":{"n":1},"password":"hidden"`:       {slog.Group("outer", "n", 1, emptied), password},
 	} {
 		if got := members(t, opts, attrs...); got != want {
 			t.Errorf("got %s, want %s", got, want)

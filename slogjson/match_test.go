@@ -3,12 +3,14 @@ package slogjson_test
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"log/slog"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/slogtest"
 
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/slogjson"
 )
 
@@ -64,26 +66,34 @@ func TestHugeValues(t *testing.T) {
 	}
 }
 
-// The standard handler never leaves an emptied group. Should a toolchain mend
-// that, this fails, and path.go can stop following it.
-func TestStalePathIsTheStandardHandlers(t *testing.T) {
-	opts := &slog.HandlerOptions{ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
-		switch a.Key {
-		case "path":
-			return slog.String(a.Key, strings.Join(groups, "."))
-		case "drop":
-			return slog.Attr{}
+// Each attribute holds the path that it was built under, so this needs no oracle.
+func TestReplaceAttrGetsTheTruePath(t *testing.T) {
+	for seed := range uint64(500) {
+		m := newMaker(seed)
+		var build func(path string, depth int) []slog.Attr
+		build = func(path string, depth int) (attrs []slog.Attr) {
+			for range m.IntN(4) {
+				if depth == 0 || m.IntN(2) == 0 {
+					attrs = append(attrs, slog.String(pick(m, "drop", "keep"), path))
+					continue
+				}
+				name := pick(m, "a", "b", "")
+				group := slog.GroupValue(build(path+name, depth-1)...)
+				attrs = append(attrs, slog.Any(name, pick[any](m, group, valuer{group})))
+			}
+			return attrs
 		}
-		return a
-	}}
-	var out strings.Builder
-	emptied := slog.Group("g", "drop", 1)
-	for _, h := range []slog.Handler{slog.NewJSONHandler(&out, opts), slogjson.NewHandler(&out, opts)} {
-		out.Reset()
-		slog.New(h).Info("m", slog.Group("outer", emptied, emptied, "path", 1), "path", 1)
-		if want := `"outer":{"path":"outer.g.g"},"path":"outer.g"}` + "\n"; !strings.HasSuffix(out.String(), want) {
-			t.Errorf("%T: got %s, want it to end in %s", h, &out, want)
-		}
+		opts := &slog.HandlerOptions{ReplaceAttr: func(groups []string, a slog.Attr) slog.Attr {
+			if (a.Key == "drop" || a.Key == "keep") && strings.Join(groups, "") != a.Value.String() {
+				t.Fatalf("seed %d: got the path %q under %q", seed, groups, a.Value)
+			}
+			if a.Key == "drop" {
+				return slog.Attr{}
+			}
+			return a
+		}}
+		h := slogjson.NewHandler(io.Discard, opts).WithAttrs(build("", 3)).WithGroup("w").WithAttrs(build("w", 3)).WithGroup("x")
+		slog.New(h).LogAttrs(t.Context(), slog.LevelInfo, "m", build("wx", 3)...)
 	}
 }
 
@@ -101,7 +111,7 @@ func compare(t *testing.T, m maker) {
 	}
 	type pair struct{ ours, std slog.Handler }
 	pairs := []pair{{slogjson.NewHandler(&got, opts), slog.NewJSONHandler(&want, opts)}}
-	anchored := paths && m.IntN(2) == 0
+	anchored := paths && !behavior.LogDropsEmptyGroup // the release that did so also mended the path
 	attrs := func() []slog.Attr {
 		if anchored {
 			return anchor(m.attrs(3))
@@ -135,7 +145,6 @@ func compare(t *testing.T, m maker) {
 		case !json.Valid(got.Bytes()) || strings.Index(got.String(), "\n") != got.Len()-1:
 			t.Errorf("not one line of JSON: %s", &got)
 		case got.String() == want.String():
-		case paths && !anchored && !json.Valid(want.Bytes()): // its paths are wrong, and ours right
 		case json.Valid(want.Bytes()) || withoutFaults(got.String()) != withoutFaults(want.String()):
 			t.Errorf("\n got %swant %s", &got, &want)
 		}
