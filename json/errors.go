@@ -2,6 +2,7 @@ package json
 
 import (
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -12,7 +13,7 @@ var (
 	ErrInvalidUTF8  = decode.ErrInvalidUTF8  // see [DisallowInvalidUTF8]
 	ErrMissingField = decode.ErrMissingField // a field tagged `brisk:"required"` had no key
 	ErrTooDeep      = decode.ErrTooDeep      // see [MaxDepth]
-	ErrTooLarge     = wire.ErrTooLarge       // see [MaxBytes] and [MaxRecordSize]
+	ErrTooLarge     = limit.ErrTooLarge      // see [MaxBytes] and [MaxRecordSize]
 
 	ErrBadPointer = wire.ErrBadPointer // a string is not a JSON Pointer
 	ErrNotFound   = wire.ErrNotFound   // a JSON Pointer leads to no value

@@ -19,11 +19,11 @@ func TestHotHelpersInline(t *testing.T) {
 		"internal/mem":    {"Load64", "Store64", "Copy32", "Split", "Join"},
 		"internal/vector": {"Anticipate", "CanRun"},
 		"internal/wire": {
-			"(*Scanner).At", "(*Scanner).Word", "(*Scanner).Stop", "(*Scanner).Hop", "(*Scanner).Space",
-			"(*Scanner).OpensOnto", "(*Scanner).AfterColon", "(*Scanner).AfterComma", "(*Scanner).unit",
+			"(*Scanner).At", "(*Scanner).Word", "(*Scanner).NextSpecialByte", "(*Scanner).SkipSpaceInWindow", "(*Scanner).SkipSpace",
+			"(*Scanner).TryOpen", "(*Scanner).TryColon", "(*Scanner).TryComma", "(*Scanner).codeUnit",
 			"(*Scanner).digitsEnd", "leadingDigits", "eight",
 		},
-		"internal/decode": {"(*field).differs", "(*table).lacks", "(*decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
+		"internal/decode": {"(*field).differs", "(*table).lacks", "(*Decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
 		"json":            {"NewDecoder", "NewEncoder"},
 	}
 	for pkg, names := range want {

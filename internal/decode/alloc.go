@@ -26,7 +26,7 @@ type block struct {
 const maxPiece = blockSize / 2
 
 // newBlock starts a block for n bytes, and for more if the input from i on might need them.
-func (d *decoder) newBlock(n, i int) {
+func (d *Decoder) newBlock(n, i int) {
 	size, taken := blockSize, d.given-d.room
 	if left := d.Left(i); uint(left) < blockSize {
 		size = min(size, n+left*3/4)
@@ -48,13 +48,13 @@ func (n *needs) of(pl *plan) *uint16 {
 }
 
 // endBlock ends a call's use of blocks. A need falls slowly, since running short costs an allocation.
-func (d *decoder) endBlock(need *uint16) {
+func (d *Decoder) endBlock(need *uint16) {
 	*need = uint16(min(max(d.given-d.room, d.need-d.need/16), math.MaxUint16))
 	d.block = block{}
 }
 
 // clone returns a copy of text, which ends near cursor i. It has no spare capacity.
-func (d *decoder) clone(text []byte, i int) []byte {
+func (d *Decoder) clone(text []byte, i int) []byte {
 	n := len(text)
 	if n == 0 {
 		return nil
@@ -76,7 +76,7 @@ func (d *decoder) clone(text []byte, i int) []byte {
 }
 
 // words returns room for n bytes, a multiple of 8 up to maxPiece, aligned for any type. It is not zeroed.
-func (d *decoder) words(n, i int) unsafe.Pointer {
+func (d *Decoder) words(n, i int) unsafe.Pointer {
 	if n > d.room {
 		d.newBlock(n, i)
 	}
@@ -85,7 +85,7 @@ func (d *decoder) words(n, i int) unsafe.Pointer {
 }
 
 // new allocates a zero value.
-func (d *decoder) new(pl *plan, i int) (p unsafe.Pointer) {
+func (d *Decoder) new(pl *plan, i int) (p unsafe.Pointer) {
 	switch {
 	case pl.flat && !pl.pinned && pl.size-1 < 32:
 		p = d.words(int(pl.size+7)&^7, i)
@@ -104,9 +104,9 @@ func (d *decoder) new(pl *plan, i int) (p unsafe.Pointer) {
 	return p
 }
 
-// boxString returns a string with a copy of text, which comes from the Scanner.
+// BoxString returns a string with a copy of text, which comes from the Scanner.
 // A short one shares an allocation with its own bytes.
-func boxString(text []byte) any {
+func BoxString(text []byte) any {
 	switch n := len(text); {
 	case n == 0 || n > 32:
 		return string(text)

@@ -15,15 +15,15 @@ import (
 
 // planInterface gives an empty interface the plans for objects, as key, and for arrays, as elem.
 func (e *Engine) planInterface(pl *plan) {
-	pl.decode, pl.quick = (*decoder).filledInterface, quickNilable
+	pl.decode, pl.quick = (*Decoder).filledInterface, quickNilable
 	if reflect.TypeFor[any]().Implements(pl.typ) {
-		pl.decode = (*decoder).any
+		pl.decode = (*Decoder).any
 		pl.key = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: true})
 		pl.elem = e.compile(variant{typ: reflect.TypeFor[[]any](), dynamic: true})
 	}
 }
 
-func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 	v := (*any)(p)
 	if *v != nil {
 		return d.filledInterface(pl, p, i)
@@ -57,7 +57,7 @@ func (d *decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // anyList decodes an array into the interface at v. elem is the plan for any.
-func (d *decoder) anyList(elem *plan, v *any, i int) int {
+func (d *Decoder) anyList(elem *plan, v *any, i int) int {
 	i, more := d.Open(i, ']')
 	s, start, n := d.borrow(elem), d.Offset(i), 0
 	for more && (n < cap(s.list) || s.grow()) {
@@ -102,9 +102,9 @@ func boxList[A any](from []any) *[]any {
 // noElements can be shared, since it has nothing to change.
 var noElements any = []any{}
 
-func (d *decoder) anyNumber(v *any, i int) int {
+func (d *Decoder) anyNumber(v *any, i int) int {
 	if !d.UseNumber && !d.UseInt64 {
-		if f, end := d.Float(i); end != 0 {
+		if f, end := d.TryFloat(i); end != 0 {
 			*v = d.box(float64(0), math.Float64bits(f), end)
 			return end
 		}
@@ -140,7 +140,7 @@ func isInteger(number []byte) bool {
 }
 
 // box returns a value of like's type, which has eight bytes and no pointers.
-func (d *decoder) box(like any, bits uint64, i int) any {
+func (d *Decoder) box(like any, bits uint64, i int) any {
 	p := d.words(8, i)
 	*(*uint64)(p) = bits
 	return mem.Join(mem.TypeOf(like), p)
@@ -148,7 +148,7 @@ func (d *decoder) box(like any, bits uint64, i int) any {
 
 // filledInterface decodes into an interface that may hold something, or has methods.
 // A pointer in it is the real target.
-func (d *decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 	v, isNull := pl.value(p), d.At(i) == 'n'
 	held := v.Elem()
 	if held.Kind() == reflect.Pointer && !held.IsNil() && d.hops < compat.MaxDepth {

@@ -9,9 +9,9 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-func (d *decoder) base64(pl *plan, p *[]byte, i int) int {
+func (d *Decoder) base64(pl *plan, p *[]byte, i int) int {
 	at := d.Offset(i)
-	if cap(*p) == 0 && d.At(d.Stop(i+1)) == 0 { // it outlasts the window
+	if cap(*p) == 0 && d.At(d.NextSpecialByte(i+1)) == 0 { // it outlasts the window
 		if decoded, n := longBase64(d.Data[at+1:]); n > 0 {
 			*p = decoded
 			return d.Seek(at + n + len(`""`))

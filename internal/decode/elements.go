@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -16,7 +18,7 @@ import (
 // A walker goes through a document of any size, value by value, and lets go of
 // the input behind it. It decodes the elements of one array and checks the rest.
 type walker struct {
-	*decoder
+	*Decoder
 	target any
 	next   Consumer
 	limit  int
@@ -46,14 +48,14 @@ type level struct {
 // Elements decodes each element of the array at a valid pointer in the document
 // that r holds, the first into target.
 func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer) {
-	d := e.decoder()
-	d.oneCall = true
-	d.ZeroCopy, d.Source = false, wire.Source{Reader: &steadyReader{r: r}, Limit: RecordLimit}
-	w := walker{decoder: d, target: target, next: next, limit: e.recordLimit(), pointer: pointer}
-	i := d.Space(d.Reset(pool.Get(recordBuffer)))
+	d := e.beginReading(&steadyReader{r: r})
+	d.SharesBlock = true
+	d.Limit = RecordLimit
+	w := walker{Decoder: d, target: target, next: next, limit: e.recordLimit(), pointer: pointer}
+	i := d.SkipSpace(d.Reset(pool.Get(recordBuffer)))
 	if d.Offset(i) == 0 && d.At(i) == ByteOrderMark[0] {
 		if i = d.Literal(i, ByteOrderMark); i != wire.Failed {
-			w.counted, i = len(ByteOrderMark), d.Space(i)
+			w.counted, i = len(ByteOrderMark), d.SkipSpace(i)
 		}
 	}
 	d.Depth = d.DepthLimit()
@@ -67,7 +69,7 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 		next(&Problem{Err: wire.NotFound(pointer)})
 	}
 	pool.Put(d.Data)
-	d.releaseStream()
+	d.endReading()
 }
 
 // value reads the value at i. If onWay is set, the array lies at pointer within it.
@@ -109,7 +111,7 @@ func (w *walker) container(i int, closer byte, pointer string, onWay bool) int {
 			i = w.Colon(i)
 		}
 		w.levels[depth] = level{closer, n, start, len(w.keys)}
-		if matches = matches && onWay && i != wire.Failed; matches && met && w.RejectDuplicates {
+		if matches = matches && onWay && i != wire.Failed; matches && met && w.Options.RejectDuplicates {
 			return w.stop(i, fmt.Errorf("%w %q", ErrDuplicateKey, step))
 		}
 		if i = w.value(i, within, matches && !met); i == wire.Failed {
@@ -128,7 +130,7 @@ func (w *walker) elements(i int) int {
 	i, more := w.Open(i, ']')
 	for ; more; w.levels[depth].index++ {
 		w.pause(i, false, w.limit)
-		end, err := w.decode(w.target, i, depth+1, false)
+		end, err := w.Value(w.target, i, depth+1, false)
 		if end == 0 {
 			return wire.Failed
 		}
@@ -143,6 +145,7 @@ func (w *walker) elements(i int) int {
 		if w.target = w.next(problem); w.target == nil {
 			return wire.Failed
 		}
+		w.Scanner.RejectDuplicates, w.Scanner.RejectInvalidUTF8 = false, false
 		i, w.Depth = w.Seek(end), w.DepthLimit()-depth-1
 		w.pause(i, true, RecordLimit)
 		i, more = w.Next(i, ']')
@@ -222,9 +225,9 @@ func (w *walker) notArray(i int) int {
 func (w *walker) failure() *Problem {
 	text := w.Data[w.rest:]
 	switch {
-	case w.TooDeep != 0:
-		return w.problem(fmt.Errorf("%w of %d", ErrTooDeep, w.DepthLimit()), text, w.TooDeep-1-w.rest)
-	case w.Err == wire.ErrTooLarge: //nolint:errorlint // the reader may wrap one of its own
+	case w.Failure.Kind == failure.TooDeep:
+		return w.problem(fmt.Errorf("%w of %d", ErrTooDeep, w.DepthLimit()), text, w.Failure.Offset-w.rest)
+	case w.Err == limit.ErrTooLarge: //nolint:errorlint // the reader may wrap one of its own
 		return w.problem(tooLarge(w.Limit-w.rest), text[:0], 0)
 	case w.Broken():
 		return &Problem{Err: fmt.Errorf("json: reading the array at %q: %w", w.pointer, w.Err)}

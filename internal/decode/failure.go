@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/limit"
 )
 
 type call uint8
@@ -18,12 +18,12 @@ const (
 	moreCall
 )
 
-// failure words errSyntax. It leads a Decoder of encoding/json to the same
+// failure words ErrMalformed. It leads a Decoder of encoding/json to the same
 // place by the shortest way, and has it make the same call on the same input.
 func (s *Stream) failure(err error, c call) error {
 	d := s.d
 	switch {
-	case err != errSyntax: //nolint:errorlint // never wrapped
+	case err != ErrMalformed: //nolint:errorlint // never wrapped
 		return err
 	case d.Err == io.EOF && s.expect == topValue && len(bytes.Trim(s.unread(), " \t\r\n")) == 0: //nolint:errorlint // as in More
 		return io.EOF
@@ -54,7 +54,7 @@ func (s *Stream) failure(err error, c call) error {
 	} else {
 		err = dec.Decode(new(json.RawMessage))
 	}
-	if d.MaxBytes != 0 && (err == nil || errors.Is(err, wire.ErrTooLarge)) {
+	if d.MaxBytes != 0 && (err == nil || errors.Is(err, limit.ErrTooLarge)) {
 		return tooLarge(d.MaxBytes)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !errors.Is(d.Err, err) {

@@ -9,7 +9,10 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/limit"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -21,15 +24,36 @@ var (
 	ErrTooDeep      = errors.New("json: value exceeds the depth limit")
 )
 
-func tooLarge(limit int) error { return fmt.Errorf("json: %w of %d bytes", wire.ErrTooLarge, limit) }
+func tooLarge(most int) error { return fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, most) }
 
-// malformed returns the error for input that could not be read to its end.
-func (d *decoder) malformed() error {
-	if d.MaxDepth != 0 && d.TooDeep != 0 {
-		d.at = d.TooDeep - 1
-		return fmt.Errorf("%w of %d", ErrTooDeep, d.MaxDepth)
+// malformed returns the results of Value for the value at an offset, which
+// could not be read to its end.
+func (d *Decoder) malformed(start, depth int, whole bool) (end int, err error) {
+	failed := d.Failure
+	d.at = failed.Offset
+	switch {
+	case failed.Kind == failure.TooDeep && d.MaxDepth != 0:
+		return 0, fmt.Errorf("%w of %d", ErrTooDeep, d.MaxDepth)
+	case failed.Kind == failure.DuplicateKey:
+		err = fmt.Errorf("%w %q", ErrDuplicateKey, failed.Name)
+	case failed.Kind == failure.InvalidUTF8:
+		err = ErrInvalidUTF8
+		d.at = wire.StringStart(d.Data, failed.Offset)
+	default:
+		return 0, ErrMalformed
 	}
-	return errSyntax
+
+	// The value may well be JSON, and then a stream goes on behind it.
+	d.Scanner.RejectDuplicates, d.Scanner.RejectInvalidUTF8, d.Depth = false, false, depth
+	end = d.ending(d.Skip(d.Seek(start)), whole)
+	if end == 0 {
+		if d.Failure.Kind == failed.Kind { // it is the Feed that refuses
+			d.ClearFailure()
+		}
+		return d.malformed(start, depth, whole)
+	}
+	d.Failure = failed
+	return end, fmt.Errorf("%w at %q", err, text.PointerAt(d.Data[start:end], failed.Offset-start))
 }
 
 // faults holds the first error of a call that is not one of syntax.
@@ -56,14 +80,14 @@ const (
 )
 
 // fault notes an error in the value at an offset. Only the first is made.
-func (d *decoder) fault(at int, f finish, err func() error) {
+func (d *Decoder) fault(at int, f finish, err func() error) {
 	if d.count++; d.count == 1 {
 		d.at, d.finish, d.first = at, f, err()
 	}
 }
 
 // fail is fault for the errors that end decoding before V2. It returns the cursor to go on with.
-func (d *decoder) fail(at, next int, f finish, err error) int {
+func (d *Decoder) fail(at, next int, f finish, err error) int {
 	if !compat.V2 && next != wire.Failed {
 		d.count, d.aborted, next = 0, true, wire.Failed
 	}
@@ -73,7 +97,7 @@ func (d *decoder) fail(at, next int, f finish, err error) int {
 
 // typeFault notes that the value at an offset does not fit type t. The error
 // has the offset of end, a description that is kind and text, and perhaps a cause.
-func (d *decoder) typeFault(t reflect.Type, at, end int, kind string, text []byte, cause error) {
+func (d *Decoder) typeFault(t reflect.Type, at, end int, kind string, text []byte, cause error) {
 	d.fault(at, addField, func() error {
 		err := &json.UnmarshalTypeError{Value: kind + string(text), Type: t, Offset: int64(end - d.base)}
 		compat.SetCause(err, cause)
@@ -82,11 +106,11 @@ func (d *decoder) typeFault(t reflect.Type, at, end int, kind string, text []byt
 }
 
 // mismatch skips a value of a kind that pl does not take. Null does no harm.
-func (d *decoder) mismatch(pl *plan, _ unsafe.Pointer, i int) int {
+func (d *Decoder) mismatch(pl *plan, _ unsafe.Pointer, i int) int {
 	return d.refuse(pl.typ, i, nil)
 }
 
-func (d *decoder) refuse(t reflect.Type, i int, cause error) int {
+func (d *Decoder) refuse(t reflect.Type, i int, cause error) int {
 	at, c := d.Offset(i), d.At(i)
 	if i = d.Skip(i); i != wire.Failed && c != 'n' {
 		end := d.Offset(i)
@@ -99,7 +123,7 @@ func (d *decoder) refuse(t reflect.Type, i int, cause error) int {
 }
 
 // refuseUnread is refuse for the errors that V2 places before the value.
-func (d *decoder) refuseUnread(t reflect.Type, i int, cause error) int {
+func (d *Decoder) refuseUnread(t reflect.Type, i int, cause error) int {
 	d.typeFault(t, d.Offset(i), d.Offset(i), kindName(d.At(i)), nil, cause)
 	return d.Skip(i)
 }
@@ -123,13 +147,13 @@ func kindName(first byte) string {
 // report returns the first fault of a value that ends at an offset, and forgets
 // all. Finding its path takes a pass over the input, so that nothing has to
 // keep track of paths otherwise.
-func (d *decoder) report(root *plan, end int) error {
+func (d *Decoder) report(root *plan, end int) error {
 	f := d.faults
 	d.faults = faults{at: f.at}
-	path := func() []string { return wire.Path(d.Data[f.base:end], f.at-f.base) }
+	path := func() text.Path { return text.PathAt(d.Data[f.base:end], f.at-f.base) }
 	switch f.finish {
 	case addPointer:
-		return fmt.Errorf("%w at %q", f.first, wire.Pointer(path()))
+		return fmt.Errorf("%w at %q", f.first, path().Pointer())
 	case fromMethod:
 		f.first = compat.UnmarshalerError(root.typ.Name(), compat.JSON, f.first)
 	case fromText:
@@ -148,7 +172,7 @@ func (d *decoder) report(root *plan, end int) error {
 		if f.finish == addParentField {
 			steps = steps[:len(steps)-1]
 		}
-		if pointer := wire.Pointer(steps); pointer != "" {
+		if pointer := steps.Pointer(); pointer != "" {
 			err.Struct = root.typ.Name()
 			err.Field = strings.ReplaceAll(pointer[1:], "/", ".") + strings.TrimSuffix("."+err.Field, ".")
 		}

@@ -16,10 +16,9 @@ const ByteOrderMark = "\ufeff"
 // Lines decodes each line of r that is not blank, the first into target.
 func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 	lines := lineReader{r: steadyReader{r: r}, buffer: pool.Get(recordBuffer), limit: e.recordLimit()}
-	d := e.decoder()
-	d.oneCall = true
-	// To the decoder a line is a stream that has ended, so nothing comes to point into it.
-	d.ZeroCopy, d.Source = false, wire.Source{Reader: &lines.r, Err: io.EOF}
+	d := e.Begin()
+	d.SharesBlock = true
+	d.ReusesInput = true
 
 	for n := 0; target != nil; n++ {
 		start, end, err := lines.next()
@@ -34,11 +33,11 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			target = next(&Problem{Err: tooLarge(lines.limit), Text: line[:0], Origin: wire.Place{Lines: n}})
 			continue
 		}
-		i := d.Space(lines.batch.Reset(&d.Scanner, lines.buffer, start, end))
+		i := d.SkipSpace(lines.batch.Reset(&d.Scanner, lines.buffer, start, end))
 		if d.Left(i) == 0 {
 			continue
 		}
-		if _, err := d.decode(target, i, 0, true); err != nil {
+		if _, err := d.Value(target, i, 0, true); err != nil {
 			if err = d.word(err, target); n == 0 {
 				err = otherFormat(line, err)
 			}
@@ -47,7 +46,7 @@ func (e *Engine) Lines(r io.Reader, target any, next Consumer) {
 			target = next(nil)
 		}
 	}
-	d.releaseStream()
+	d.endReading()
 	pool.Put(lines.buffer)
 }
 

@@ -12,12 +12,12 @@ import (
 
 var slicesTaken atomic.Uint32
 
-func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
 		return d.otherSlice(pl, p, i)
 	}
 	list, elem, more := (*mem.List)(p), pl.elem, true
-	if d.OpensOnto(i, ']') {
+	if d.TryOpen(i, ']') {
 		i++
 	} else if i, more = d.Open(i, ']'); !more {
 		*list = mem.List{}
@@ -29,7 +29,7 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	case cap(*list) > 0 || elem.pinned:
 		// Elements that the slice has room for are decoded over what they hold.
 	case elem.flatRoom > 0:
-		n, i, more = d.elements(elem, unsafe.Pointer(&d.flat), elem.flatRoom, 0, i)
+		n, i, more = d.elements(elem, unsafe.Pointer(d.flatScratch()), elem.flatRoom, 0, i)
 		room := n
 		if more {
 			room = d.expected(n, start, i)
@@ -62,7 +62,7 @@ func (d *decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // extend decodes the rest of the array that starts at an offset into list, from its nth element on.
-func (d *decoder) extend(elem *plan, list *mem.List, n, start, i int) int {
+func (d *Decoder) extend(elem *plan, list *mem.List, n, start, i int) int {
 	for more := true; more; {
 		if n == cap(*list) {
 			elem.grow(list, d.expected(n, start, i))
@@ -74,7 +74,7 @@ func (d *decoder) extend(elem *plan, list *mem.List, n, start, i int) int {
 }
 
 // otherSlice decodes anything but an array into a slice.
-func (d *decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
 	switch c := d.At(i); {
 	case c == 'n':
 		*(*mem.List)(p) = nil
@@ -89,13 +89,13 @@ func (d *decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
 // offset up to cursor i are not all. It supposes that the rest of the input is
 // more of the same, within bounds that keep both the copying and the waste in
 // proportion.
-func (d *decoder) expected(n, start, i int) int {
+func (d *Decoder) expected(n, start, i int) int {
 	const few = 64
 	if n < few {
 		return max(2*n, 4)
 	}
 	each := max((d.Offset(i)-start)/n, 1)
-	if d.Reader != nil || d.Left(i)/each > 4*n {
+	if d.stream != nil || d.Left(i)/each > 4*n {
 		return 2 * n
 	}
 	return n + max(n/8, d.Left(i)/each*17/16)
@@ -103,13 +103,13 @@ func (d *decoder) expected(n, start, i int) int {
 
 // elements decodes into a list from its nth element on, until the array ends or
 // the list has no more room. It returns the new n, and whether the array goes on.
-func (d *decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, next int, more bool) {
+func (d *Decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, next int, more bool) {
 	for more = true; more && n < room; n++ {
 		if elem.quick == quickInt64 {
-			n, i = d.Naturals(unsafe.Slice((*uint64)(list), room-1), n, i)
+			n, i = d.TryUints(unsafe.Slice((*uint64)(list), room-1), n, i)
 		}
 		i = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
-		if next := d.AfterComma(i); next != 0 {
+		if next := d.TryComma(i); next != 0 {
 			i = next
 		} else if d.At(i) == ']' {
 			d.Depth++
@@ -121,7 +121,7 @@ func (d *decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, 
 	return n, i, more
 }
 
-func (d *decoder) array(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) array(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
 		return d.mismatch(pl, p, i)
 	}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -15,12 +16,12 @@ type fillFunc func(pl *plan, m unsafe.Pointer, keys, values *scratch, n int) uns
 
 func (e *Engine) planMap(pl *plan) {
 	t := pl.typ
-	pl.decode, pl.quick = (*decoder).dictionary, quickNilable
+	pl.decode, pl.quick = (*Decoder).dictionary, quickNilable
 	pl.key = e.element(variant{typ: t.Key(), quoted: true, isKey: true})
 	pl.elem = e.element(pl.within(t.Elem()))
 	integer := pl.key.kind >= reflect.Int && pl.key.kind <= reflect.Uintptr
 	if !compat.V2 && !integer && pl.key.kind != reflect.String && pl.key.method == compat.NoMethod {
-		pl.decode = (*decoder).unfitMap
+		pl.decode = (*Decoder).unfitMap
 	}
 
 	pl.fill = fillTyped
@@ -47,14 +48,14 @@ func (e *Engine) planMap(pl *plan) {
 }
 
 // unfitMap refuses all but null for a map whose keys cannot come from JSON.
-func (d *decoder) unfitMap(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) unfitMap(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
 		*(*unsafe.Pointer)(p) = nil
 	}
 	return d.mismatch(pl, p, i)
 }
 
-func (d *decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '{' {
 		return d.unfitMap(pl, p, i)
 	}
@@ -63,7 +64,7 @@ func (d *decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // members adds the members of the object at i to the map m, which may be nil, and returns the map.
-func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, int) {
+func (d *Decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, int) {
 	key, elem := pl.key, pl.elem
 	keys, values, n := d.borrow(key), d.borrow(elem), 0
 	i, more := d.Open(i, '}')
@@ -73,13 +74,13 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			m, n = pl.fill(pl, m, keys, values, n), 0
 		}
 		if d.At(i) != '"' {
-			i = wire.Failed
+			i = d.Fail(failure.ExpectedKey, i)
 			break
 		}
 		k, v, fits := key.at(keys.list, n), elem.at(values.list, n), true
 		if key.quick == quickString {
 			*(*string)(k), i = d.text(i)
-			if next := d.AfterColon(i); next != 0 {
+			if next := d.TryColon(i); next != 0 {
 				i = next
 			} else {
 				i = d.Colon(i)
@@ -94,7 +95,7 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			key.value(k).SetZero()
 			elem.value(v).SetZero()
 		}
-		if next := d.AfterComma(i); next != 0 {
+		if next := d.TryComma(i); next != 0 {
 			i = next
 		} else {
 			i, more = d.Next(i, '}')
@@ -107,7 +108,7 @@ func (d *decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 }
 
 // member decodes a member whose key is no plain string, and reports whether the key fits.
-func (d *decoder) member(pl *plan, k, v unsafe.Pointer, i int) (next int, fits bool) {
+func (d *Decoder) member(pl *plan, k, v unsafe.Pointer, i int) (next int, fits bool) {
 	if compat.V2 {
 		faults := d.count
 		if i = d.Colon(pl.key.decode(d, pl.key, k, i)); d.count != faults {

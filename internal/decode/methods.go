@@ -16,22 +16,22 @@ import (
 
 // lend returns the value at i for a user's function. That ought not to keep it,
 // but one that does must not come to see pooled memory.
-func (d *decoder) lend(i int) (raw []byte, next int) {
-	if raw, i = d.Raw(i); d.Reader != nil {
+func (d *Decoder) lend(i int) (raw []byte, next int) {
+	if raw, i = d.Raw(i); d.ReusesInput {
 		raw = d.clone(raw, i)
 	}
 	return raw, i
 }
 
 // called deals with the result of a user's function for the value at an offset, which ends at i.
-func (d *decoder) called(at, i int, f finish, err error) int {
+func (d *Decoder) called(at, i int, f finish, err error) int {
 	if err != nil {
 		return d.fail(at, i, f, err)
 	}
 	return i
 }
 
-func (d *decoder) unmarshaler(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) unmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 	at := d.Offset(i)
 	raw, i := d.lend(i)
 	if i == wire.Failed {
@@ -40,7 +40,7 @@ func (d *decoder) unmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 	return d.called(at, i, fromMethod, mem.Join(pl.pointer, p).(json.Unmarshaler).UnmarshalJSON(raw))
 }
 
-func (d *decoder) converted(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) converted(pl *plan, p unsafe.Pointer, i int) int {
 	at := d.Offset(i)
 	raw, i := d.lend(i)
 	if i == wire.Failed {
@@ -49,7 +49,7 @@ func (d *decoder) converted(pl *plan, p unsafe.Pointer, i int) int {
 	return d.called(at, i, asItIs, pl.parse(raw, p))
 }
 
-func (d *decoder) streamer(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) streamer(pl *plan, p unsafe.Pointer, i int) int {
 	at := d.Offset(i)
 	raw, i := d.lend(i)
 	if i == wire.Failed {
@@ -61,7 +61,7 @@ func (d *decoder) streamer(pl *plan, p unsafe.Pointer, i int) int {
 
 var errNotString = errors.New("JSON value must be string type")
 
-func (d *decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 	if c := d.At(i); c != '"' {
 		if c == 'n' && !compat.V2 && (pl.kind == reflect.Map || pl.kind == reflect.Slice) {
 			pl.value(p).SetZero()
@@ -73,7 +73,7 @@ func (d *decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 	if i == wire.Failed {
 		return i
 	}
-	if quoted := d.Data[at+1 : d.Offset(i)-1]; d.Reader == nil && string(quoted) == string(text) {
+	if quoted := d.Data[at+1 : d.Offset(i)-1]; !d.ReusesInput && string(quoted) == string(text) {
 		text = quoted[:len(quoted):len(quoted)]
 	} else {
 		text = append([]byte{}, text...)
@@ -81,9 +81,9 @@ func (d *decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 	return d.called(at, i, fromText, mem.Join(pl.pointer, p).(encoding.TextUnmarshaler).UnmarshalText(text))
 }
 
-func (d *decoder) time(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) time(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == '"' {
-		end := d.Stop(i + 1)
+		end := d.NextSpecialByte(i + 1)
 		if t, ok := wire.ParseTime(d.Text(i+1, end)); ok && d.At(end) == '"' {
 			*(*time.Time)(p) = t
 			return end + 1
@@ -105,7 +105,7 @@ func (d *decoder) time(pl *plan, p unsafe.Pointer, i int) int {
 	return d.called(at, i, asItIs, err)
 }
 
-func (d *decoder) rawMessage(_ *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) rawMessage(_ *plan, p unsafe.Pointer, i int) int {
 	raw, i := d.Raw(i)
 	switch m := (*[]byte)(p); {
 	case d.ZeroCopy:
@@ -119,7 +119,7 @@ func (d *decoder) rawMessage(_ *plan, p unsafe.Pointer, i int) int {
 }
 
 // optional decodes a json.Optional, whose value comes first and state at pl.offset.
-func (d *decoder) optional(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) optional(pl *plan, p unsafe.Pointer, i int) int {
 	state := (*uint8)(unsafe.Add(p, pl.offset))
 	if d.At(i) == 'n' {
 		pl.elem.value(p).SetZero()

@@ -6,13 +6,14 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
 // object decodes a struct. It expects each key to be the one that followed the
 // key before it last time, and then compares it without scanning it.
-func (d *decoder) object(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	t := pl.table.Load()
 	if d.At(i) != '{' || t == nil || t.watched {
 		return d.otherObject(pl, p, i)
@@ -20,8 +21,8 @@ func (d *decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	return d.fields(t, p, i)
 }
 
-func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
-	if d.OpensOnto(i, '}') {
+func (d *Decoder) fields(t *table, p unsafe.Pointer, i int) int {
+	if d.TryOpen(i, '}') {
 		i++
 	} else if next, more := d.Open(i, '}'); more {
 		i = next
@@ -39,7 +40,7 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 			if d.At(i) == ' ' && d.At(i+1) > ' ' {
 				i++
 			} else {
-				i = d.Space(i)
+				i = d.SkipSpace(i)
 			}
 		}
 		hint = f.hint
@@ -52,7 +53,7 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 				goto next
 			}
 		case quickInt64:
-			if v, end := d.Natural(i); end != 0 && int64(v) >= 0 {
+			if v, end := d.TryUint(i); end != 0 && int64(v) >= 0 {
 				*(*uint64)(at), i = v, end
 				goto next
 			}
@@ -77,12 +78,12 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 	next:
 		if d.At(i) == ',' {
 			if i++; d.At(i) <= ' ' {
-				i = d.Hop(i)
+				i = d.SkipSpaceInWindow(i)
 			}
 			continue
 		}
 		if d.At(i) != '}' {
-			i = d.Hop(i)
+			i = d.SkipSpaceInWindow(i)
 		}
 		if d.At(i) == '}' {
 			d.Depth++
@@ -96,21 +97,22 @@ func (d *decoder) fields(t *table, p unsafe.Pointer, i int) int {
 }
 
 // endsKey compares the rest of a key that is longer than a field's words.
-func (d *decoder) endsKey(f *field, i int) bool {
-	return d.Stop(i+1) == i+f.keyLen-2 && uint16(d.Word(i+f.keyLen-2)) == '"'|':'<<8 &&
+func (d *Decoder) endsKey(f *field, i int) bool {
+	return d.NextSpecialByte(i+1) == i+f.keyLen-2 && uint16(d.Word(i+f.keyLen-2)) == '"'|':'<<8 &&
 		unsafe.String((*byte)(d.Addr(i+1)), len(f.name)) == f.name
 }
 
 // lookUp reads a key that was not the expected one, and returns its field and
 // the cursor of its value. It reads past members that have no field, and
 // returns nil if the object ends with those.
-func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int) {
+func (d *Decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int) {
 	for {
 		var more bool
-		if i = d.Space(i); d.At(i) != '"' {
+		if i = d.SkipSpace(i); d.At(i) != '"' {
+			d.Fail(failure.ExpectedKey, i)
 			break
 		}
-		at, end := d.Offset(i), d.Stop(i+1)
+		at, end := d.Offset(i), d.NextSpecialByte(i+1)
 		key := d.Text(i+1, end)
 		if d.At(end) == '"' {
 			i = end + 1
@@ -138,7 +140,7 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			d.see(f, key, at)
 		}
 
-		if next := d.AfterColon(i); next != 0 {
+		if next := d.TryColon(i); next != 0 {
 			i = next
 		} else {
 			i = d.Colon(i)
@@ -147,7 +149,7 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 			return f, i
 		}
 		if i = d.Skip(i); d.At(i) == ',' {
-			i = d.Hop(i + 1)
+			i = d.SkipSpaceInWindow(i + 1)
 		} else if i, more = d.Next(i, '}'); !more {
 			return nil, i
 		}
@@ -156,9 +158,9 @@ func (d *decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 }
 
 // see notes that a watched object has the field f, under a key at an offset.
-func (d *decoder) see(f *field, key []byte, at int) {
+func (d *Decoder) see(f *field, key []byte, at int) {
 	seen := &d.seen[len(d.seen)-len(f.table.fields)+f.index]
-	if *seen && d.RejectDuplicates {
+	if *seen && d.Options.RejectDuplicates {
 		d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, key) })
 	}
 	*seen = true
@@ -166,7 +168,7 @@ func (d *decoder) see(f *field, key []byte, at int) {
 
 // otherObject is what object leaves: values of other kinds, a type's first use,
 // and structs that are watched or refused.
-func (d *decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '{' {
 		return d.mismatch(pl, p, i)
 	}
@@ -201,7 +203,7 @@ func (e *MissingError) Unwrap() error { return ErrMissingField }
 var errUnexportedPointer = errors.New("cannot set embedded pointer to unexported struct type")
 
 // embedded decodes a field behind the embedded pointer at p, which points to a pl.key.
-func (d *decoder) embedded(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) embedded(pl *plan, p unsafe.Pointer, i int) int {
 	if *(*unsafe.Pointer)(p) == nil && pl.bare {
 		if compat.V2 {
 			return d.refuseUnread(pl.typ, i, errUnexportedPointer)

@@ -115,7 +115,7 @@ func (e *Engine) planConversion(pl *plan) bool {
 	t := pl.typ
 	if !pl.isKey {
 		if pl.parse = e.Config.Converter(t, pl.format).Parse; pl.parse != nil {
-			pl.decode = (*decoder).converted
+			pl.decode = (*Decoder).converted
 			return true
 		}
 	}
@@ -126,7 +126,7 @@ func (e *Engine) planConversion(pl *plan) bool {
 		}
 		unquoted := pl.variant
 		unquoted.quoted = false
-		pl.decode, pl.elem = (*decoder).quotedV1, e.compile(unquoted)
+		pl.decode, pl.elem = (*Decoder).quotedV1, e.compile(unquoted)
 		return true
 	}
 	if !pl.bare {
@@ -144,21 +144,21 @@ func (e *Engine) planConversion(pl *plan) bool {
 	}
 	switch {
 	case t == reflect.TypeFor[json.Number]() && !pl.isKey:
-		pl.decode, pl.method = (*decoder).number, compat.NoMethod
+		pl.decode, pl.method = (*Decoder).number, compat.NoMethod
 	case pl.method == compat.NoMethod:
 		return false
 	case t == reflect.TypeFor[time.Time]():
-		pl.decode, pl.isTime = (*decoder).time, true
+		pl.decode, pl.isTime = (*Decoder).time, true
 	case t == reflect.TypeFor[json.RawMessage]():
-		pl.decode = (*decoder).rawMessage
+		pl.decode = (*Decoder).rawMessage
 	case layout.IsOptional(t):
-		pl.decode, pl.elem, pl.offset = (*decoder).optional, e.compile(pl.within(t.Field(0).Type)), t.Field(1).Offset
+		pl.decode, pl.elem, pl.offset = (*Decoder).optional, e.compile(pl.within(t.Field(0).Type)), t.Field(1).Offset
 	case pl.method == compat.Text:
-		pl.decode = (*decoder).textUnmarshaler
+		pl.decode = (*Decoder).textUnmarshaler
 	case pl.method == compat.JSON:
-		pl.decode = (*decoder).unmarshaler
+		pl.decode = (*Decoder).unmarshaler
 	default:
-		pl.decode = (*decoder).streamer
+		pl.decode = (*Decoder).streamer
 	}
 	return true
 }
@@ -167,45 +167,45 @@ func (e *Engine) planKind(pl *plan) {
 	t := pl.typ
 	switch pl.kind {
 	case reflect.Bool:
-		pl.decode, pl.quick = (*decoder).bool, quickBool
+		pl.decode, pl.quick = (*Decoder).bool, quickBool
 	case reflect.String:
-		pl.decode, pl.quick = (*decoder).string, quickString
+		pl.decode, pl.quick = (*Decoder).string, quickString
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
-		if pl.decode, pl.limit = (*decoder).integer, 1<<(t.Bits()-1)-1; pl.size == 8 {
+		if pl.decode, pl.limit = (*Decoder).integer, 1<<(t.Bits()-1)-1; pl.size == 8 {
 			pl.quick = quickInt64
 		}
 	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
-		if pl.decode, pl.limit = (*decoder).integer, 1<<t.Bits()-1; pl.size == 8 {
+		if pl.decode, pl.limit = (*Decoder).integer, 1<<t.Bits()-1; pl.size == 8 {
 			pl.quick = quickInt64
 		}
 	case reflect.Float32, reflect.Float64:
-		pl.decode = (*decoder).float
+		pl.decode = (*Decoder).float
 	case reflect.Struct:
-		pl.decode = (*decoder).object
+		pl.decode = (*Decoder).object
 	case reflect.Pointer:
-		pl.decode, pl.quick, pl.elem = (*decoder).pointer, quickNilable, e.compile(pl.pointee())
+		pl.decode, pl.quick, pl.elem = (*Decoder).pointer, quickNilable, e.compile(pl.pointee())
 		if pl.elem.survey(); pl.bare && !compat.V2 {
-			pl.decode = (*decoder).unexportedPointer
+			pl.decode = (*Decoder).unexportedPointer
 		}
 	case reflect.Slice:
-		pl.decode, pl.elem = (*decoder).slice, e.element(pl.within(t.Elem()))
+		pl.decode, pl.elem = (*Decoder).slice, e.element(pl.within(t.Elem()))
 		pl.quick, pl.hint = quickSlice, slicesTaken.Add(1)
 	case reflect.Array:
-		pl.decode, pl.elem = (*decoder).array, e.compile(pl.within(t.Elem()))
+		pl.decode, pl.elem = (*Decoder).array, e.compile(pl.within(t.Elem()))
 	case reflect.Map:
 		e.planMap(pl)
 	case reflect.Interface:
 		e.planInterface(pl)
 	default:
-		pl.decode = (*decoder).mismatch
+		pl.decode = (*Decoder).mismatch
 	}
 	if !pl.quoted || pl.isKey && (pl.kind == reflect.String || pl.kind == reflect.Bool) {
 		return
 	}
 	if pl.kind == reflect.Pointer && !pl.isKey {
-		pl.decode = (*decoder).quotedPointer
+		pl.decode = (*Decoder).quotedPointer
 	} else if layout.Scalar(pl.kind) {
-		pl.decode, pl.quick = (*decoder).quoted, notQuick
+		pl.decode, pl.quick = (*Decoder).quoted, notQuick
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 // quoted decodes a scalar from inside a string: a numeric key, or with V2 a
 // field that has the "string" option.
-func (d *decoder) quoted(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) quoted(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '"' {
 		return d.mismatch(pl, p, i)
 	}
@@ -44,7 +44,7 @@ func (d *decoder) quoted(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // quotedPointer is pointer under the "string" option of V2, where "null" is nil too.
-func (d *decoder) quotedPointer(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) quotedPointer(pl *plan, p unsafe.Pointer, i int) int {
 	at, faults := d.Offset(i), d.count
 	i = d.pointer(pl, p, i)
 	if i != wire.Failed && d.count == faults && pl.elem.quoted && pl.elem.kind != reflect.Interface &&
@@ -55,7 +55,7 @@ func (d *decoder) quotedPointer(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // quotedV1 decodes a scalar or a pointer to one under the "string" option before V2.
-func (d *decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
 	pl, at := wrapper.elem, d.Offset(i)
 	if c := d.At(i); c == 'n' {
 		return pl.decode(d, pl, p, i)

@@ -13,7 +13,7 @@ import (
 // planRest plans the field of the struct owner that collects unknown members.
 // The plan takes the struct's address and the cursor of a key, and reads the whole member.
 func (e *Engine) planRest(owner reflect.Type, f *layout.Field[reflect.Type]) *plan {
-	pl := &plan{decode: (*decoder).collect, variant: variant{typ: owner}, index: f.Index}
+	pl := &plan{decode: (*Decoder).collect, variant: variant{typ: owner}, index: f.Index}
 	t := f.Type
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -24,7 +24,7 @@ func (e *Engine) planRest(owner reflect.Type, f *layout.Field[reflect.Type]) *pl
 	return pl
 }
 
-func (d *decoder) collect(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) collect(pl *plan, p unsafe.Pointer, i int) int {
 	start := d.Offset(i)
 	name, i := d.text(i)
 	quotedName := d.Data[start:d.Offset(i)]
@@ -56,7 +56,7 @@ func (d *decoder) collect(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // collectRaw adds a member to the object in a RawMessage.
-func (d *decoder) collectRaw(into reflect.Value, quotedName []byte, i int) int {
+func (d *Decoder) collectRaw(into reflect.Value, quotedName []byte, i int) int {
 	const blanks = " \t\r\n"
 	object := []byte{'{'}
 	if into.Len() > 0 {

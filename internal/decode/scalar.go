@@ -12,7 +12,7 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-func (d *decoder) bool(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) bool(pl *plan, p unsafe.Pointer, i int) int {
 	c := d.At(i)
 	if c != 't' && c != 'f' {
 		return d.mismatch(pl, p, i)
@@ -21,7 +21,7 @@ func (d *decoder) bool(pl *plan, p unsafe.Pointer, i int) int {
 	return d.Keyword(i)
 }
 
-func (d *decoder) string(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) string(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '"' {
 		return d.mismatch(pl, p, i)
 	}
@@ -30,9 +30,9 @@ func (d *decoder) string(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // text reads the string at i.
-func (d *decoder) text(i int) (string, int) {
+func (d *Decoder) text(i int) (string, int) {
 	i++
-	end := d.Stop(i)
+	end := d.NextSpecialByte(i)
 	n, to := end-i, d.free
 	second := (n - 1) &^ 31 // where the last 32 bytes start, or negative
 	if d.At(end) != '"' || uint(second) > 32 || second+32 >= d.room || d.ZeroCopy {
@@ -46,7 +46,7 @@ func (d *decoder) text(i int) (string, int) {
 }
 
 // otherText is the complete function behind text, for a string that starts at i and first stops at end.
-func (d *decoder) otherText(i, end int) (string, int) {
+func (d *Decoder) otherText(i, end int) (string, int) {
 	if d.At(end) != '"' {
 		text, next := d.Unescape(i)
 		return mem.String(d.clone(text, next)), next
@@ -59,13 +59,13 @@ func (d *decoder) otherText(i, end int) (string, int) {
 
 func (pl *plan) signed() bool { return pl.kind <= reflect.Int64 }
 
-func (d *decoder) integer(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) integer(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '-' {
-		if v, end := d.Natural(i); end != 0 && v <= pl.limit {
+		if v, end := d.TryUint(i); end != 0 && v <= pl.limit {
 			pl.storeInteger(p, v)
 			return end
 		}
-	} else if v, end := d.Natural(i + 1); end != 0 && pl.signed() && v <= pl.limit {
+	} else if v, end := d.TryUint(i + 1); end != 0 && pl.signed() && v <= pl.limit {
 		pl.storeInteger(p, -v)
 		return end
 	}
@@ -85,8 +85,8 @@ func (pl *plan) storeInteger(p unsafe.Pointer, v uint64) {
 	}
 }
 
-func (d *decoder) float(pl *plan, p unsafe.Pointer, i int) int {
-	if f, end := d.Float(i); end != 0 {
+func (d *Decoder) float(pl *plan, p unsafe.Pointer, i int) int {
+	if f, end := d.TryFloat(i); end != 0 {
 		if pl.size == 8 {
 			*(*float64)(p) = f
 			return end
@@ -102,7 +102,7 @@ func (d *decoder) float(pl *plan, p unsafe.Pointer, i int) int {
 func startsNumber(c byte) bool { return c == '-' || c-'0' <= 9 }
 
 // anyNumeral is the complete function behind integer and float.
-func (d *decoder) anyNumeral(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) anyNumeral(pl *plan, p unsafe.Pointer, i int) int {
 	if !startsNumber(d.At(i)) {
 		return d.mismatch(pl, p, i)
 	}
@@ -115,7 +115,7 @@ func (d *decoder) anyNumeral(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // storeNumeral parses text, from the value at an offset that ends at cursor i, with strconv.
-func (d *decoder) storeNumeral(pl *plan, p unsafe.Pointer, text []byte, at, i int) {
+func (d *Decoder) storeNumeral(pl *plan, p unsafe.Pointer, text []byte, at, i int) {
 	var v uint64
 	var err error
 	switch s, bits := mem.String(text), 8*int(pl.size); {
@@ -140,7 +140,7 @@ func (d *decoder) storeNumeral(pl *plan, p unsafe.Pointer, text []byte, at, i in
 }
 
 // number decodes a json.Number, which may also be given as a string.
-func (d *decoder) number(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) number(pl *plan, p unsafe.Pointer, i int) int {
 	at, c := d.Offset(i), d.At(i)
 	var text []byte
 	switch {
@@ -160,7 +160,7 @@ func (d *decoder) number(pl *plan, p unsafe.Pointer, i int) int {
 	return i
 }
 
-func (d *decoder) notNumber(pl *plan, quoted []byte, at, i int) int {
+func (d *Decoder) notNumber(pl *plan, quoted []byte, at, i int) int {
 	if !compat.V2 {
 		return d.fail(at, i, asItIs, fmt.Errorf("json: invalid number literal, trying to unmarshal %q into Number", quoted))
 	}
@@ -169,7 +169,7 @@ func (d *decoder) notNumber(pl *plan, quoted []byte, at, i int) int {
 	return d.fail(at, i, asItIs, err)
 }
 
-func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
 		*(*unsafe.Pointer)(p) = nil
 		return d.Keyword(i)
@@ -178,7 +178,7 @@ func (d *decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // unexportedPointer is pointer for an embedded field that null cannot reset before V2.
-func (d *decoder) unexportedPointer(pl *plan, p unsafe.Pointer, i int) int {
+func (d *Decoder) unexportedPointer(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
 		return d.Keyword(i)
 	}
@@ -186,7 +186,7 @@ func (d *decoder) unexportedPointer(pl *plan, p unsafe.Pointer, i int) int {
 }
 
 // follow returns the pointer at p, having pointed it to a new target if it was nil.
-func (d *decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
+func (d *Decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
 	if *(*unsafe.Pointer)(p) == nil {
 		*(*unsafe.Pointer)(p) = d.new(target, i)
 	}

@@ -87,7 +87,14 @@ type scratch struct {
 type scratches struct {
 	idle [scratchSlots]*scratch
 	held uintptr
-	flat [flatSize / 8]uint64 // serves all types without pointers, which never hold lists
+}
+
+// flatScratch serves all types without pointers, which never hold lists.
+func (d *Decoder) flatScratch() *[flatSize / 8]uint64 {
+	if d.flat == nil {
+		d.flat = new([flatSize / 8]uint64)
+	}
+	return d.flat
 }
 
 func (s *scratches) borrow(pl *plan) *scratch {
@@ -126,7 +133,7 @@ func (s *scratches) trimScratches() {
 }
 
 // moveFlat is moveOut for the flat scratch. It counts in bytes.
-func (d *decoder) moveFlat(n, room, i int) unsafe.Pointer {
+func (d *Decoder) moveFlat(n, room, i int) unsafe.Pointer {
 	if room <= maxPiece {
 		to := d.words((room+7)&^7, i)
 		for k := 0; 8*k < n; k++ {
@@ -134,7 +141,7 @@ func (d *decoder) moveFlat(n, room, i int) unsafe.Pointer {
 		}
 		return to
 	}
-	from := unsafe.Slice((*byte)(unsafe.Pointer(&d.flat)), n)
+	from := unsafe.Slice((*byte)(unsafe.Pointer(d.flat)), n)
 	own := make([]byte, room) // the allocator aligns all that is this large
 	copy(own, from)
 	clear(from)

@@ -30,7 +30,7 @@ type Stream struct {
 	rest   [9]byte
 	parked []byte // pooled
 
-	d       *decoder
+	d       *Decoder
 	pos     int   // in d.Data, after what has been consumed
 	dropped int64 // input before d.Data
 	open    []byte
@@ -44,7 +44,7 @@ const (
 )
 
 // begin returns the cursor of the unread input.
-func (s *Stream) begin() (*decoder, int) {
+func (s *Stream) begin() (*Decoder, int) {
 	if s.busy {
 		s.abandon()
 	}
@@ -57,7 +57,7 @@ func (s *Stream) begin() (*decoder, int) {
 	}
 	s.busy = true
 	d.UseNumber, d.RejectUnknown = d.UseNumber || s.UseNumber, d.RejectUnknown || s.RejectUnknown
-	if d.TooDeep = 0; d.MaxBytes != 0 {
+	if d.ClearFailure(); d.MaxBytes != 0 {
 		d.Limit = s.pos + min(d.MaxBytes, maxLimit) + limitSlack
 	}
 	return d, d.Seek(s.pos)
@@ -70,14 +70,15 @@ func (s *Stream) abandon() {
 	d := s.d
 	if !d.Reading {
 		rest := wire.Borrow(d.Data)
-		rest.Source, d.Reading = d.Source, true
+		source := d.input
+		source.d, rest.Source, d.Reading = nil, &source, true
 		rest.Data = append(pool.Get(len(d.Data)), d.Data...) // its own, since reading on may move it
 		if i := rest.Skip(rest.Seek(d.base)); i != wire.Failed {
 			s.consume(rest.Offset(i), s.after)
 		} else {
 			s.checkFirst = true // so that the error comes before the method does
 		}
-		d.Data, rest.Source = rest.Data, wire.Source{}
+		d.Data, rest.Source = rest.Data, nil
 		rest.Return()
 	}
 	s.busy, d.Reader = false, nil
@@ -96,7 +97,7 @@ func (s *Stream) detach() {
 
 // acquire gives s a decoder with the unread input. Between values a connection
 // may be silent for hours, so it waits for the next with only a small buffer.
-func (s *Stream) acquire() *decoder {
+func (s *Stream) acquire() *Decoder {
 	var fresh []byte
 	var err error
 	if s.dropped > 0 && len(bytes.TrimLeft(s.unread(), " \t\r\n")) == 0 {
@@ -106,11 +107,11 @@ func (s *Stream) acquire() *decoder {
 		n, err = s.Reader.Read(fresh[:waitingSize])
 		fresh = fresh[:n]
 	}
-	d := s.Engine.decoder()
+	d := s.Engine.beginReading(s.Reader)
 	if d.spare == nil {
 		d.spare = pool.Get(bufferSize)
 	}
-	d.Reader, d.ZeroCopy, d.checkFirst = s.Reader, false, s.checkFirst
+	d.CheckFirst = s.checkFirst
 	d.Note(len(fresh), err)
 	d.Reset(append(append(d.spare[:0], s.unread()...), fresh...))
 	if s.d = d; s.parked != nil {
@@ -133,7 +134,7 @@ func (s *Stream) end(perhapsLast bool) {
 		pool.Put(d.spare)
 		d.spare = nil
 	}
-	d.releaseStream()
+	d.endReading()
 }
 
 // Decode reads the next value into v.
@@ -146,10 +147,10 @@ func (s *Stream) Decode(v any) error {
 	s.limitFrom(i)
 	// V2 takes a key for a value.
 	allowed := expect.value() || compat.V2 && expect.key() && d.At(i) == '"'
-	end, err := 0, errSyntax
+	end, err := 0, ErrMalformed
 	if allowed && d.Left(i) > 0 {
 		s.after = expect.after()
-		if end, err = d.decode(v, i, s.depth(), false); s.d != d {
+		if end, err = d.Value(v, i, s.depth(), false); s.d != d {
 			return err // see abandon
 		}
 	}

@@ -121,7 +121,7 @@ func (e *Engine) reach(owner reflect.Type, index []int, pl *plan) (*plan, uintpt
 	for _, hop := range slices.Backward(hops) {
 		target := e.compile(variant{typ: hop.Target})
 		target.survey()
-		pl = &plan{decode: (*decoder).embedded, elem: pl, key: target, offset: offset, variant: variant{typ: owner, bare: !hop.Exported}}
+		pl = &plan{decode: (*Decoder).embedded, elem: pl, key: target, offset: offset, variant: variant{typ: owner, bare: !hop.Exported}}
 		offset = hop.Offset
 	}
 	return pl, offset

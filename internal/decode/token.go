@@ -2,12 +2,13 @@ package decode
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"strings"
 
 	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 )
 
 // An expectation is what may come next in a Stream. Each that waits for a
@@ -60,12 +61,12 @@ func (e expectation) after() expectation {
 // before V2 do they count as consumed at once.
 func (s *Stream) advance(i int, delimiter bool) (int, expectation) {
 	d, expect := s.d, s.expect
-	i = d.Space(i)
+	i = d.SkipSpace(i)
 	if c := d.At(i); delimiter && c != 0 && c == expect.delimiter() {
 		if expect++; !compat.V2 {
 			s.consume(d.Offset(i+1), expect)
 		}
-		i = d.Space(i + 1)
+		i = d.SkipSpace(i + 1)
 	}
 	return i, expect
 }
@@ -95,22 +96,22 @@ func (s *Stream) quickToken() (token json.Token) {
 	if d == nil || len(s.open) == 0 || s.busy || s.err != nil || d.MaxBytes != 0 {
 		return nil
 	}
-	i, expect := d.Hop(d.Seek(s.pos)), s.expect
+	i, expect := d.SkipSpaceInWindow(d.Seek(s.pos)), s.expect
 	if c := expect.delimiter(); c != 0 {
 		if d.At(i) != c {
 			return nil
 		}
-		i, expect = d.Hop(i+1), expect+1
+		i, expect = d.SkipSpaceInWindow(i+1), expect+1
 	}
 	if d.At(i) == '"' {
-		end := d.Stop(i + 1)
+		end := d.NextSpecialByte(i + 1)
 		if d.At(end) != '"' || d.At(end+1) == 0 {
 			return nil
 		}
-		token, i = boxString(d.Text(i+1, end)), end+1
+		token, i = BoxString(d.Text(i+1, end)), end+1
 	} else if expect.key() || !startsNumber(d.At(i)) || s.UseNumber || d.UseNumber || d.UseInt64 {
 		return nil
-	} else if f, end := d.Float(i); end != 0 {
+	} else if f, end := d.TryFloat(i); end != 0 {
 		token, i = f, end
 	} else {
 		return nil
@@ -124,8 +125,9 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 	switch {
 	case (c == '[' || c == '{') && expect.value():
 		if s.depth() == d.DepthLimit() {
-			d.TooDeep = d.Offset(i + 1)
-			return nil, s.failure(d.malformed(), tokenCall)
+			d.Fail(failure.TooDeep, i)
+			_, err := d.malformed(0, 0, false)
+			return nil, s.failure(err, tokenCall)
 		}
 		if s.open, expect = append(s.open, c), arrayStart; c == '{' {
 			expect = objectStart
@@ -141,32 +143,28 @@ func (s *Stream) token(i int, expect expectation) (json.Token, error) {
 		s.consume(d.Offset(i+1), expect)
 		return delim(c), nil
 	case d.Left(i) == 0 || c == ']' || c == '}' || c == ',' || c == ':' || !expect.value() && (!expect.key() || c != '"'):
-		return nil, s.failure(errSyntax, tokenCall)
+		return nil, s.failure(ErrMalformed, tokenCall)
 	case s.err != nil:
 		return nil, s.err
 	}
 
 	s.limitFrom(i)
-	d.count, d.base, d.Replaced = 0, 0, false
-	token, i := d.scalar(i)
-	end := d.ending(i, false)
+	token, end, err := d.Scalar(i)
 	if end == 0 {
-		err := s.failure(errSyntax, tokenCall)
+		err := s.failure(ErrMalformed, tokenCall)
 		if !compat.V2 {
 			s.err = err
 		}
 		return nil, err
 	}
 	s.consume(end, expect.after())
-	if d.Replaced && d.RejectInvalidUTF8 {
+	if errors.Is(err, ErrInvalidUTF8) {
 		return nil, fmt.Errorf("%w before offset %d", ErrInvalidUTF8, s.offset())
 	}
-	if d.count > 0 {
-		err := &json.UnmarshalTypeError{Value: "number " + string(d.Data[d.at:end]), Type: reflect.TypeFor[float64](), Offset: s.offset()}
-		d.faults = faults{}
-		return nil, err
+	if outOfRange, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		outOfRange.Offset = s.offset()
 	}
-	return token, nil
+	return token, err
 }
 
 // delim spares the allocation of boxing a variable.
@@ -180,26 +178,6 @@ func delim(c byte) json.Token {
 		return json.Delim('{')
 	}
 	return json.Delim('}')
-}
-
-// scalar reads a token that is no delimiter. It shares memory with no other.
-func (d *decoder) scalar(i int) (token any, next int) {
-	switch c := d.At(i); c {
-	case '"':
-		text, i := d.String(i)
-		return boxString(text), i
-	case 'n':
-		return nil, d.Keyword(i)
-	case 't', 'f':
-		return c == 't', d.Keyword(i)
-	}
-	if f, end := d.Float(i); end != 0 && !d.UseNumber && !d.UseInt64 {
-		return f, end
-	}
-	v := new(any)
-	i = d.anyNumber(v, i)
-	d.block = block{}
-	return *v, i
 }
 
 // More reports whether the open array or object has another element.
@@ -228,7 +206,7 @@ func (s *Stream) more(i int) bool {
 		return !closes
 	}
 	if s.err == nil {
-		s.err = s.failure(errSyntax, moreCall)
+		s.err = s.failure(ErrMalformed, moreCall)
 	}
 	return s.err != io.EOF //nolint:errorlint // only the bare error ends a stream
 }

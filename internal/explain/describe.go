@@ -12,6 +12,7 @@ import (
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -37,7 +38,7 @@ func Describe(err error, data []byte, at int) Finding {
 	path := wire.Path(data, at)
 	if missing, ok := errors.AsType[*decode.MissingError](err); ok {
 		path = append(path, missing.Name)
-	} else if errors.Is(err, wire.ErrTooLarge) {
+	} else if errors.Is(err, limit.ErrTooLarge) {
 		path = nil
 	}
 	return Finding{at, wire.Pointer(path), message(err)}
@@ -64,7 +65,7 @@ func message(err error) string {
 		return reword(corrupt, "expected a string in base64")
 	}
 	switch {
-	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, decode.ErrTooDeep):
+	case errors.Is(err, limit.ErrTooLarge), errors.Is(err, decode.ErrTooDeep):
 		return "the " + strings.TrimPrefix(text, "json: ")
 	case errors.Is(err, decode.ErrInvalidUTF8):
 		return "the string is not valid Unicode"

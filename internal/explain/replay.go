@@ -44,7 +44,7 @@ func replay(e *decode.Engine, err error, data []byte, v any) Finding {
 	// A Decoder takes the values one at a time, and words a cut one differently.
 	s := wire.Borrow(data)
 	defer s.Return()
-	for i := s.Space(0); ; i = s.Space(i) {
+	for i := s.SkipSpace(0); ; i = s.SkipSpace(i) {
 		start := s.Offset(i)
 		value, next := s.Raw(i)
 		if i = next; i == wire.Failed {

@@ -60,3 +60,8 @@ func IsZero(p unsafe.Pointer, n uintptr) bool {
 }
 
 var zeros [1024]byte
+
+// LowBytes returns the mask that keeps the first n bytes of a word from Load64, or all eight.
+func LowBytes(n int) uint64 { return lowBytes[min(n, 8)] }
+
+var lowBytes = [...]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}

@@ -44,7 +44,7 @@ func walk(data []byte, stop int, position *Tracker, visit func(Span, *Tracker) b
 		s.Return()
 	}()
 
-	for i := s.Space(s.Reset(data)); i != wire.Failed && s.Left(i) > 0; i = s.Space(i) {
+	for i := s.SkipSpace(s.Reset(data)); i != wire.Failed && s.Left(i) > 0; i = s.SkipSpace(i) {
 		start, c := s.Offset(i), s.At(i)
 		switch {
 		case start > stop:

@@ -55,7 +55,7 @@ func AppendWithin(dst, src []byte, e *Escaping, level int) ([]byte, bool) {
 // spaceless reports whether the window has no white space, not even in strings.
 func (s *Scanner) spaceless() bool {
 	for i := 0; i < s.n; i += vector.Block {
-		if mem.Load64(unsafe.Pointer(&s.tokens), i/8) != 1<<64-1 {
+		if mem.Load64(unsafe.Pointer(&s.window.tokens), i/8) != 1<<64-1 {
 			return false
 		}
 	}
@@ -82,8 +82,8 @@ func (s *Scanner) compact(dst []byte) []byte {
 		out, n := mem.End(dst), 0
 		for i := 0; i < s.n; i += vector.Block {
 			// Of the stops that are no white space, only quotes remain.
-			tokens := mem.Load64(unsafe.Pointer(&s.tokens), i/8)
-			strings := parity(mem.Load64(unsafe.Pointer(&s.stops), i/8)&tokens) ^ inString
+			tokens := mem.Load64(unsafe.Pointer(&s.window.tokens), i/8)
+			strings := parity(mem.Load64(unsafe.Pointer(&s.window.specials), i/8)&tokens) ^ inString
 			inString = uint64(int64(strings) >> 63)
 			keep := tokens | strings
 			if left := s.n - i; left < vector.Block {
@@ -107,18 +107,18 @@ func (s *Scanner) compact(dst []byte) []byte {
 func (s *Scanner) unmarkEscapes(escaped bool) bool {
 	i := 0
 	if escaped {
-		s.stops[0], i = s.stops[0]&^1, 1
+		s.window.specials[0], i = s.window.specials[0]&^1, 1
 	}
 	for ; i < s.n; i += 2 {
 		if s.At(i) != '\\' {
-			n := bytes.IndexByte(s.window[i:s.n], '\\')
+			n := bytes.IndexByte(s.window.text[i:s.n], '\\')
 			if n < 0 {
 				return false
 			}
 			i += n
 		}
-		s.stops[i/8] &^= 1 << (i % 8)
-		s.stops[(i+1)/8] &^= 1 << ((i + 1) % 8)
+		s.window.specials[i/8] &^= 1 << (i % 8)
+		s.window.specials[(i+1)/8] &^= 1 << ((i + 1) % 8)
 	}
 	return i > s.n
 }

@@ -44,7 +44,7 @@ func Find(data []byte, pointer string, depth int) (start, end int, ok bool) {
 	f.Data, f.Depth, f.outlines = data, depth, vector.CanOutline()
 	f.whole = pointer == ""
 	f.CheckUTF8 = !isASCII(pointer) // a key is matched as it would be decoded
-	i, found := f.Space(f.peek(0)), true
+	i, found := f.SkipSpace(f.peek(0)), true
 	for found && pointer != "" {
 		var step string
 		step, pointer = CutStep(pointer)
@@ -157,7 +157,7 @@ func (f *finder) mayLeap(i int) bool {
 
 // skipShort is Skip for a value that ends soon, and well within the window. It fails for others.
 func (f *finder) skipShort(i int) int {
-	if c := f.At(i); opens(c) && bytes.IndexByte(f.window[i:i+shortValue], c+2) < 0 {
+	if c := f.At(i); opens(c) && bytes.IndexByte(f.window.text[i:i+shortValue], c+2) < 0 {
 		return Failed
 	}
 	data := f.Data

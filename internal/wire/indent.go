@@ -9,7 +9,7 @@ import (
 
 // stringEnd returns the cursor after the valid string at i.
 func (s *Scanner) stringEnd(i int) int {
-	if i = s.Stop(i + 1); s.At(i) == '"' {
+	if i = s.NextSpecialByte(i + 1); s.At(i) == '"' {
 		return i + 1
 	}
 	return s.skipString(i)
@@ -41,7 +41,7 @@ func AppendIndent(dst, src []byte, prefix, indent string, level int) ([]byte, bo
 func (s *Scanner) indent(dst []byte, i int, m *vector.Margin, level int) []byte {
 	for {
 		if s.At(i) <= ' ' {
-			i = s.Space(s.Hop(i))
+			i = s.SkipSpace(s.SkipSpaceInWindow(i))
 		}
 		switch c := s.At(i); c {
 		case 0:
@@ -51,7 +51,7 @@ func (s *Scanner) indent(dst []byte, i int, m *vector.Margin, level int) []byte 
 		case ':':
 			dst, i = append(dst, ':', ' '), i+1
 		case '[', '{':
-			if i = s.Space(i + 1); s.At(i) == c+2 {
+			if i = s.SkipSpace(i + 1); s.At(i) == c+2 {
 				dst, i = append(dst, c, c+2), i+1
 			} else {
 				level++

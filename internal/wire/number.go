@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"math/bits"
+
+	"github.com/briskgo/brisk/internal/failure"
 )
 
 const (
@@ -22,11 +24,11 @@ var continuesNumber = [256]bool{
 // Number checks the number at i and returns its text, which is part of Data.
 func (s *Scanner) Number(i int) (text []byte, next int) {
 	if c := s.At(i); c != '-' && c-'0' > 9 {
-		return nil, Failed
+		return nil, s.Fail(failure.ExpectedValue, i)
 	}
 	start := s.Offset(i)
 	n, ok := numberPrefix(s.Data[start:])
-	for start+n == len(s.Data) && s.more() {
+	for start+n == len(s.Data) && s.Source != nil && s.ReadMore() {
 		// More digits change nothing in a long number, and skipping them keeps this linear.
 		if fresh := s.Data[start+n:]; n > len("-0") && ok && len(bytes.TrimLeft(fresh, "0123456789")) == 0 {
 			n += len(fresh)
@@ -35,7 +37,7 @@ func (s *Scanner) Number(i int) (text []byte, next int) {
 		}
 	}
 	if !ok {
-		return nil, Failed
+		return nil, s.Fail(failure.ExpectedValue, s.Seek(start))
 	}
 	return s.Data[start : start+n], s.Seek(start + n)
 }

@@ -33,12 +33,12 @@ func checkPrinted(t *testing.T, f float64, size int) {
 func checkParsed(t *testing.T, text string) {
 	s := Borrow([]byte(text + ","))
 	defer s.Return()
-	if v, end := s.Natural(0); end != 0 {
+	if v, end := s.TryUint(0); end != 0 {
 		if want, err := strconv.ParseUint(text[:end], 10, 64); err != nil || v != want || !json.Valid([]byte(text[:end])) {
-			t.Fatalf("Natural(%q) = %d, %d", text, v, end)
+			t.Fatalf("TryUint(%q) = %d, %d", text, v, end)
 		}
 	}
-	f, end := s.Float(0)
+	f, end := s.TryFloat(0)
 	if end == 0 {
 		return
 	}
@@ -138,8 +138,8 @@ func checkFloat32s(t *testing.T, from, count uint32) {
 		if got = AppendFloat(got[:0], float64(f), 32); string(got) != string(want) {
 			t.Fatalf("AppendFloat(%x) = %s, want %s", f, got, want)
 		}
-		copy(s.window[:], append(want, ','))
-		if wide, end := s.Float(0); end != 0 {
+		copy(s.window.text[:], append(want, ','))
+		if wide, end := s.TryFloat(0); end != 0 {
 			if back, ok := Narrow(wide); ok && back != f {
 				t.Fatalf("%s reads back as %x, want %x", want, back, f)
 			}

@@ -8,12 +8,12 @@ import (
 	"github.com/briskgo/brisk/internal/tables"
 )
 
-// Float is the quick attempt at a number as a float64. It declines by returning cursor 0.
-func (s *Scanner) Float(i int) (f float64, next int) {
+// TryFloat is the quick attempt at a number as a float64. It declines by returning cursor 0.
+func (s *Scanner) TryFloat(i int) (f float64, next int) {
 	negative := int(mem.Bit(s.At(i) == '-'))
 	i += negative
 	v, n := leadingDigits(s.Word(i))
-	if uint(n-1) > uint(s.At(i)&0xf)<<3 { // as in Naturals
+	if uint(n-1) > uint(s.At(i)&0xf)<<3 { // as in TryUints
 		return 0, 0
 	}
 	fraction := 0 // its cursor

@@ -6,9 +6,9 @@ import (
 	"github.com/briskgo/brisk/internal/tables"
 )
 
-// Natural is the quick attempt at a number that is all digits. It declines by
+// TryUint is the quick attempt at a number that is all digits. It declines by
 // returning cursor 0.
-func (s *Scanner) Natural(i int) (v uint64, next int) {
+func (s *Scanner) TryUint(i int) (v uint64, next int) {
 	first := s.Word(i)
 	v, n := leadingDigits(first)
 	for next = i; n == 8; {
@@ -25,13 +25,13 @@ func (s *Scanner) Natural(i int) (v uint64, next int) {
 	return v, next
 }
 
-// Naturals is Natural for a run of short numbers that each have a comma right
+// TryUints is TryUint for a run of short numbers that each have a comma right
 // after them. It stores them in list from the nth on, and returns the new n and
 // the cursor of the first value that it left.
-func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
+func (s *Scanner) TryUints(list []uint64, n, i int) (_, next int) {
 	for long := n + longRun; uint(n) < uint(len(list)); n++ {
 		if n == long {
-			return s.longNaturals(list, n, i)
+			return s.tryManyUints(list, n, i)
 		}
 		first := s.Word(i)
 		v, count := leadingDigits(first)
@@ -44,7 +44,7 @@ func (s *Scanner) Naturals(list []uint64, n, i int) (_, next int) {
 	return n, i
 }
 
-// longRun is how many numbers suggest that enough follow to pay for longNaturals'
+// longRun is how many numbers suggest that enough follow to pay for tryManyUints'
 // bitmap. They also put a whole word behind the cursor.
 const longRun = 4
 
@@ -55,9 +55,9 @@ var byCount = [...]struct{ mask, least uint64 }{
 	{0x0f0f0f0f0f << 24, 1e4}, {0x0f0f0f0f0f0f << 16, 1e5}, {0x0f0f0f0f0f0f0f << 8, 1e6}, {0x0f * ones, 1e7},
 }
 
-// longNaturals finds the ends of the numbers 64 bytes at a time, so that reading
+// tryManyUints finds the ends of the numbers 64 bytes at a time, so that reading
 // one does not wait for the one before.
-func (s *Scanner) longNaturals(list []uint64, n, i int) (_, next int) {
+func (s *Scanner) tryManyUints(list []uint64, n, i int) (_, next int) {
 	for base := i; base-i < len(byCount); base += 64 {
 		var ends uint64
 		for k := 56; k >= 0; k -= 8 { // the multiply gathers a word's high bits in its top byte
@@ -67,11 +67,11 @@ func (s *Scanner) longNaturals(list []uint64, n, i int) (_, next int) {
 			end := base + bits.TrailingZeros64(ends)
 			count := uint(end - i)
 			if uint(n) >= uint(len(list)) || count >= uint(len(byCount)) || s.At(end) != ',' {
-				return n, s.Space(i)
+				return n, s.SkipSpace(i)
 			}
 			v := joinPairs(s.Word(end-8) & byCount[count].mask * pair)
 			if v < byCount[count].least {
-				return n, s.Space(i)
+				return n, s.SkipSpace(i)
 			}
 			list[n], n, i = v, n+1, end+1
 		}

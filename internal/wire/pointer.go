@@ -24,7 +24,7 @@ func Path(data []byte, offset int) (path []string) {
 		key           string
 	}
 	var open []level
-	for i := s.Space(0); i != Failed && s.Offset(i) <= offset && s.Left(i) > 0; i = s.Space(i) {
+	for i := s.SkipSpace(0); i != Failed && s.Offset(i) <= offset && s.Left(i) > 0; i = s.SkipSpace(i) {
 		top, c := len(open)-1, s.At(i)
 		switch {
 		case c == '"' && top >= 0 && open[top].object && !open[top].keyed:

@@ -2,29 +2,31 @@ package wire
 
 import (
 	"bytes"
+	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
 // Valid reports whether src is one JSON value.
 func Valid(src []byte) bool {
 	if outlinePays(src) {
-		return validByOutline(src, compat.MaxDepth)
+		return validByOutline(src, failure.MaxDepth)
 	}
 	s := Borrow(src)
-	ok := s.AtEnd(s.Skip(s.Space(0)))
+	ok := s.AtEnd(s.Skip(s.SkipSpace(0)))
 	s.Return()
 	return ok
 }
 
 // Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
 func (s *Scanner) Valid() bool {
-	if outlinePays(s.Data) && validByOutline(s.Data, s.Depth) {
+	strict := s.RejectDuplicates || s.RejectInvalidUTF8
+	if !strict && outlinePays(s.Data) && validByOutline(s.Data, s.Depth) {
 		return true
 	}
-	return s.AtEnd(s.Skip(s.Space(s.Seek(0))))
+	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
 }
 
 // TooDeep reports whether the first thing wrong with src, within level arrays or objects, is its depth.
@@ -33,7 +35,7 @@ func TooDeep(src []byte, level int) bool {
 	defer s.Return()
 	s.Depth -= level
 	s.Skip(0)
-	return s.TooDeep != 0
+	return s.Failure.Kind == failure.TooDeep
 }
 
 func outlinePays(src []byte) bool { return len(src) >= minOutline && vector.CanOutline() }
@@ -44,6 +46,9 @@ func validByOutline(src []byte, depth int) bool {
 }
 
 // Skip checks the value at i and returns the cursor after it.
+//
+// It is a state machine, with a label for each state: a value comes next, a key
+// comes next, a value has ended, or an array or object has.
 func (s *Scanner) Skip(i int) int {
 	var closer byte      // of the innermost open array or object
 	var closers [64]byte // of those around it
@@ -52,18 +57,21 @@ func (s *Scanner) Skip(i int) int {
 value:
 	switch c := s.At(i); {
 	case c == '"':
-		if i = s.Stop(i + 1); s.At(i) == '"' {
+		i = s.NextSpecialByte(i + 1)
+		if s.At(i) == '"' {
 			i++
 		} else {
 			i = s.skipString(i)
 		}
 	case c <= '9':
 		if c <= ' ' {
-			if i = s.Space(s.Hop(i)); s.At(i) <= ' ' {
-				return Failed
+			i = s.SkipSpace(s.SkipSpaceInWindow(i))
+			if s.At(i) <= ' ' {
+				return s.Fail(failure.ExpectedValue, i)
 			}
 			goto value
 		}
+		// This is the quick attempt at Number, for one without an exponent.
 		digits := i
 		if c == '-' {
 			digits++
@@ -86,69 +94,105 @@ value:
 			break
 		}
 		closers[open&(len(closers)-1)] = closer
-		open, closer = open+1, c+2
-		if i++; s.At(i) <= ' ' {
-			i = s.Space(s.Hop(i))
+		open++
+		closer = c + 2 // in ASCII, as ] is to [ so } is to {
+		i++
+		if s.At(i) <= ' ' {
+			i = s.SkipSpace(s.SkipSpaceInWindow(i))
 		}
 		if s.At(i) == closer {
 			goto closed
 		}
-		if c == '{' {
-			goto key
+		if c == '[' {
+			goto value
 		}
-		goto value
+		if s.RejectDuplicates {
+			s.keys.outers = append(s.keys.outers, s.OpenKeys())
+		}
+		goto key
 	case uint32(s.Word(i)) == Null || uint32(s.Word(i)) == True:
-		i += 4
+		i += len("null")
 	case s.Word(i)<<24 == False<<24:
-		i += 5
+		i += len("false")
 	default:
 		i = s.Keyword(i)
 	}
 
-after:
+afterValue:
 	if closer == 0 {
 		return i
 	}
 	if s.At(i) != ',' {
 		if s.At(i) <= ' ' {
-			i = s.Space(s.Hop(i))
+			i = s.SkipSpace(s.SkipSpaceInWindow(i))
 		}
 		if s.At(i) == closer {
+			if s.RejectDuplicates && closer == '}' {
+				s.closeSkippedKeys()
+			}
 			goto closed
 		}
 		if s.At(i) != ',' {
-			return Failed
+			return s.failBefore(closer, i)
 		}
 	}
-	if i++; closer == ']' {
+	i++
+	if closer == ']' {
 		goto value
 	}
 
 key:
 	if s.At(i) != '"' {
-		if i = s.Space(s.Hop(i)); s.At(i) != '"' {
-			return Failed
+		i = s.SkipSpace(s.SkipSpaceInWindow(i))
+		if s.At(i) != '"' {
+			return s.Fail(failure.ExpectedKey, i)
 		}
 	}
-	if i = s.Stop(i + 1); uint16(s.Word(i)) != '"'|':'<<8 {
+	if s.RejectDuplicates {
+		i = s.skipNewKey(i)
+		goto value
+	}
+	i = s.NextSpecialByte(i + 1)
+	if uint16(s.Word(i)) != '"'|':'<<8 {
 		i = s.Colon(s.skipString(i))
-	} else if i += 2; s.At(i) == ' ' {
+		goto value
+	}
+	i += len(`":`)
+	if s.At(i) == ' ' {
 		i++
 	}
 	goto value
 
 closed:
-	i, open = i+1, open-1
+	i++
+	open--
 	closer = closers[open&(len(closers)-1)]
-	goto after
+	goto afterValue
+}
+
+// skipNewKey reads a key that its object must not have had, and the colon after it.
+func (s *Scanner) skipNewKey(i int) int {
+	offset := s.Offset(i)
+	text, i := s.String(i)
+	i = s.NewKey(text, offset, i)
+	if s.At(i) == ':' {
+		return i + 1
+	}
+	return s.Colon(i)
+}
+
+func (s *Scanner) closeSkippedKeys() {
+	last := len(s.keys.outers) - 1
+	s.CloseKeys(s.keys.outers[last])
+	s.keys.outers = s.keys.outers[:last]
 }
 
 // skipDeeper skips an array or object within as many as one call of Skip may have open.
 func (s *Scanner) skipDeeper(i, open int) int {
 	if open >= s.Depth {
-		s.TooDeep = s.Offset(i + 1)
-		return Failed
+		return s.Fail(failure.TooDeep, i)
 	}
+	s.SkippedDeep = true
 	s.Depth -= open
 	i = s.Skip(i)
 	s.Depth += open
@@ -157,31 +201,43 @@ func (s *Scanner) skipDeeper(i, open int) int {
 
 // skipString checks the rest of a string and returns the cursor after its quote.
 func (s *Scanner) skipString(i int) int {
-	for {
-		i = s.Stop(i)
+	for i != Failed {
+		i = s.NextSpecialByte(i)
 		switch c := s.At(i); {
 		case c == '"':
 			return i + 1
 		case c == '\\' && escapes[s.At(i+1)] != 0:
 			i += 2
-		case c == '\\' && s.unit(i) >= 0:
-			for i += 6; s.unit(i) >= 0; {
-				i += 6
-			}
-		case c >= utf8.RuneSelf && !s.cut(i):
+		case c == '\\' && s.codeUnit(i) >= 0:
+			i = s.skipCodeUnits(i)
+		case c >= utf8.RuneSelf && !s.RejectInvalidUTF8 && !s.isCut(i):
 			i++
 		default:
-			if i = s.mend(i); i == Failed {
-				return Failed
-			}
+			i = s.refill(i)
 		}
 	}
+	return Failed
+}
+
+// skipCodeUnits skips a run of \uXXXX escapes.
+func (s *Scanner) skipCodeUnits(i int) int {
+	for unit := s.codeUnit(i); unit >= 0; unit = s.codeUnit(i) {
+		if s.RejectInvalidUTF8 && utf16.IsSurrogate(unit) {
+			if utf16.DecodeRune(unit, s.codeUnit(i+unitLength)) == utf8.RuneError {
+				return s.refill(i)
+			}
+			i += unitLength
+		}
+		i += unitLength
+	}
+	return i
 }
 
 // Raw checks the value at i and returns its text, which is part of Data.
 func (s *Scanner) Raw(i int) (text []byte, next int) {
 	start := s.Offset(i)
-	if i = s.Skip(i); i == Failed {
+	i = s.Skip(i)
+	if i == Failed {
 		return nil, Failed
 	}
 	end := s.Offset(i)

@@ -1,21 +1,30 @@
 package wire
 
 import (
+	"bytes"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
+// unitLength is that of the escape for one UTF-16 code unit.
+const unitLength = len(`\u0000`)
+
+// escapes maps the letter after a backslash to its meaning.
+var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
 // String reads the string whose quote is at i. The text is good until the next
 // call that returns a cursor, and 32 bytes can be read from anywhere in it.
 // With CheckUTF8, each invalid byte becomes U+FFFD.
 func (s *Scanner) String(i int) (text []byte, next int) {
-	if end := s.Stop(i + 1); s.At(end) == '"' {
+	end := s.NextSpecialByte(i + 1)
+	if s.At(end) == '"' {
 		return s.Text(i+1, end), end + 1
 	}
 	return s.Unescape(i + 1)
@@ -29,11 +38,19 @@ func (s *Scanner) Unescape(i int) (text []byte, next int) {
 		text = pool.Grow(text, 3*(s.n-i)+vector.Block)
 		var n int
 		n, i = s.unescapeWindow(mem.End(text), i)
-		if text = text[:len(text)+n]; s.At(i) == '"' {
+		text = text[:len(text)+n]
+		if s.At(i) == '"' {
 			s.scratch = text
 			return text, i + 1
 		}
-		i = s.mend(i)
+		s.scratch = nil // so that Park leaves text alone
+		if s.Source != nil && cap(text) > 4*len(text) {
+			// The wait for more may be long, so hold only what is needed.
+			roomy := text
+			text = append(pool.Get(len(text)), text...)
+			pool.Put(roomy)
+		}
+		i = s.refill(i)
 	}
 	s.scratch = text
 	return nil, Failed
@@ -43,37 +60,41 @@ func (s *Scanner) Unescape(i int) (text []byte, next int) {
 // wrong or cut off by the window. It returns the length written and that cursor.
 func (s *Scanner) unescapeWindow(out unsafe.Pointer, i int) (n, stop int) {
 	for {
-		stop = s.Stop(i)
+		stop = s.NextSpecialByte(i)
 		for done := 0; done < stop-i; done += 32 {
 			mem.Copy32(unsafe.Add(out, n+done), s.Addr(i+done))
 		}
-		n, i = n+stop-i, stop
+		n += stop - i
+		i = stop
+
 		if c := s.At(i); c != '\\' {
-			if c < utf8.RuneSelf || s.cut(i) {
+			if c < utf8.RuneSelf || s.RejectInvalidUTF8 || s.isCut(i) {
 				return n, i
 			}
-			n, i, s.Replaced = n+putRune(out, n, utf8.RuneError), i+1, true
+			n += putRune(out, n, utf8.RuneError)
+			i++
 			continue
 		}
 		if c := escapes[s.At(i+1)]; c != 0 {
 			*(*byte)(unsafe.Add(out, n)) = c
-			n, i = n+1, i+2
+			n++
+			i += 2
 			continue
 		}
-		for r := s.unit(i); r >= 0; r = s.unit(i) {
-			if utf16.IsSurrogate(r) {
-				if s.cut(i + 6) {
-					return n, i
-				}
-				if r = utf16.DecodeRune(r, s.unit(i+6)); r != utf8.RuneError {
-					i += 6
-				} else {
-					s.Replaced = true
-				}
-				n, i = n+utf8.EncodeRune((*[utf8.UTFMax]byte)(unsafe.Add(out, n))[:], r), i+6
+		for r := s.codeUnit(i); r >= 0; r = s.codeUnit(i) {
+			if !utf16.IsSurrogate(r) {
+				n += putRune(out, n, r)
+				i += unitLength
 				continue
 			}
-			n, i = n+putRune(out, n, r), i+6
+			r = utf16.DecodeRune(r, s.codeUnit(i+unitLength))
+			if r != utf8.RuneError {
+				i += unitLength
+			} else if s.RejectInvalidUTF8 || s.isCut(i+unitLength) {
+				return n, i
+			}
+			n += utf8.EncodeRune((*[utf8.UTFMax]byte)(unsafe.Add(out, n))[:], r)
+			i += unitLength
 		}
 		if i == stop {
 			return n, i
@@ -93,42 +114,46 @@ func putRune(out unsafe.Pointer, n int, r rune) int {
 	return size
 }
 
-// unit returns the UTF-16 code unit of a \uXXXX at i, or a negative number.
-func (s *Scanner) unit(i int) rune {
-	e := (*[6]byte)(s.Addr(i))
+// codeUnit returns the UTF-16 code unit of a \uXXXX at i, or a negative number.
+func (s *Scanner) codeUnit(i int) rune {
+	e := (*[unitLength]byte)(s.Addr(i))
 	if string(e[:2]) != `\u` {
 		return -1
 	}
 	return rune(tables.Hex[e[2]])<<12 | rune(tables.Hex[e[3]])<<8 | rune(tables.Hex[e[4]])<<4 | rune(tables.Hex[e[5]])
 }
 
-// cut reports whether the window ends at i, or within an escape or a character
+// isCut reports whether the window ends at i, or within an escape or a character
 // that starts there and is right so far.
-func (s *Scanner) cut(i int) bool {
-	rest := s.window[i:s.n]
+func (s *Scanner) isCut(i int) bool {
+	rest := s.Text(i, s.n)
 	if len(rest) > 0 && rest[0] >= utf8.RuneSelf {
 		return !utf8.FullRune(rest)
 	}
 	for k, c := range rest {
-		if k == 0 && c != '\\' || k == 1 && c != 'u' || k > 1 && tables.Hex[c] < 0 || k == 5 {
+		if k == 0 && c != '\\' || k == 1 && c != 'u' || k > 1 && tables.Hex[c] < 0 || k == unitLength-1 {
 			return false
 		}
 	}
 	return true
 }
 
-// mend slides the window if it is to blame for the stop at i, and else fails.
-func (s *Scanner) mend(i int) int {
-	if s.cut(i) || s.unit(i) >= 0 { // the second is half of a surrogate pair
-		if i, ok := s.slide(i); ok {
+// refill is for a string that could not be read past i. It slides the window on
+// if that is to blame, and else fails.
+func (s *Scanner) refill(i int) int {
+	surrogate := s.codeUnit(i) >= 0 // no other whole escape stops a string
+	kind := failure.ExpectedStringText
+	switch {
+	case surrogate && s.isCut(i+unitLength), s.isCut(i):
+		var moved bool
+		if i, moved = s.slide(i); moved {
 			return i
 		}
+	case surrogate, s.At(i) >= utf8.RuneSelf:
+		kind = failure.InvalidUTF8
 	}
-	return Failed
+	return s.Fail(kind, i)
 }
-
-// escapes maps the letter after a backslash to its meaning.
-var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // Unquote returns the text of src, and reports whether src is just one JSON string.
 func Unquote(src []byte) (string, bool) {
@@ -139,4 +164,15 @@ func Unquote(src []byte) (string, bool) {
 	defer s.Return()
 	text, end := s.String(0)
 	return string(text), end != Failed && s.Left(end) == 0
+}
+
+// StringStart returns the offset of the quote that opens the string in which an
+// offset of data lies. Any other quote before it in that string follows a backslash.
+func StringStart(data []byte, offset int) int {
+	for {
+		offset = bytes.LastIndexByte(data[:offset], '"')
+		if offset <= 0 || data[offset-1] != '\\' {
+			return max(offset, 0)
+		}
+	}
 }
