@@ -1,6 +1,8 @@
 package buf
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -9,10 +11,12 @@ import (
 )
 
 const (
-	defaultBatchSize  = 64 << 10
+	// defaultBatchSize fits in a UDP datagram, in case a wrapper hides a socket.
+	defaultBatchSize  = 60 << 10
 	defaultBatchDelay = 10 * time.Millisecond
-	// retryDelay spaces the timer's attempts on a failing destination.
-	retryDelay = 100 * time.Millisecond
+
+	// unbatched is a size that no two records fit in.
+	unbatched = 1
 )
 
 // A BatchWriter gathers records, such as log lines, and passes many to its
@@ -23,29 +27,34 @@ const (
 // delay, and on Flush and Close. A crash or [os.Exit] loses what is waiting: the
 // last 10 ms by default, and never more than two batches.
 //
-// A slow destination makes Write block. A failing one loses nothing that Write
-// has accepted: the bytes are kept and tried again, from where they stopped.
+// A slow destination makes Write block. If a write to it fails, the next call of
+// Write, Flush or Close returns the error. That batch is not repeated, since it
+// may have arrived in spite of the error; later ones are sent as usual.
 type BatchWriter struct {
-	size  int
 	delay time.Duration
 
 	// mu is never held during output, so records go on gathering while a batch
 	// is sent.
 	mu      sync.Mutex
 	filling []byte
+	room    int // what Write may add to filling with no other check
+	size    int
 	timer   *time.Timer
+	failure error // the first that no caller has been told of
 	closed  bool
 
 	sendMu sync.Mutex // taken before mu
 	dst    io.Writer
-	unsent []byte // older than filling; left over only when dst has failed
 }
 
 // A BatchOption adjusts a [BatchWriter].
 type BatchOption func(*BatchWriter)
 
-// BatchSize sets the most bytes in a batch; the default is 64 KiB. A longer
-// record is sent by itself.
+// BatchSize sets the most bytes in a batch. A longer record is sent by itself.
+//
+// The default, which zero also means, is 60 KiB. For a pipe it is the most that
+// the system keeps apart from other processes' writes, and a datagram socket gets
+// each record by itself.
 func BatchSize(n int) BatchOption {
 	return func(w *BatchWriter) { w.size = n }
 }
@@ -58,54 +67,47 @@ func BatchDelay(d time.Duration) BatchOption {
 // NewBatchWriter returns a BatchWriter that writes to dst, one call at a time.
 // Close it before the program ends.
 func NewBatchWriter(dst io.Writer, opts ...BatchOption) *BatchWriter {
-	w := &BatchWriter{dst: dst, size: defaultBatchSize, delay: defaultBatchDelay}
+	w := &BatchWriter{dst: dst, delay: defaultBatchDelay}
 	for _, opt := range opts {
 		opt(w)
+	}
+	if w.size == 0 {
+		w.size = batchSizeFor(dst)
 	}
 	return w
 }
 
-// Write adds the record p, which it does not retain.
-//
-// It fails only if the destination does while p cannot wait: there is no room
-// left for it, or w is closed. The count is then 0 if p was refused, or len(p)
-// if it was partly sent, in which case the rest precedes any later record.
+// Write adds the record p, which it does not retain. The count is always len(p):
+// an error is the destination's, and may be about earlier records.
 func (w *BatchWriter) Write(p []byte) (int, error) {
-	if len(p) == 0 || w.add(p) {
+	w.mu.Lock()
+	if len(p) < w.room {
+		w.room -= len(p)
+		w.filling = append(w.filling, p...)
+		w.mu.Unlock()
 		return len(p), nil
 	}
-	w.sendMu.Lock()
-	defer w.sendMu.Unlock()
-	if w.add(p) { // another goroutine has made room
-		return len(p), nil
+	w.mu.Unlock()
+	if len(p) > 0 && !w.add(p) {
+		w.addAfterFlush(p)
 	}
-	err := w.flush()
-	if w.add(p) {
-		return len(p), nil
-	}
-	if err != nil {
-		return 0, err
-	}
-	n, err := writeFully(w.dst, p)
-	if 0 < n && n < len(p) {
-		w.keep(append(pool.Get(len(p)-n), p[n:]...))
-		n = len(p)
-	}
-	return n, err
+	return len(p), w.takeFailure()
 }
 
-// Flush sends every record accepted so far. After an error they are still kept.
+// Flush sends every record that is waiting.
 func (w *BatchWriter) Flush() error {
 	w.sendMu.Lock()
 	defer w.sendMu.Unlock()
-	return w.flush()
+	w.flush()
+	return w.takeFailure()
 }
 
 // Close flushes w and stops its timer; it does not close the destination. Later
-// writes go straight through. If Close fails, it can be called again.
+// writes go straight through.
 func (w *BatchWriter) Close() error {
 	w.mu.Lock()
 	w.closed = true
+	w.room = 0
 	if w.timer != nil {
 		w.timer.Stop()
 	}
@@ -113,78 +115,97 @@ func (w *BatchWriter) Close() error {
 	return w.Flush()
 }
 
-// add puts p in the current batch, if it may.
+// add puts p in the current batch, or starts one. It reports whether p fitted.
 func (w *BatchWriter) add(p []byte) bool {
 	w.mu.Lock()
-	fits := !w.closed && len(p) <= w.size-len(w.filling)
-	if fits {
-		if w.filling == nil {
-			w.filling = pool.Get(min(w.size, defaultBatchSize))
-			w.flushAfter(w.delay)
-		}
-		w.filling = append(pool.Grow(w.filling, len(p)), p...)
+	defer w.mu.Unlock()
+	if w.closed || len(p) > w.size-len(w.filling) {
+		return false
 	}
-	w.mu.Unlock()
-	return fits
+	if w.filling == nil {
+		w.filling = pool.Get(min(w.size, defaultBatchSize))
+		w.startTimer()
+	}
+	w.filling = append(pool.Grow(w.filling, len(p)), p...)
+	w.room = min(w.size, cap(w.filling)) - len(w.filling)
+	return true
 }
 
-// flushAfter sets the timer. The caller holds mu.
-func (w *BatchWriter) flushAfter(d time.Duration) {
-	if w.timer != nil {
-		w.timer.Reset(d)
+// addAfterFlush makes room for p, or sends it by itself.
+func (w *BatchWriter) addAfterFlush(p []byte) {
+	w.sendMu.Lock()
+	defer w.sendMu.Unlock()
+	if w.add(p) { // another goroutine has made room
 		return
 	}
-	// A failure here keeps the records, and is met again by the next caller.
-	w.timer = time.AfterFunc(d, func() { _ = w.Flush() })
+	w.flush()
+	if !w.add(p) {
+		w.send(p)
+	}
 }
 
-// flush sends what was left over, then the current batch. The caller holds
-// sendMu, as for the methods below.
-func (w *BatchWriter) flush() error {
-	leftover := w.unsent
-	w.unsent = nil
-	if err := w.send(leftover); err != nil {
-		return err
+// startTimer has the new batch sent after the delay. The caller holds mu.
+func (w *BatchWriter) startTimer() {
+	if w.timer == nil {
+		w.timer = time.AfterFunc(w.delay, w.timedFlush)
+	} else {
+		w.timer.Reset(w.delay)
 	}
+}
+
+// timedFlush runs on the timer's goroutine, where a panic would end the program.
+func (w *BatchWriter) timedFlush() {
+	w.sendMu.Lock()
+	defer w.sendMu.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.recordFailure(fmt.Errorf("buf: the destination panicked: %v", cause))
+		}
+	}()
+	w.flush()
+}
+
+// flush sends the current batch. The caller holds sendMu.
+func (w *BatchWriter) flush() {
 	w.mu.Lock()
 	batch := w.filling
 	w.filling = nil
+	w.room = 0
 	w.mu.Unlock()
-	return w.send(batch)
-}
-
-// send writes and releases batch, or keeps the part that was not written.
-func (w *BatchWriter) send(batch []byte) error {
-	n, err := writeFully(w.dst, batch)
-	if err != nil {
-		w.keep(batch[:copy(batch, batch[n:])])
-		return err
-	}
+	w.send(batch)
 	pool.Put(batch)
-	return nil
 }
 
-// keep holds rest for another attempt.
-func (w *BatchWriter) keep(rest []byte) {
-	w.unsent = rest
+// send writes p, and goes on after a short write only if that had no error. The
+// caller holds sendMu.
+func (w *BatchWriter) send(p []byte) {
+	for len(p) > 0 {
+		n, err := w.dst.Write(p)
+		if err != nil || n <= 0 {
+			w.recordFailure(cmp.Or(err, io.ErrShortWrite))
+			return
+		}
+		p = p[min(n, len(p)):]
+	}
+}
+
+func (w *BatchWriter) recordFailure(err error) {
+	oversized := isOversizedDatagram(err)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.closed {
-		w.flushAfter(retryDelay)
+	if w.failure == nil {
+		w.failure = err
+	}
+	w.room = 0 // so that the next Write looks
+	if oversized {
+		w.size = unbatched
 	}
 }
 
-// writeFully writes p for as long as dst makes progress.
-func writeFully(dst io.Writer, p []byte) (written int, err error) {
-	for written < len(p) {
-		var n int
-		if n, err = dst.Write(p[written:]); n <= 0 {
-			if err == nil {
-				err = io.ErrShortWrite
-			}
-			break
-		}
-		written += n
-	}
-	return written, err
+func (w *BatchWriter) takeFailure() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err := w.failure
+	w.failure = nil
+	return err
 }

@@ -1,6 +1,7 @@
 package buf_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -106,65 +107,81 @@ func TestWhenBatchesAreSent(t *testing.T) {
 	})
 }
 
-func TestRecoveryNeedsNoCall(t *testing.T) {
+func TestFailureIsReportedOnceAndNeverRepeated(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := &disk{space: 2}
-		w := buf.NewBatchWriter(d, buf.BatchSize(4))
-		write(t, w, "aaaa", "bbbb")
-		if n, err := w.Write([]byte("c")); n != 0 || !errors.Is(err, errDiskFull) {
-			t.Errorf("with no room, Write = %d, %v", n, err)
-		}
-		if err := w.Flush(); !errors.Is(err, errDiskFull) {
-			t.Errorf("Flush = %v", err)
-		}
+		console, full := &disk{space: 1000}, &disk{space: 2}
+		w := buf.NewBatchWriter(io.MultiWriter(console, full))
+		write(t, w, "first\n")
 		time.Sleep(time.Minute)
-		d.setSpace(1000)
-		time.Sleep(time.Second)
-		d.expect(t, "aa", "aa", "bbbb")
+		full.setSpace(1000)
+		if n, err := w.Write([]byte("second\n")); n != 7 || !errors.Is(err, errDiskFull) {
+			t.Errorf("the next Write = %d, %v", n, err)
+		}
+		write(t, w, "third\n")
+		check(t, w.Close())
+		console.expect(t, "first\n", "second\nthird\n")
+		full.expect(t, "fi", "second\nthird\n")
 	})
 }
 
-func TestAcceptedRecordsSurviveFailures(t *testing.T) {
+func TestHealthyDestinationGetsEachRecordOnce(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		d := new(disk)
-		w := buf.NewBatchWriter(d, buf.BatchSize(random.IntN(100)), buf.BatchDelay(time.Microsecond))
+		console, flaky := &disk{space: 1 << 20}, new(disk)
+		w := buf.NewBatchWriter(io.MultiWriter(console, flaky), buf.BatchSize(random.IntN(100)), buf.BatchDelay(time.Microsecond))
 		var want strings.Builder
+		var reported error
 		for i := range 200 {
 			switch n := random.IntN(300); {
 			case n == 0:
-				_ = w.Close()
+				reported = cmp.Or(reported, w.Close())
 			case n < 60:
-				d.setSpace(random.IntN(200))
+				flaky.setSpace(random.IntN(200))
 			}
 			record := fmt.Sprintf("%0*d\n", random.IntN(40), i)
-			if n, err := io.WriteString(w, record); n == len(record) {
-				want.WriteString(record)
-			} else if n != 0 || !errors.Is(err, errDiskFull) {
-				t.Fatalf("seed %d: Write = %d, %v", seed, n, err)
-			}
+			want.WriteString(record)
+			_, err := io.WriteString(w, record)
+			reported = cmp.Or(reported, err)
 		}
-		d.setSpace(1 << 20)
-		check(t, w.Close())
-		if got := strings.Join(d.writes, ""); got != want.String() {
+		reported = cmp.Or(w.Close(), reported)
+		if got := strings.Join(console.writes, ""); got != want.String() {
 			t.Fatalf("seed %d: wrote\n%swant\n%s", seed, got, &want)
+		}
+		if lost := strings.Join(flaky.writes, "") != want.String(); lost != errors.Is(reported, errDiskFull) {
+			t.Fatalf("seed %d: lost records: %v; reported %v", seed, lost, reported)
 		}
 	}
 }
 
-func TestShortWritesAreFinished(t *testing.T) {
-	for _, shortErr := range []error{nil, io.ErrShortWrite} {
-		var got []byte
+func TestDestinationPanicsOnTheTimer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &disk{space: 1000}
 		w := buf.NewBatchWriter(writerFunc(func(p []byte) (int, error) {
-			if got = append(got, p[0]); len(p) > 1 {
-				return 1, shortErr
+			if string(p) == "bad" {
+				panic("broken")
 			}
-			return 1, nil
+			return d.Write(p)
 		}))
-		write(t, w, "one\n", "two\n")
-		if err := w.Close(); err != nil || string(got) != "one\ntwo\n" {
-			t.Errorf("wrote %q, %v", got, err)
+		write(t, w, "bad")
+		time.Sleep(time.Second)
+		if err := w.Flush(); err == nil || !strings.Contains(err.Error(), "broken") {
+			t.Errorf("Flush = %v", err)
 		}
+		write(t, w, "good")
+		check(t, w.Close())
+		d.expect(t, "good")
+	})
+}
+
+func TestShortWritesAreFinished(t *testing.T) {
+	var got []byte
+	w := buf.NewBatchWriter(writerFunc(func(p []byte) (int, error) {
+		got = append(got, p[0])
+		return 1, nil
+	}))
+	write(t, w, "one\n", "two\n")
+	if err := w.Close(); err != nil || string(got) != "one\ntwo\n" {
+		t.Errorf("wrote %q, %v", got, err)
 	}
 	stuck := buf.NewBatchWriter(writerFunc(func([]byte) (int, error) { return 0, nil }))
 	write(t, stuck, "one\n")

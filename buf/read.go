@@ -1,13 +1,13 @@
 package buf
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"math"
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
@@ -17,26 +17,23 @@ import (
 // packages' errors of this name are the same value.
 var ErrTooLarge = limit.ErrTooLarge
 
-// NoLimit, like any negative limit, admits input of any length.
-const NoLimit = -1
+const (
+	// DefaultLimit is what a limit of zero stands for.
+	DefaultLimit = 16 << 20
+
+	// NoLimit, like any negative limit, admits input of any length.
+	NoLimit = -1
+)
 
 const (
 	// firstChunk is the room given to input of unknown or doubtful size.
 	firstChunk = 4 << 10
-	// maxChunk bounds the room that can be left over in the last chunk.
-	maxChunk = 8 << 20
 	// A hint below trustedSize is believed at once. A larger one may be a
-	// stranger's claim: memory is allocated for it only when one part in
-	// trustRatio has arrived.
-	trustedSize = 64 << 10
-	trustRatio  = 32
-	// maxBorrowers bounds the reads that may take an idle buffer on a hint's word.
-	// Otherwise stalled senders would gather every buffer that others release.
-	maxBorrowers = 8
+	// stranger's claim.
+	trustedSize = 8 << 10
+	// maxSlack is the size from which a buffer must be at least half full.
+	maxSlack = 64 << 10
 )
-
-// longReads counts the calls of readChunks in progress.
-var longReads atomic.Int32
 
 // ReadAll reads r to its end into a pooled Buffer, which the caller should
 // release.
@@ -46,7 +43,7 @@ var longReads atomic.Int32
 // memory for bytes that never come.
 //
 // If r holds more than limit bytes, ReadAll stops one byte past the limit and
-// returns [ErrTooLarge]. A limit of zero admits only empty input; see [NoLimit].
+// returns [ErrTooLarge]. A limit of zero means [DefaultLimit]; see also [NoLimit].
 // An error from r is returned as it is. After any error the Buffer is nil.
 func ReadAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
 	return new(Buffer).readAll(r, sizeHint, limit) // must inline: see Buffer
@@ -63,20 +60,22 @@ func ReadFile(name string, limit int64) (*Buffer, error) {
 // an error the result has dst's length and contents.
 func AppendAll(dst []byte, r io.Reader, sizeHint, limit int64) ([]byte, error) {
 	allowed := admitted(limit)
-	hint, trusted := expect(r, sizeHint, allowed)
+	hint := expected(sizeHint, allowed)
 	out := dst
-	if trusted {
+	if 0 < hint && hint < trustedSize {
 		out = slices.Grow(out, hint)
+	} else {
+		out = slices.Grow(out, min(heldBy(r), allowed))
 	}
 	out, err := fill(out, r, allowed)
 	if err == nil {
-		var rest *Buffer
+		var rest []byte
 		got := len(out) - len(dst)
-		rest, err = ReadAll(r, int64(hint-got), int64(allowed-got))
-		out = append(out, rest.Bytes()...)
-		rest.Release()
+		rest, err = readPooled(r, max(hint-got, 0), allowed-got)
+		out = append(out, rest...)
+		pool.Put(rest)
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
+	if err != nil && !isEnd(err) {
 		return dst, err
 	}
 	return out, nil
@@ -88,15 +87,23 @@ func (b *Buffer) readFile(name string, limit int64) (*Buffer, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if size := fileSize(f); 0 <= limit && limit < size && hasByteAt(f, limit) {
-		b, err = nil, ErrTooLarge
+	size := fileSize(f)
+	allowed := int64(admitted(limit))
+	if size > allowed && hasByteAt(f, allowed) {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrTooLarge}
+	}
+	if size < maxSlack { // it is no stranger's claim, and too small to prefault
+		b.data, err = readInto(pool.Get(int(size)+1), f, 0, int(allowed))
 	} else {
-		b, err = b.readAll(f, size, limit)
+		b.data, err = readPooled(f, expected(size, int(allowed)), int(allowed))
 	}
 	if errors.Is(err, ErrTooLarge) {
 		err = &fs.PathError{Op: "read", Path: name, Err: err}
 	}
-	return b, err
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // hasByteAt confirms a size, which files such as those in /sys overstate.
@@ -115,43 +122,59 @@ func fileSize(f *os.File) int64 {
 }
 
 func (b *Buffer) readAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
-	allowed, hint, trusted := admitted(limit), int(sizeHint), true
-	if sizeHint <= 0 || sizeHint >= trustedSize { // the usual case saves the call
-		hint, trusted = expect(r, sizeHint, allowed)
-	}
-	size := firstChunk
-	if trusted {
-		size = hint + 1 // the spare byte is room to be told of the end
-	}
-	data, err := fill(pool.Get(size), r, allowed)
-	if err == nil {
-		data, err = readChunks(data, r, allowed, hint)
-	}
-	if err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
-		pool.Put(data)
+	allowed := admitted(limit)
+	data, err := readPooled(r, expected(sizeHint, allowed), allowed)
+	if err != nil {
 		return nil, err
-	}
-	if cap(data) > trustedSize && len(data) < cap(data)/2 { // the hint was far too large
-		data = join(pool.Get(len(data)), data)
 	}
 	b.data = data
 	return b, nil
 }
 
-// admitted returns how many bytes limit allows, leaving room to count one more.
-func admitted(limit int64) int {
-	return int(min(uint64(limit), math.MaxInt-1)) // a negative limit wraps round to none
+// readPooled reads all of r, which should hold hint bytes and may hold allowed.
+// A hint of zero is none.
+func readPooled(r io.Reader, hint, allowed int) ([]byte, error) {
+	size := firstChunk
+	if 0 < hint && hint < trustedSize {
+		size = hint + 1 // the spare byte is room to be told of the end
+	}
+	return readInto(pool.Get(size), r, hint, allowed)
 }
 
-// expect returns how many bytes are expected, or 0, and whether memory may be
-// allocated for them before any has come.
-func expect(r io.Reader, sizeHint int64, allowed int) (hint int, trusted bool) {
-	trusted = 0 < sizeHint && sizeHint < trustedSize
-	// A reader such as bytes.Reader already holds what it reports.
-	if held, ok := r.(interface{ Len() int }); ok && !trusted {
-		sizeHint, trusted = int64(held.Len()), true
+// readInto is readPooled, starting in the pooled memory of first.
+func readInto(first []byte, r io.Reader, hint, allowed int) ([]byte, error) {
+	data, err := fill(first, r, allowed)
+	if err == nil {
+		data, err = readLong(data, r, hint, allowed)
 	}
-	return int(min(max(sizeHint, 0), int64(allowed))), trusted
+	if !isEnd(err) {
+		pool.Put(data)
+		return nil, err
+	}
+	return data, nil
+}
+
+// isEnd reports whether err is a clean end of input, which only io.EOF itself is.
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // a wrapped one is some other failure
+}
+
+// admitted returns how many bytes limit allows, leaving room to count one more.
+func admitted(limit int64) int {
+	return int(min(uint64(cmp.Or(limit, DefaultLimit)), math.MaxInt-1)) // a negative limit wraps round to none
+}
+
+// expected returns how many bytes a hint promises within the limit, or 0.
+func expected(sizeHint int64, allowed int) int {
+	return int(min(max(sizeHint, 0), int64(allowed)))
+}
+
+// heldBy returns the unread length of a reader such as bytes.Reader, or 0.
+func heldBy(r io.Reader) int {
+	if holder, ok := r.(interface{ Len() int }); ok {
+		return max(holder.Len(), 0)
+	}
+	return 0
 }
 
 // fill reads into b's spare room. The error is nil if that ran out, io.EOF if
@@ -170,63 +193,4 @@ func fill(b []byte, r io.Reader, allowed int) ([]byte, error) {
 		err = ErrTooLarge
 	}
 	return b[:len(b)+got], err
-}
-
-// readChunks continues after last has been filled, until an error or io.EOF.
-// Input gathers in a list of chunks, so that no byte is copied at every growth,
-// and moves to one buffer when its size is known or the hint can be believed.
-func readChunks(last []byte, r io.Reader, allowed, hint int) (_ []byte, err error) {
-	mayBorrow := longReads.Add(1) <= maxBorrowers
-	defer longReads.Add(-1)
-	chunks := make([][]byte, 0, 32)
-	total := len(last)
-	for err == nil {
-		chunks = append(chunks, last)
-		if whole := roomForHint(r, hint, total, mayBorrow); whole != nil {
-			last, chunks = join(whole, chunks...), chunks[:0]
-		} else {
-			last = pool.Get(min(total, maxChunk))
-		}
-		before := len(last)
-		last, err = fill(last, r, allowed-total)
-		total += len(last) - before
-	}
-	if err == io.EOF && len(chunks) > 0 { //nolint:errorlint // only io.EOF itself is a clean end
-		return join(pool.Get(total), append(chunks, last)...), err
-	}
-	for _, chunk := range chunks {
-		pool.Put(chunk)
-	}
-	return last, err
-}
-
-// roomForHint returns memory for the whole expected input, or nil if the bytes
-// received so far disprove the hint or do not yet justify allocating it.
-func roomForHint(r io.Reader, hint, received int, mayBorrow bool) []byte {
-	if received > hint {
-		return nil
-	}
-	if mayBorrow {
-		if whole := pool.Idle(hint + 1); whole != nil {
-			return whole
-		}
-	}
-	if f, ok := r.(*os.File); ok && fileSize(f) >= int64(hint) {
-		whole := pool.Get(hint + 1)
-		prefault(whole[:hint])
-		return whole
-	}
-	if received < hint/trustRatio {
-		return nil
-	}
-	return pool.Get(hint + 1)
-}
-
-// join appends the chunks to dst and releases them.
-func join(dst []byte, chunks ...[]byte) []byte {
-	for _, chunk := range chunks {
-		dst = append(dst, chunk...)
-		pool.Put(chunk)
-	}
-	return dst
 }

@@ -37,7 +37,7 @@ var readerShapes = []func(io.Reader) io.Reader{
 func checkRead(t *testing.T, data []byte, shape int, hint, limit int64) {
 	t.Helper()
 	want, wantErr := data, error(nil)
-	if limit >= 0 && int64(len(data)) > limit {
+	if limit > 0 && int64(len(data)) > limit {
 		want, wantErr = nil, buf.ErrTooLarge
 	}
 	b, err := buf.ReadAll(readerShapes[shape](bytes.NewReader(data)), hint, limit)
@@ -205,5 +205,40 @@ func TestOpenFileWithAnyHint(t *testing.T) {
 			t.Errorf("hint %d: read %d bytes, %v", hint, b.Len(), err)
 		}
 		f.Close()
+	}
+}
+
+func TestZeroLimitMeansTheDefault(t *testing.T) {
+	data := make([]byte, buf.DefaultLimit+1)
+	b, err := buf.ReadAll(bytes.NewReader(data[1:]), 0, 0)
+	if err != nil || b.Len() != buf.DefaultLimit {
+		t.Errorf("read %d bytes, %v", b.Len(), err)
+	}
+	if _, err := buf.AppendAll(nil, bytes.NewReader(data), 0, 0); !errors.Is(err, buf.ErrTooLarge) {
+		t.Errorf("one byte more: %v", err)
+	}
+}
+
+func TestStalledReadsHoldLittleBeyondTheirInput(t *testing.T) {
+	const senders = 1000
+	for _, c := range []struct{ claim, sent int64 }{{8000, 1}, {65_000, 1}, {65_000, 4097}, {65_000, 33_000}, {0, 33_000}} {
+		before := pooltest.SettledHeap()
+		data := make([]byte, c.sent)
+		var reads sync.WaitGroup
+		var pipes []io.Closer
+		for range senders {
+			r, w := io.Pipe()
+			pipes = append(pipes, w)
+			reads.Go(func() { _, _ = buf.ReadAll(r, c.claim, 0) })
+			_, err := w.Write(data)
+			check(t, err)
+		}
+		if each := (pooltest.SettledHeap()-before)/senders - c.sent; each > 10<<10 {
+			t.Errorf("%+v: each holds %d bytes more than it was sent", c, each)
+		}
+		for _, w := range pipes {
+			w.Close()
+		}
+		reads.Wait()
 	}
 }

@@ -1,8 +1,9 @@
 // Package pool recycles byte slices for all of brisk.
 //
-// Slices are kept in size classes, eight to each doubling, so a request gets at
-// most an eighth more than it asked for. The collector frees a slice that has
-// stayed unused for two of its cycles.
+// Slices are kept in size classes, eight to each doubling, so a new one is at
+// most an eighth larger than was asked for. From 256 KiB, an idle slice of less
+// than twice the size serves as well. The collector frees a slice that has stayed
+// unused for two of its cycles.
 package pool
 
 import (
@@ -14,14 +15,15 @@ import (
 const (
 	minShift  = 6  // the smallest class holds 64 bytes
 	maxShift  = 30 // the largest holds 1 GiB
-	stepShift = 3  // eight classes to each doubling
+	stepShift = 3
+	steps     = 1 << stepShift // classes to each doubling
 
 	minSize = 1 << minShift
 	maxSize = 1 << maxShift
 
-	// sharedSize is the size from which a second copy of a slice costs far more
-	// than reaching for another processor's. See [Put].
-	sharedSize = 256 << 10
+	// largeSize is the size from which a second slice costs far more than a search
+	// for an idle one, in other classes and on other processors.
+	largeSize = 256 << 10
 )
 
 // classes holds pointers to first bytes. The class implies the capacity, and a
@@ -31,32 +33,68 @@ var classes [(maxShift-minShift)<<stepShift + 1]sync.Pool
 // Get returns an empty slice with room for at least n bytes. The room is not
 // zeroed: it may hold what an earlier owner wrote.
 func Get(n int) []byte {
-	return take(n, true)
+	if n >= largeSize {
+		return getLarge(n)
+	}
+	class := classAbove(n)
+	size := classSize(class)
+	// Sizes just under largeSize round up to it, and so can meet a placeholder.
+	first, _ := classes[class].Get().(*byte)
+	if first == nil && size == largeSize {
+		return getLarge(size)
+	}
+	if first == nil {
+		return make([]byte, 0, size)
+	}
+	return unsafe.Slice(first, size)[:0]
+}
+
+func getLarge(n int) []byte {
+	if n > maxSize {
+		return make([]byte, 0, n)
+	}
+	if b := Idle(n); b != nil {
+		return b
+	}
+	// The new slice can do the work of a slightly smaller one, so that is dropped.
+	// Otherwise input of varied sizes would leave idle slices in every class.
+	class := classAbove(n)
+	for smaller := class - 1; smaller > class-steps && classSize(smaller) >= largeSize; smaller-- {
+		if take(smaller) != nil {
+			break
+		}
+	}
+	return make([]byte, 0, classSize(class))
 }
 
 // Idle is like [Get], but returns nil where Get would allocate.
 func Idle(n int) []byte {
-	return take(n, false)
-}
-
-func take(n int, allocate bool) []byte {
-	if n <= maxSize {
-		class := classAbove(n)
-		n = classSize(class)
-		for {
-			first, ok := classes[class].Get().(*byte)
-			if !ok {
-				break
-			}
-			if first != nil { // not a placeholder
-				return unsafe.Slice(first, n)[:0]
-			}
-		}
-	}
-	if !allocate {
+	if n > maxSize {
 		return nil
 	}
-	return make([]byte, 0, n)
+	class := classAbove(n)
+	if classSize(class) < largeSize {
+		return take(class)
+	}
+	for end := min(class+steps-1, len(classes)); class < end; class++ {
+		if b := take(class); b != nil {
+			return b
+		}
+	}
+	return nil
+}
+
+// take returns an idle slice of the class, or nil.
+func take(class int) []byte {
+	for {
+		first, ok := classes[class].Get().(*byte)
+		if !ok {
+			return nil
+		}
+		if first != nil { // not a placeholder
+			return unsafe.Slice(first, classSize(class))[:0]
+		}
+	}
 }
 
 // Put gives up b, which need not have come from [Get]. The caller must own all
@@ -70,7 +108,7 @@ func Put(b []byte) {
 		return
 	}
 	class := &classes[classBelow(cap(b))]
-	if cap(b) >= sharedSize {
+	if cap(b) >= largeSize {
 		// A sync.Pool hides the first item put on each processor from the
 		// others, so one goroutine that moves about would strand a large slice
 		// on every core. A placeholder takes that slot.
@@ -114,7 +152,6 @@ func classAbove(n int) int {
 }
 
 func classSize(class int) int {
-	const steps = 1 << stepShift
 	return (steps + class&(steps-1)) << uint(class>>stepShift+minShift-stepShift)
 }
 
