@@ -17,6 +17,7 @@ import (
 // Causes of failure, for use with [errors.Is].
 var (
 	ErrBadRequest = errors.New("invalid request")
+	ErrChanged    = errors.New("the file changed on the server")
 	ErrChecksum   = errors.New("SHA-256 mismatch")
 	ErrFolderBusy = errors.New("another run is using the folder")
 	ErrNameTaken  = errors.New("the name is taken by a file that this URL did not write")
@@ -84,7 +85,8 @@ func Redact(rawURL string) string {
 	if start > 0 {
 		// In a valid URL the credentials end before the path. In any other, a
 		// password may hold anything, so all that is before the last @ goes.
-		if u, err := url.Parse(rawURL); err == nil && u.Host != "" {
+		u, err := url.Parse(rawURL)
+		if err == nil && u.Host != "" {
 			authority, _, _ := strings.Cut(rest[:end], "/")
 			start = strings.LastIndexByte(authority, '@') + 1
 		}

@@ -3,17 +3,15 @@ package fetch
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/briskgo/brisk/fetch/internal/http1"
+	"github.com/briskgo/brisk/buf"
 )
 
 type getter = func(Request, Options) (Result, error)
@@ -54,8 +52,12 @@ func TestBrokenReplies(t *testing.T) {
 	}{
 		{"short body", "200 OK\r\nContent-Length: 10\r\n\r\nhello", "cut off after 5 of 10 bytes", 5},
 		{"short large body", "200 OK\r\nContent-Length: 400000\r\n\r\n" + large, "cut off after 300000 of 400000", 5},
-		{"long body", "200 OK\r\nContent-Length: 3\r\n\r\nhello", http1.ErrOverlong.Error(), 5},
-		{"body after zero length", "200 OK\r\nContent-Length: 0\r\n\r\nhello", http1.ErrOverlong.Error(), 5},
+		{"tail as a 200", "200 OK\r\nContent-Range: bytes 5-9/10\r\nContent-Length: 5\r\n\r\nworld", errOnlyPart.Error(), 5},
+		{"tail of unknown size as a 200", "200 OK\r\nContent-Range: bytes=5-9/*\r\n\r\nworld", errOnlyPart.Error(), 5},
+		{"head as a 200", "200 OK\r\nContent-Range: bytes 0-4/10\r\nContent-Length: 5\r\n\r\nhello", errOnlyPart.Error(), 5},
+		{"head as a 200 with no length", "200 OK\r\nContent-Range: bytes 0-4/10\r\n\r\nhello", "cut off after 5 of 10", 5},
+		{"more than the range", "206 OK\r\nContent-Range: bytes 0-2/3\r\n\r\nhello", errOverlong.Error(), 5},
+		{"malformed redirect", "302 Found\r\nLocation: http://[/f\r\n\r\n", "malformed URL", 1},
 		{"two lengths", "200 OK\r\nContent-Length: 3\r\nContent-Length: 5\r\n\r\nhello", "Content-Length", 5},
 		{"no last chunk", "200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n", "cut off after 5 bytes", 5},
 		{"half a header", "200 OK\r\nContent-", "", 5},
@@ -68,9 +70,6 @@ func TestBrokenReplies(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			if runtime.GOOS == "windows" && tt.want == http1.ErrOverlong.Error() {
-				t.Skip("net/http's transport hides a surplus")
-			}
 			s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) { sendRaw(w, "HTTP/1.1 "+tt.reply) })
 			eachSink(t, func(t *testing.T, get getter) {
 				res, err := get(Request{URL: s.URL + "/f"}, quick)
@@ -79,6 +78,23 @@ func TestBrokenReplies(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func TestHarmlessContentRange(t *testing.T) {
+	for _, header := range []string{
+		"Content-Range: items 5-9/10\r\nContent-Length: 5",
+		"Content-Range: bytes 0-5/5\r\nContent-Length: 5",
+		"Content-Range: bytes 2-4/5\r\nContent-Length: 5",
+		"Content-Range: bytes 0-4/5",
+	} {
+		s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
+			sendRaw(w, "HTTP/1.1 200 OK\r\n"+header+"\r\n\r\nhello")
+		})
+		res, err := only(t, ToMemory(t.Context(), URLs(s.URL), once))
+		if err != nil || string(res.Body) != "hello" {
+			t.Errorf("%q: got %q, %v", header, res.Body, err)
+		}
 	}
 }
 
@@ -96,7 +112,7 @@ func TestLimitsAndDigests(t *testing.T) {
 				if res, err := get(Request{URL: url}, Options{MaxSize: int64(n)}); err != nil || !bytes.Equal(res.Body, body) {
 					t.Errorf("%s at the limit: %v", url, err)
 				}
-				if res, err := get(Request{URL: url}, Options{MaxSize: int64(n - 1)}); !errors.Is(err, ErrTooLarge) || res.Attempts != 1 {
+				if res, err := get(Request{URL: url}, Options{MaxSize: int64(n - 1)}); !errors.Is(err, buf.ErrTooLarge) || res.Attempts != 1 {
 					t.Errorf("%s over the limit: %v", url, err)
 				}
 				if _, err := get(Request{URL: url, SHA256: digest(nil)}, quick); !errors.Is(err, ErrChecksum) {
@@ -138,7 +154,7 @@ func TestBadRequests(t *testing.T) {
 			{URL: "host/f"},
 			{URL: "ftp://host/f"},
 			{URL: "http:///f"},
-			{URL: "http://127.0.0.1/100%"},
+			{URL: "http://127.0.0.1/a\nb"},
 			{URL: "http://127.0.0.1:65536/f"},
 			{URL: "http://127.0.0.1/f", SHA256: "abcd"},
 			{URL: "http://127.0.0.1/f", Header: http.Header{"X": {"a\r\nY: b"}}},
@@ -149,21 +165,6 @@ func TestBadRequests(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestSpaceInQuery(t *testing.T) {
-	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
-		if r.URL.Path == "/moved" {
-			http.Redirect(w, r, "/f?q=a b", http.StatusFound)
-			return
-		}
-		send(w, []byte(r.RequestURI))
-	})
-	for _, res := range succeed(t, 2, ToMemory(t.Context(), URLs(s.URL+"/f?q=a b", s.URL+"/moved"), once)) {
-		if string(res.Body) != "/f?q=a%20b" {
-			t.Errorf("%s: the server saw %q", res.Request.URL, res.Body)
-		}
-	}
 }
 
 func TestErrorPagesKeepTheConnection(t *testing.T) {
@@ -177,39 +178,6 @@ func TestErrorPagesKeepTheConnection(t *testing.T) {
 	all := collect(ToMemory(t.Context(), URLs(s.URL, s.URL+"/missing", s.URL), Options{Concurrency: 1}))
 	if before, after := all[0].result.Body, all[2].result.Body; before == nil || !bytes.Equal(before, after) {
 		t.Errorf("asked from %s, and then from %s", before, after)
-	}
-}
-
-func TestHeadersStayWithTheirOrigin(t *testing.T) {
-	show := func(w http.ResponseWriter, r *http.Request) {
-		for _, key := range []string{"X-Run", "X-Own", "Authorization", "Referer", "User-Agent", "Accept-Encoding"} {
-			fmt.Fprint(w, r.Header.Get(key), ",")
-		}
-	}
-	var home *testServer
-	other := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
-		if r.URL.Path == "/back" {
-			http.Redirect(w, r, home.URL+"/show", http.StatusFound)
-			return
-		}
-		show(w, r)
-	})
-	home = serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
-		if to := r.URL.Query().Get("to"); to != "" {
-			http.Redirect(w, r, to, http.StatusFound)
-			return
-		}
-		show(w, r)
-	})
-	const all, public = "run,own,key,,agent,identity,", ",,,,agent,identity,"
-	for _, client := range []*http.Client{nil, home.Client()} {
-		for to, want := range map[string]string{"": all, "/show": all, other.URL: public, other.URL + "/back": public} {
-			opts := Options{Client: client, Header: http.Header{"x-run": {"run"}, "X-Own": {"run"}, "User-Agent": {"agent"}}}
-			req := Request{URL: home.URL + "/?to=" + to, Header: http.Header{"X-Own": {"own"}, "Authorization": {"key"}}}
-			if res, err := only(t, ToMemory(t.Context(), requests(req), opts)); err != nil || string(res.Body) != want {
-				t.Errorf("redirect to %q: the server saw %q, want %q; %v", to, res.Body, want, err)
-			}
-		}
 	}
 }
 

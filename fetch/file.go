@@ -116,39 +116,26 @@ func (f *fileTransfer) conclude(err error) (Result, error) {
 // request returns a reply that either continues the partial file or, with that
 // discarded, holds the whole body.
 func (f *fileTransfer) request(w *worker) (*reply, error) {
-	var ranges http.Header
-	if f.offset > 0 {
-		ranges = f.version.rangeHeader(f.offset)
-	}
-	r, err := w.get(f.job, ranges)
-	if err != nil {
-		return nil, err
-	}
-	if ranges == nil || r.StatusCode != http.StatusPartialContent && r.StatusCode != http.StatusRequestedRangeNotSatisfiable {
-		if err = r.acceptWhole(); err == nil {
-			f.discardPart()
-			f.offset = 0
+	from := resumePoint{version: f.version, offset: f.offset}
+	if f.version.isDated() {
+		from.overlap = make([]byte, min(f.offset, overlapSize))
+		if _, err := f.part.ReadAt(from.overlap, from.start()); err != nil {
+			return nil, err
 		}
-	} else if size, ok := f.version.continuedBy(r.Response, f.offset); ok {
-		err = r.accept(f.offset, size)
-	} else {
-		r.close()
+	}
+	r, err := w.getRest(f.job, from)
+	if err == nil && r.offset == 0 {
 		f.discardPart()
 		f.offset = 0
-		return f.request(w)
 	}
-	if err != nil {
-		r.close()
-		return nil, err
-	}
-	return r, nil
+	return r, err
 }
 
 // begin returns the whole body if it is small. For any other it creates the
 // partial file, with whatever it has read to find out.
 func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 	if r.size > smallFile {
-		return nil, f.createPart(versionOf(r.Response))
+		return nil, f.createPart(resumableVersion(r))
 	}
 	size := int(r.size)
 	if size < 0 {
@@ -159,7 +146,7 @@ func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 		return start, nil
 	}
 	defer pool.Put(start)
-	if err := f.createPart(versionOf(r.Response)); err != nil {
+	if err := f.createPart(resumableVersion(r)); err != nil {
 		return nil, err
 	}
 	if _, err := f.Write(start); err != nil {
@@ -176,9 +163,6 @@ func (f *fileTransfer) storeSmall(body []byte) error {
 	f.written = int64(len(body))
 	if err := f.sums.verify(&f.job.Request); err != nil {
 		return err
-	}
-	if !f.target.own && f.native.writeNew(f.target.name, body, f.opts.Sync, f.noteFinished) {
-		return nil
 	}
 	if err := f.createPart(version{size: f.written}); err != nil {
 		return err

@@ -18,7 +18,6 @@ type folder struct {
 	root    *os.Root
 	lock    *flock.Flock
 	journal *journal
-	native  *nativeFolder
 
 	mu     sync.Mutex
 	claims map[string]fileKey // names promised to unfinished jobs
@@ -54,7 +53,6 @@ func (d *folder) open(dir string) (err error) {
 		f.Close()
 		return err
 	}
-	d.native = openNative(d.root)
 	return nil
 }
 
@@ -80,7 +78,6 @@ func (d *folder) acquireLock() error {
 
 func (d *folder) close() {
 	if d.journal != nil {
-		d.native.close()
 		d.journal.file.Close()
 	}
 	if d.lock != nil {
@@ -179,9 +176,6 @@ func (d *folder) ownFile(key fileKey, name string) (target, bool) {
 func (d *folder) publish(part string, t target) error {
 	if t.own {
 		return d.root.Rename(part, t.name)
-	}
-	if d.native.renameNew(part, t.name) {
-		return nil
 	}
 	// Unlike a plain rename, a link cannot replace anything.
 	err := d.root.Link(part, t.name)

@@ -18,14 +18,11 @@ func (*memorySink) admit(*job, *url.URL) error { return nil }
 func (*memorySink) retire(*job) {}
 
 func (s *memorySink) attempt(w *worker, j *job) (Result, storeFunc, error) {
-	r, err := w.get(j, nil)
+	r, err := w.getWhole(j)
 	if err != nil {
 		return Result{}, nil, err
 	}
 	defer r.close()
-	if err := r.acceptWhole(); err != nil {
-		return Result{}, nil, err
-	}
 	l, err := s.read(r)
 	if err == nil && j.SHA256 != "" {
 		sums := newChecksums(&j.Request)

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/briskgo/brisk/fetch/internal/http1"
 )
 
 // This file holds the life of a partial file: created or reopened, written, and
@@ -137,12 +135,14 @@ func (f *fileTransfer) keepPart(cause error) {
 	if f.part == nil {
 		return
 	}
-	suspect := errors.Is(cause, ErrChecksum) || errors.Is(cause, ErrTooLarge) || errors.Is(cause, http1.ErrOverlong)
+	suspect := errors.Is(cause, ErrChecksum) || errors.Is(cause, ErrTooLarge) || errors.Is(cause, errOverlong)
 	if suspect || f.version.validator == "" || f.written == 0 || f.part.Close() != nil {
 		f.discardPart()
 		return
 	}
-	f.job.retryState(f.opts).keep(f.written, f.sums)
+	state := f.job.retryState(f.opts)
+	state.kept, state.sums = f.written, f.sums
+	state.reach(f.written)
 }
 
 // discardPart removes the partial file, if one is open.
@@ -154,6 +154,6 @@ func (f *fileTransfer) discardPart() {
 	_ = f.root.Remove(f.partName()) // createPart tries again, and reports a failure
 	f.part, f.written, f.sums = nil, 0, newChecksums(&f.job.Request)
 	if f.job.retry != nil {
-		f.job.retry.keep(0, checksums{})
+		f.job.retry.kept = 0
 	}
 }

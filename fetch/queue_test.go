@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"net/http"
 	"runtime"
@@ -218,6 +219,27 @@ func testLeaving(t *testing.T, how, to string) {
 	})
 	if _, parts := listFolder(t, dir); len(parts) > 0 {
 		t.Errorf("left %q, which cannot be resumed", parts)
+	}
+}
+
+func TestPanicsReachTheCaller(t *testing.T) {
+	s := serveEcho(t)
+	broken := func(yield func(Request) bool) {
+		yield(Request{URL: s.URL})
+		panic("iterator")
+	}
+	for want, results := range map[string]iter.Seq2[Result, error]{
+		"iterator": ToMemory(t.Context(), broken, quick),
+		"progress": ToFiles(t.Context(), t.TempDir(), URLs(s.URL), Options{Progress: func(Progress) { panic("progress") }}),
+	} {
+		func() {
+			defer func() {
+				if got := recover(); got != want {
+					t.Errorf("recovered %v, want %q", got, want)
+				}
+			}()
+			collect(results)
+		}()
 	}
 }
 

@@ -4,22 +4,19 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
-// parse checks the parts of r that every sink uses.
+// parse checks the parts of r that every kind of download uses.
 func (r *Request) parse() (*url.URL, error) {
-	u, err := url.Parse(r.URL)
+	u, err := url.Parse(escapeURL(r.URL))
 	if err != nil {
-		// The parser quotes the piece that it rejects, which may be a password.
-		if _, ok := errors.AsType[url.EscapeError](err); ok {
-			return nil, fmt.Errorf("%w: the URL has a %% without two hexadecimal digits; write %%25", ErrBadRequest)
-		}
+		// The parser's error quotes the piece that it rejects, which may be a password.
 		return nil, fmt.Errorf("%w: not a well-formed URL", ErrBadRequest)
 	}
 	if u.Scheme != "http" && u.Scheme != "https" {
@@ -31,7 +28,8 @@ func (r *Request) parse() (*url.URL, error) {
 	if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); err != nil {
 		return nil, fmt.Errorf("%w: the URL's port is above 65535", ErrBadRequest)
 	}
-	if sum, err := hex.DecodeString(r.SHA256); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
+	sum, err := hex.DecodeString(r.SHA256)
+	if err != nil || len(sum) != 0 && len(sum) != sha256.Size {
 		return nil, fmt.Errorf("%w: a SHA-256 has 64 hexadecimal digits", ErrBadRequest)
 	}
 	return u, checkHeader(r.Header)
@@ -46,9 +44,37 @@ func hostKey(u *url.URL) string {
 	return strings.TrimSuffix(strings.ToLower(u.Host), usual)
 }
 
-// escapeSpaces does for u's query what net/http does only for its path. A bare
-// space would break the request line.
-func escapeSpaces(u *url.URL) { u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") }
+// escapeURL percent-encodes the bytes that may not stand in a URL (RFC 3986,
+// section 2), and keeps the escapes that it has. Left to itself, net/url sends a
+// query raw, and encodes a path that has one such byte afresh, so that "%2F"
+// turns into "/". Control characters stay, for the parser to refuse.
+func escapeURL(raw string) string {
+	var escaped []byte
+	copied := 0
+	for i := range len(raw) {
+		if needsEscape(raw, i) {
+			escaped = append(escaped, raw[copied:i]...)
+			escaped = fmt.Appendf(escaped, "%%%02X", raw[i])
+			copied = i + 1
+		}
+	}
+	if escaped == nil {
+		return raw
+	}
+	return string(escaped) + raw[copied:]
+}
+
+func needsEscape(raw string, i int) bool {
+	switch raw[i] {
+	case ' ', '"', '<', '>', '\\', '^', '`', '{', '|', '}':
+		return true
+	case '%':
+		return i+2 >= len(raw) || !isHexDigit(raw[i+1]) || !isHexDigit(raw[i+2])
+	}
+	return raw[i] >= utf8.RuneSelf
+}
+
+func isHexDigit(c byte) bool { return strings.IndexByte("0123456789abcdefABCDEF", c) >= 0 }
 
 // checkHeader refuses what cannot be sent as it stands (RFC 9110, section 5).
 func checkHeader(h http.Header) error {

@@ -1,105 +1,92 @@
 package fetch
 
 import (
-	"hash/crc32"
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 )
 
-// A version identifies what a partial file is the start of.
-type version struct {
-	validator string // a strong ETag or date for If-Range; empty if there is none
-	source    uint32 // see sourceOf
-	size      int64  // -1 if unknown
+// overlapSize is how many bytes are asked for a second time, to compare them,
+// where the headers of a reply cannot prove that it continues a body.
+const overlapSize = 512
+
+// A resumePoint is the place from which the rest of a body is wanted.
+type resumePoint struct {
+	version version
+	offset  int64
+	overlap []byte // if set, the bytes just before offset
 }
 
-func versionOf(resp *http.Response) version {
-	validator := strongValidator(resp.Header)
-	return version{validator, sourceOf(resp, validator), resp.ContentLength}
-}
+// start returns the first byte to ask for.
+func (p resumePoint) start() int64 { return p.offset - int64(len(p.overlap)) }
 
-// strongValidator returns a value that changes whenever the bytes do, or "".
-// RFC 9110 allows a date only where there is no entity tag (section 13.1.5), and
-// only if the reply was made in a later second (section 8.8.2.2).
-func strongValidator(h http.Header) string {
-	if tag := h.Get("Etag"); tag != "" {
-		if !isStrongTag(tag) {
-			return ""
-		}
-		return tag
-	}
-	modified, err := http.ParseTime(h.Get("Last-Modified"))
-	if err != nil {
-		return ""
-	}
-	if sent, err := http.ParseTime(h.Get("Date")); err != nil || sent.Sub(modified) < time.Second {
-		return ""
-	}
-	return h.Get("Last-Modified")
-}
-
-func isStrongTag(tag string) bool {
-	return len(tag) > 2 && len(tag) <= maxValidator && tag[0] == '"' && tag[len(tag)-1] == '"' &&
-		!strings.ContainsFunc(tag, isControl)
-}
-
-// sourceOf sums up where redirects led and how the body is encoded, since a
-// validator means nothing for another resource. With an entity tag the query is
-// left out, because signed links change on every visit.
-func sourceOf(resp *http.Response, validator string) uint32 {
-	source := resp.Header.Get("Content-Encoding")
-	if resp.Request != nil { // a caller's transport may not set it
-		u := resp.Request.URL
-		source += " " + hostKey(u) + u.EscapedPath()
-		if !isStrongTag(validator) {
-			source += "?" + u.RawQuery
-		}
-	}
-	return crc32.ChecksumIEEE([]byte(source))
-}
-
-// rangeHeader asks for the rest of v, from offset.
-func (v version) rangeHeader(offset int64) http.Header {
+func (p resumePoint) header() http.Header {
 	return http.Header{
-		"Range":    {"bytes=" + strconv.FormatInt(offset, 10) + "-"},
-		"If-Range": {v.validator},
+		"Range":    {"bytes=" + strconv.FormatInt(p.start(), 10) + "-"},
+		"If-Range": {p.version.validator},
 	}
 }
 
-// continuedBy reports whether resp proves that it holds v's bytes from offset
-// on, and returns the whole size. The status alone is no proof: some servers
-// honour Range and ignore If-Range.
-func (v version) continuedBy(resp *http.Response, offset int64) (size int64, ok bool) {
-	validator := resp.Header.Get("Etag")
-	if validator == "" {
-		validator = resp.Header.Get("Last-Modified")
+// continuedBy reports whether resp's header says that it holds p's version from
+// p's start on, and returns the whole size. The status alone is no proof: some
+// servers honour Range and ignore If-Range.
+func (p resumePoint) continuedBy(resp *http.Response) (size int64, ok bool) {
+	v := p.version
+	if resp.StatusCode != http.StatusPartialContent || !v.hasSource(resp) {
+		return 0, false
 	}
+	// A 206 must repeat an entity tag, but should not repeat a date (RFC 9110,
+	// section 15.3.7). The overlap is the check that remains then.
+	stated := v.statedBy(resp)
+	dateLeftOut := stated == "" && v.isDated()
+	if stated != v.validator && !dateLeftOut {
+		return 0, false
+	}
+
 	span, ok := parseContentRange(resp.Header.Get("Content-Range"))
-	return span.size, ok && resp.StatusCode == http.StatusPartialContent &&
-		validator == v.validator && sourceOf(resp, validator) == v.source &&
-		span.start == offset && (v.size < 0 || span.size == v.size) &&
-		(resp.ContentLength < 0 || resp.ContentLength == span.end-span.start)
+	if !ok || span.start != p.start() || span.end <= p.offset {
+		return 0, false
+	}
+	if resp.ContentLength >= 0 && resp.ContentLength != span.end-span.start {
+		return 0, false
+	}
+	if span.size >= 0 && v.size >= 0 && span.size != v.size {
+		return 0, false
+	}
+	// If neither reply has stated the size, nothing would tell when to stop.
+	size = max(span.size, v.size)
+	return size, span.end <= size
 }
 
-// A byteRange is the bytes from start up to, but not including, end, out of size.
+// A byteRange is the bytes from start up to, but not including, end. They are
+// out of size, which is -1 if unknown.
 type byteRange struct{ start, end, size int64 }
 
-// parseContentRange reads "bytes first-last/size" (RFC 9110, section 14.4). It
-// refuses an unknown size, which would leave no way to tell when to stop.
+// parseContentRange reads "bytes first-last/size" (RFC 9110, section 14.4), also
+// with the "=" that some servers copy from the request. The caller checks that
+// the range lies within the size.
 func parseContentRange(s string) (byteRange, bool) {
-	s, ok := strings.CutPrefix(strings.ToLower(s), "bytes ")
-	firstText, s, _ := strings.Cut(s, "-")
-	lastText, sizeText, _ := strings.Cut(s, "/")
-	number := func(text string) int64 {
-		n, err := strconv.ParseUint(text, 10, 63)
-		ok = ok && err == nil
-		return int64(n)
-	}
-	first, last, size := number(firstText), number(lastText), number(sizeText)
-	if !ok || first > last || last >= size {
+	s = strings.ToLower(s)
+	if !strings.HasPrefix(s, "bytes ") && !strings.HasPrefix(s, "bytes=") {
 		return byteRange{}, false
 	}
-	return byteRange{first, last + 1, size}, true
+	span, sizeText, _ := strings.Cut(s[len("bytes "):], "/")
+	firstText, lastText, _ := strings.Cut(span, "-")
+
+	const bits = 62 // so that last+1 cannot overflow
+	first, firstErr := strconv.ParseUint(firstText, 10, bits)
+	last, lastErr := strconv.ParseUint(lastText, 10, bits)
+	if firstErr != nil || lastErr != nil || first > last {
+		return byteRange{}, false
+	}
+	r := byteRange{start: int64(first), end: int64(last) + 1, size: -1}
+	if sizeText == "*" || sizeText == "" {
+		return r, true
+	}
+	size, err := strconv.ParseUint(sizeText, 10, bits)
+	if err != nil {
+		return byteRange{}, false
+	}
+	r.size = int64(size)
+	return r, true
 }

@@ -1,6 +1,9 @@
 package fetch
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -35,7 +38,7 @@ func rangeStart(r *http.Request) int {
 	return n
 }
 
-// Each test cuts off a first run, and lets a second meet another server.
+// Each test cuts off a first reply, and lets the next attempt meet another server.
 func TestResume(t *testing.T) {
 	const tag = `"old"`
 	longAgo, future := "Mon, 02 Jan 2006 15:04:05 GMT", "Fri, 02 Jan 2201 15:04:05 GMT"
@@ -47,6 +50,20 @@ func TestResume(t *testing.T) {
 			sendRange(w, etag, b, rangeStart(r), len(b))
 		}
 	}
+	// tail sends the range that was asked for, under any status and description.
+	tail := func(code int, contentRange string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Etag", tag)
+			if contentRange != "" {
+				w.Header().Set("Content-Range", fmt.Sprintf(contentRange, rangeStart(r)))
+			}
+			w.WriteHeader(code)
+			send(w, oldBytes[rangeStart(r):])
+		}
+	}
+	status := func(code int) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
+	}
 	tests := []struct {
 		name    string
 		first   http.Header
@@ -56,6 +73,17 @@ func TestResume(t *testing.T) {
 	}{
 		{"same tag", tagged, func(w http.ResponseWriter, r *http.Request) { sendFile(w, r, tag, oldBytes) }, oldBytes, true},
 		{"same date", dated, blind("", longAgo, oldBytes), oldBytes, true},
+		{"date not repeated", dated, blind("", "", oldBytes), oldBytes, true},
+		{"date not repeated, and If-Range ignored", dated, blind("", "", newBytes), newBytes, false},
+		{"a tag beside the date", dated, blind(tag, longAgo, oldBytes), oldBytes, true},
+		{"encoding not repeated", http.Header{"Etag": {tag}, "Content-Encoding": {"gzip"}, "Content-Length": {"200000"}}, blind(tag, "", oldBytes), oldBytes, true},
+		{"size not repeated", tagged, tail(http.StatusPartialContent, "bytes %d-199999/*"), oldBytes, true},
+		{"tail as a 200", tagged, tail(http.StatusOK, "bytes %d-199999/200000"), oldBytes, false},
+		{"tail as a 200 with no range", tagged, tail(http.StatusOK, ""), oldBytes, false},
+		{"tail as a 206 with no range", tagged, tail(http.StatusPartialContent, ""), oldBytes, false},
+		{"range answered by 204", tagged, status(http.StatusNoContent), oldBytes, false},
+		{"range refused", tagged, status(http.StatusNotImplemented), oldBytes, false},
+		{"If-Range taken for If-Match", tagged, status(http.StatusPreconditionFailed), newBytes, false},
 		{"short ranges", tagged, func(w http.ResponseWriter, r *http.Request) {
 			sendRange(w, tag, oldBytes, rangeStart(r), min(fileSize, rangeStart(r)+15_000))
 		}, oldBytes, true},
@@ -74,9 +102,7 @@ func TestResume(t *testing.T) {
 		{"range starts elsewhere", tagged, func(w http.ResponseWriter, _ *http.Request) {
 			sendRange(w, tag, oldBytes, cutAt-1, fileSize)
 		}, oldBytes, false},
-		{"range not satisfiable", tagged, func(w http.ResponseWriter, _ *http.Request) {
-			w.WriteHeader(http.StatusRequestedRangeNotSatisfiable)
-		}, newBytes[:10], false},
+		{"range not satisfiable", tagged, status(http.StatusRequestedRangeNotSatisfiable), newBytes[:10], false},
 		{"other encoding", tagged, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
 			blind(tag, "", newBytes)(w, r)
@@ -90,8 +116,8 @@ func TestResume(t *testing.T) {
 		}, newBytes, false},
 	}
 	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+		start := func(t *testing.T) *testServer {
+			return serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
 				switch {
 				case nth == 1:
 					mergeHeader(w.Header(), tt.first)
@@ -104,7 +130,19 @@ func TestResume(t *testing.T) {
 					send(w, tt.want)
 				}
 			})
-			dir := t.TempDir()
+		}
+		t.Run(tt.name+"/stream", func(t *testing.T) {
+			res, err := readStream(t, Request{URL: start(t).URL + "/f"}, quick)
+			if bytes.Equal(tt.want, oldBytes) {
+				if err != nil || !bytes.Equal(res.Body, oldBytes) {
+					t.Errorf("got %d bytes, %v", len(res.Body), err)
+				}
+			} else if !errors.Is(err, ErrChanged) || !bytes.HasPrefix(oldBytes, res.Body) {
+				t.Errorf("got %d bytes and %v, want only old bytes and ErrChanged", len(res.Body), err)
+			}
+		})
+		t.Run(tt.name+"/file", func(t *testing.T) {
+			s, dir := start(t), t.TempDir()
 			if _, err := only(t, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), once)); err == nil {
 				t.Fatal("a cut went unnoticed")
 			}
@@ -231,12 +269,14 @@ func FuzzContentRange(f *testing.F) {
 	for _, s := range []string{"bytes 0-4/10", "Bytes 0-4/10", "bytes 5-4/10", "bytes 0-10/10", "bytes 0-4/*", "bytes */10", "bytes +1-4/9", "bytes 0-1/9223372036854775808"} {
 		f.Add(s)
 	}
-	grammar := regexp.MustCompile(`^[Bb][Yy][Tt][Ee][Ss] (\d+)-(\d+)/(\d+)$`)
+	grammar := regexp.MustCompile(`^[Bb][Yy][Tt][Ee][Ss][ =](\d+)-(\d+)(?:/(\d+)|/\*|/)?$`)
 	f.Fuzz(func(t *testing.T, s string) {
 		var want byteRange
-		var first, last, size int64
-		if grammar.MatchString(s) {
-			if _, err := fmt.Sscanf(strings.ToLower(s), "bytes %d-%d/%d", &first, &last, &size); err == nil && first <= last && last < size {
+		if m := grammar.FindStringSubmatch(s); m != nil {
+			first, err1 := strconv.ParseInt(m[1], 10, 63)
+			last, err2 := strconv.ParseInt(m[2], 10, 63)
+			size, err3 := strconv.ParseInt(cmp.Or(m[3], "-1"), 10, 63)
+			if errors.Join(err1, err2, err3) == nil && first <= last {
 				want = byteRange{first, last + 1, size}
 			}
 		}

@@ -3,6 +3,7 @@ package fetch
 import (
 	"crypto/tls"
 	"errors"
+	"io"
 	"math"
 	"net"
 	"net/http"
@@ -24,16 +25,22 @@ type transientError struct{ error }
 
 func (e transientError) Unwrap() error { return e.error }
 
-// networkError classifies an error from the HTTP client.
+func isTransient(err error) bool {
+	_, ok := errors.AsType[transientError](err)
+	return ok
+}
+
+// networkError classifies an error from the HTTP client or from a body.
 func networkError(err error) error {
 	err = withoutURL(err)
-	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
-		return err
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF // a Stream's reader must not take it for the end
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return err
-	}
-	if _, ok := errors.AsType[refusedRedirect](err); ok || errors.Is(err, http.ErrSchemeMismatch) {
+	dns, isDNS := errors.AsType[*net.DNSError](err)
+	_, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	_, isRedirect := errors.AsType[refusedRedirect](err)
+	_, isProxyStatus := errors.AsType[*StatusError](err) // checkTunnel has classified it
+	if isDNS && dns.IsNotFound || isCertificate || isRedirect || isProxyStatus || errors.Is(err, http.ErrSchemeMismatch) {
 		return err
 	}
 	return transientError{err}
@@ -43,10 +50,18 @@ func networkError(err error) error {
 func statusError(resp *http.Response) error {
 	err := &StatusError{Code: resp.StatusCode}
 	switch resp.StatusCode {
+	case http.StatusNotFound, http.StatusGone:
+		return err // some caches put Retry-After on every error page that they make
 	case http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests,
 		http.StatusInternalServerError, http.StatusBadGateway,
 		http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		err.RetryAfter = retryAfter(resp.Header)
+		return transientError{err}
+	}
+	if resp.StatusCode >= http.StatusBadRequest {
+		err.RetryAfter = retryAfter(resp.Header) // rate limits also come as 403, 420 or 509
+	}
+	if err.RetryAfter > 0 {
 		return transientError{err}
 	}
 	return err
@@ -56,7 +71,8 @@ func statusError(resp *http.Response) error {
 // section 10.2.3). A date is measured on the server's clock where possible.
 func retryAfter(h http.Header) time.Duration {
 	value := h.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 64); err == nil || errors.Is(err, strconv.ErrRange) {
+	seconds, err := strconv.ParseUint(value, 10, 64)
+	if err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(min(seconds, math.MaxInt32)) * time.Second
 	}
 	date, err := http.ParseTime(value)
@@ -76,10 +92,11 @@ type retryState struct {
 	failures  int
 	lostTurns int
 	successes uint32 // the host's, at the last failure
+	furthest  int64  // the most bytes that were ever there to resume from
 
-	kept     int64     // the length of the partial file that the last attempt left
-	sums     checksums // of those bytes
-	furthest int64     // the most that was ever kept
+	// These describe the partial file that the last attempt left.
+	kept int64
+	sums checksums
 }
 
 func (j *job) retryState(opts *Options) *retryState {
@@ -97,12 +114,12 @@ func (j *job) retryState(opts *Options) *retryState {
 	return j.retry
 }
 
-// keep notes that n bytes are left to resume from. A download that keeps getting
-// further keeps its retries.
-func (s *retryState) keep(n int64, sums checksums) {
-	s.kept, s.sums = n, sums
+// reach notes that n bytes are there to resume from. A download that keeps
+// getting further keeps its retries.
+func (s *retryState) reach(n int64) {
 	if n > s.furthest {
-		s.furthest, s.failures = n, 0
+		s.furthest = n
+		s.failures = 0
 		s.backoff.Reset()
 	}
 }
@@ -119,11 +136,19 @@ func (s *retryState) count(throttled bool, successes uint32) {
 	s.successes = successes
 }
 
-// reschedule passes on what err says about j's host, and hands j back to the
-// queue if it deserves another attempt.
-func (r *runner) reschedule(j *job, err error, opts *Options) bool {
-	if _, ok := errors.AsType[transientError](err); !ok {
-		return false
+// A retryPlan says what follows a failed attempt.
+type retryPlan struct {
+	retry bool
+	delay time.Duration // before the job's next attempt
+
+	hostPause   time.Duration // for which no job may ask the host
+	hostRefusal error         // if set, jobs fail with it during the pause instead of waiting
+}
+
+// planRetry charges j with the failure err, and decides what follows.
+func (j *job) planRetry(err error, opts *Options) retryPlan {
+	if !isTransient(err) {
+		return retryPlan{}
 	}
 	var asked time.Duration
 	throttled := false
@@ -132,20 +157,18 @@ func (r *runner) reschedule(j *job, err error, opts *Options) bool {
 		throttled = asked > 0 || status.Code == http.StatusTooManyRequests
 	}
 	if asked > opts.MaxRetryAfter {
-		r.queue.pauseHost(j.host, asked, err)
-		return false
+		return retryPlan{hostPause: asked, hostRefusal: err}
 	}
 
 	state := j.retryState(opts)
 	state.count(throttled, j.host.successes.Load())
-	delay := max(asked, state.backoff.NextBackOff())
+	plan := retryPlan{
+		retry: state.failures <= opts.Retries,
+		delay: max(asked, state.backoff.NextBackOff()),
+	}
 	if throttled {
 		// The host rests as long as it asked. Only this job backs off further.
-		r.queue.pauseHost(j.host, max(asked, opts.RetryDelay), nil)
+		plan.hostPause = max(asked, opts.RetryDelay)
 	}
-	if state.failures > opts.Retries {
-		return false
-	}
-	r.queue.retryLater(j, delay)
-	return true
+	return plan
 }

@@ -30,30 +30,6 @@ type storeFunc func() (Result, error)
 // maxBacklog bounds the bodies that wait to be written.
 const maxBacklog = 64
 
-// A job is a request on its way to a result. Many wait at once, so it is small.
-type job struct {
-	Request
-	key      fileKey // zero for downloads to memory
-	name     string  // the file name that it would like
-	host     *host
-	next     *job // in the host's line, or among duplicates
-	attempts int
-	retry    *retryState // nil until the first failure
-}
-
-type outcome struct {
-	result Result
-	err    error
-}
-
-func (j *job) outcome(res Result, err error) outcome {
-	if err != nil {
-		res, err = Result{}, &Error{URL: Redact(j.URL), Attempts: j.attempts, Err: err}
-	}
-	res.Request, res.Attempts = j.Request, j.attempts
-	return outcome{res, err}
-}
-
 // iteratorGrace is how long the end of a run waits for the caller's iterator to
 // return. Waiting for ever would hang a crawler whose loop feeds the iterator.
 const iteratorGrace = 250 * time.Millisecond
@@ -62,13 +38,16 @@ const iteratorGrace = 250 * time.Millisecond
 // workers, to the caller's loop.
 type runner struct {
 	ctx      context.Context
+	cancel   context.CancelFunc
+	opts     *Options
 	sink     sink
 	queue    *queue
 	backlog  chan func()
 	outcomes chan outcome
 
-	intake   sync.Mutex  // held while a request is being taken in
-	finished atomic.Bool // the iterator ran to its end
+	intake   sync.Mutex          // held while a request is being taken in
+	finished atomic.Bool         // the iterator ran to its end
+	panicked atomic.Pointer[any] // the first panic of the iterator or of Options.Progress
 }
 
 func run(ctx context.Context, requests iter.Seq[Request], opts *Options, s sink, yield func(Result, error) bool) {
@@ -79,47 +58,67 @@ func run(ctx context.Context, requests iter.Seq[Request], opts *Options, s sink,
 	ctx, cancel := context.WithCancel(ctx)
 	r := &runner{
 		ctx:      ctx,
+		cancel:   cancel,
+		opts:     opts,
 		sink:     s,
 		queue:    newQueue(opts.Concurrency, opts.PerHost),
 		backlog:  make(chan func(), maxBacklog),
 		outcomes: make(chan outcome, opts.Concurrency),
 	}
+	if progress := opts.Progress; progress != nil {
+		opts.Progress = func(p Progress) {
+			defer r.catchPanic()
+			progress(p)
+		}
+	}
 	context.AfterFunc(ctx, r.queue.stop)
-	client := newClient(opts)
 
 	fed := make(chan struct{})
 	go func() {
 		defer close(fed)
 		r.feed(requests)
 	}()
-	go r.supervise(client, opts)
+	go r.supervise()
 
 	defer func() { // also when the loop body panics
 		cancel()
 		for o := range r.outcomes {
 			o.result.lease.drop()
 		}
-		client.close()
 		select {
 		case <-fed:
 		case <-time.After(iteratorGrace):
 		}
+		if value := r.panicked.Load(); value != nil {
+			panic(*value)
+		}
 	}()
 	for o := range r.outcomes {
-		more := yield(o.result, o.err)
+		more := r.panicked.Load() == nil && yield(o.result, o.err)
 		o.result.lease.drop()
 		if !more {
 			return
 		}
 	}
-	if !r.finished.Load() {
+	if !r.finished.Load() && r.panicked.Load() == nil {
 		yield(Result{}, fmt.Errorf("stopped before the last request: %w", context.Cause(ctx)))
+	}
+}
+
+// catchPanic is deferred around the caller's code on our goroutines. It ends the
+// run, which then panics on the caller's goroutine, where that can be recovered.
+func (r *runner) catchPanic() {
+	if value := recover(); value != nil {
+		first := value // so that only a panic allocates
+		r.panicked.CompareAndSwap(nil, &first)
+		r.cancel()
 	}
 }
 
 // feed takes in requests as fast as the queue wants them.
 func (r *runner) feed(requests iter.Seq[Request]) {
 	defer r.queue.endInput()
+	defer r.catchPanic()
 	for req := range requests {
 		if !r.take(req) {
 			return
@@ -149,15 +148,18 @@ func (r *runner) take(req Request) bool {
 
 // supervise runs the workers, fails the jobs that they leave, and closes
 // r.outcomes.
-func (r *runner) supervise(c *client, opts *Options) {
+func (r *runner) supervise() {
+	transport := newTransport(r.ctx, r.opts)
+	defer transport.CloseIdleConnections() // which also ends the dials in progress
+
 	var workers, writer sync.WaitGroup
 	writer.Go(func() {
 		for write := range r.backlog {
 			write()
 		}
 	})
-	for range opts.Concurrency {
-		workers.Go(func() { r.work(newWorker(r.ctx, c, opts)) })
+	for range r.opts.Concurrency {
+		workers.Go(func() { r.work(newWorker(r.ctx, r.opts, transport)) })
 	}
 	workers.Wait()
 	close(r.backlog)
@@ -181,19 +183,28 @@ func (r *runner) work(w *worker) {
 		if j == nil {
 			return
 		}
-		w.refusal, done = refusal, nil
+		done = nil
+		w.refusal = refusal
 		res, store, err := r.sink.attempt(w, j)
 		if err != nil && r.ctx.Err() != nil {
 			err = context.Cause(r.ctx)
 		}
-		switch {
-		case store != nil:
+		if store != nil {
 			r.storeSoon(j, store)
-		case err != nil && refusal == nil && r.reschedule(j, err, w.opts):
-		default:
-			r.deliver(j, res, err)
-			done = j
+			continue
 		}
+		if err != nil && refusal == nil {
+			plan := j.planRetry(err, r.opts)
+			if plan.hostPause > 0 {
+				r.queue.pauseHost(j.host, plan.hostPause, plan.hostRefusal)
+			}
+			if plan.retry {
+				r.queue.retryLater(j, plan.delay)
+				continue
+			}
+		}
+		r.deliver(j, res, err)
+		done = j
 	}
 }
 

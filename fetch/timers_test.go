@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -104,14 +105,33 @@ func TestBackOff(t *testing.T) {
 	})
 }
 
+func TestSlowReaderIsNoStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		opts := pipeTo(t, func(w http.ResponseWriter, r *http.Request) { sendFile(w, r, "", oldBytes) })
+		opts.Retries = -1
+		stream := open(t, Request{URL: pipeURL}, opts)
+		for range 2 {
+			time.Sleep(time.Hour)
+			_, err := io.ReadFull(stream, make([]byte, fileSize/2))
+			must(t, err)
+		}
+	})
+}
+
 func TestRetryAfterPausesTheHost(t *testing.T) {
+	for _, code := range []int{http.StatusServiceUnavailable, http.StatusTooManyRequests, http.StatusForbidden, 420, 509} {
+		testRetryAfter(t, code)
+	}
+}
+
+func testRetryAfter(t *testing.T, code int) {
 	for seconds, wantAsked := range map[int]int{300: 4, 301: 1} {
 		synctest.Test(t, func(t *testing.T) {
 			start, wait, asked := time.Now(), time.Duration(seconds)*time.Second, 0
 			opts := pipeTo(t, func(w http.ResponseWriter, _ *http.Request) {
 				if asked++; asked == 1 {
 					w.Header().Set("Retry-After", strconv.Itoa(seconds))
-					w.WriteHeader(http.StatusServiceUnavailable)
+					w.WriteHeader(code)
 				} else if waited := time.Since(start); waited != wait {
 					t.Errorf("asked again after %v", waited)
 				}

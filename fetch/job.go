@@ -1,0 +1,36 @@
+package fetch
+
+import "net/http/cookiejar"
+
+// A job is a request on its way to a result. Many wait at once, so it is small.
+type job struct {
+	Request
+	key      fileKey // zero for downloads to memory
+	name     string  // the file name that it would like
+	host     *host
+	next     *job // in the host's line, or among duplicates
+	attempts int
+	retry    *retryState    // nil until the first failure
+	cookies  *cookiejar.Jar // nil until a redirect sets one
+}
+
+// An outcome is what the caller's loop gets for a job.
+type outcome struct {
+	result Result
+	err    error
+}
+
+func (j *job) outcome(res Result, err error) outcome {
+	if err != nil {
+		res = Result{}
+		err = j.failure(err)
+	}
+	res.Request = j.Request
+	res.Attempts = j.attempts
+	return outcome{res, err}
+}
+
+// failure returns cause in the form that callers see.
+func (j *job) failure(cause error) error {
+	return &Error{URL: Redact(j.URL), Attempts: j.attempts, Err: cause}
+}
