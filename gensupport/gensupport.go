@@ -29,14 +29,7 @@ type Pointer = unsafe.Pointer
 // returns new(T). It is written out for each type, since the compiler picks an
 // allocator for the size only where it knows the type.
 func Allocator[T any](alloc func() Pointer) Type {
-	return Type{reflect.TypeFor[T](), layout.Generated{New: alloc, MoveList: moveList[T]}}
-}
-
-func moveList[T any](from Pointer, n, room int) Pointer {
-	source, list := unsafe.Slice((*T)(from), n), make([]T, room)
-	copy(list, source)
-	clear(source)
-	return Pointer(unsafe.SliceData(list))
+	return Type{reflect.TypeFor[T](), layout.Generated{New: alloc}}
 }
 
 // Methods says that T has generated MarshalJSON and UnmarshalJSON methods, so
@@ -79,7 +72,7 @@ func registered(t reflect.Type) layout.Generated {
 			if entry.code.Forwards {
 				code.Forwards = true
 			} else {
-				code.New, code.MoveList = entry.code.New, entry.code.MoveList
+				code.New = entry.code.New
 			}
 			catalog.types[entry.typ] = code
 		}

@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	std "encoding/json"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -60,7 +61,8 @@ func run(b *testing.B, op workload.Operation) {
 			jobs := prepare(b, op, row)
 			speeds := make([][]float64, len(jobs))
 			for b.Loop() {
-				for i, job := range jobs {
+				for _, i := range rand.Perm(len(jobs)) { // a turn pays for the garbage of the one before
+					job := jobs[i]
 					start, bytes := time.Now(), 0
 					for ; time.Since(start) < 5*time.Millisecond; bytes += job.Bytes {
 						check(b, job.Run())

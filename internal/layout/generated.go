@@ -11,9 +11,6 @@ import (
 type Generated struct {
 	// New returns a pointer to a zero value, sooner than reflect.New would.
 	New func() unsafe.Pointer
-	// MoveList makes a list of room values and returns its start. It moves the n
-	// values at from there, and leaves zero values in their place.
-	MoveList func(from unsafe.Pointer, n, room int) unsafe.Pointer
 
 	// Forwards says that the type's MarshalJSON and UnmarshalJSON only call the
 	// engine, which must therefore go by its fields and not call them.
