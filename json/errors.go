@@ -3,7 +3,7 @@ package json
 import (
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/limit"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
 // The errors of the rules that encoding/json does not have. They come wrapped
@@ -15,6 +15,6 @@ var (
 	ErrTooDeep      = decode.ErrTooDeep      // see [MaxDepth]
 	ErrTooLarge     = limit.ErrTooLarge      // see [MaxBytes] and [MaxRecordSize]
 
-	ErrBadPointer = wire.ErrBadPointer // a string is not a JSON Pointer
-	ErrNotFound   = wire.ErrNotFound   // a JSON Pointer leads to no value
+	ErrBadPointer = jsonptr.ErrBadPointer // a string is not a JSON Pointer
+	ErrNotFound   = jsonptr.ErrNotFound   // a JSON Pointer leads to no value
 )

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
 // Get returns a copy of the value at a JSON Pointer (RFC 6901), such as
@@ -55,7 +55,7 @@ func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
 
 // find returns where the value at a pointer lies.
 func (c *Codec) find(data []byte, pointer string) (start, end int, err error) {
-	if err := wire.CheckPointer(pointer); err != nil {
+	if err := jsonptr.Check(pointer); err != nil {
 		return 0, 0, err
 	}
 	d := &c.decoder
@@ -64,12 +64,12 @@ func (c *Codec) find(data []byte, pointer string) (start, end int, err error) {
 			return 0, 0, err
 		}
 	}
-	start, end, ok := wire.Find(data, pointer, d.DepthLimit())
+	start, end, ok := jsonptr.Find(data, pointer, d.DepthLimit())
 	switch {
 	case !ok:
 		err = c.check(data)
 	case end == 0:
-		err = wire.NotFound(pointer)
+		err = jsonptr.NotFound(pointer)
 	}
 	return start, end, err
 }

@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
 // MaxRecordSize is how many bytes [Lines] allows a line and [Elements] an
@@ -49,7 +49,7 @@ func (t Typed[T]) Lines(r io.Reader) iter.Seq2[T, error] {
 // Elements is the package's [Elements] with the Codec's options.
 func (t Typed[T]) Elements(r io.Reader, pointer string) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		if err := wire.CheckPointer(pointer); err != nil {
+		if err := jsonptr.Check(pointer); err != nil {
 			yield(*new(T), err)
 			return
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -66,7 +67,7 @@ func (e *Engine) Elements(r io.Reader, pointer string, target any, next Consumer
 	case !d.AtEnd(i) || d.Broken():
 		next(w.failure())
 	case !w.found:
-		next(&Problem{Err: wire.NotFound(pointer)})
+		next(&Problem{Err: jsonptr.NotFound(pointer)})
 	}
 	pool.Put(d.Data)
 	d.endReading()
@@ -95,8 +96,8 @@ func (w *walker) value(i int, pointer string, onWay bool) int {
 
 // container reads an array or object that is not the one to be decoded.
 func (w *walker) container(i int, closer byte, pointer string, onWay bool) int {
-	step, within := wire.CutStep(pointer)
-	wanted, depth, start, met := wire.Index(step), len(w.levels), len(w.keys), false
+	step, within := jsonptr.Cut(pointer)
+	wanted, depth, start, met := jsonptr.Index(step), len(w.levels), len(w.keys), false
 	w.levels = append(w.levels, level{closer: closer})
 	i, more := w.Open(i, closer)
 	for n := 0; more; n++ {
@@ -134,7 +135,7 @@ func (w *walker) elements(i int) int {
 		if end == 0 {
 			return wire.Failed
 		}
-		if wire.Truncates(w.Data, end) {
+		if jsonptr.Truncates(w.Data, end) {
 			w.pause(w.Seek(end), true, RecordLimit)
 			return wire.Failed
 		}

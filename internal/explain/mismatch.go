@@ -12,6 +12,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -76,7 +77,7 @@ func about(kind string) (name, firstBytes string) {
 }
 
 func isKey(rest []byte) bool {
-	_, end, _ := wire.Find(rest, "", 0)
+	_, end, _ := jsonptr.Find(rest, "", 0)
 	return startsWith(bytes.TrimLeft(rest[end:], blanks), ":")
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -76,7 +77,7 @@ func Problem(p *decode.Problem) Finding {
 	found := Describe(p.Err, p.Text, p.At)
 	if p.Lead > 0 {
 		// The first step leads into what stands in for the open array or object.
-		_, found.Pointer = wire.CutStep(found.Pointer)
+		_, found.Pointer = jsonptr.Cut(found.Pointer)
 	}
 	found.Offset, found.Pointer = max(found.Offset-p.Lead, 0), wire.Pointer(p.Path)+found.Pointer
 	return found

@@ -30,9 +30,6 @@ func supportsWide() bool {
 }
 
 //go:noescape
-func outlineKernel(o *Outline, t *rules, text []byte) int
-
-//go:noescape
 func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 
 //go:noescape

@@ -18,7 +18,6 @@ func supportsWide() bool { return false }
 
 func encodeBase64Kernel(_, _ []byte)                                   { panic("no kernel") }
 func decodeBase64Kernel(_, _ []byte) int                               { panic("no kernel") }
-func outlineKernel(*Outline, *rules, []byte) int                       { panic("no kernel") }
 func prefetch(unsafe.Pointer, int)                                     { panic("no kernel") }
 func sortKernel(*int64, []int64)                                       { panic("no kernel") }
 func runKernel(*Machine, []byte, *Instr, int, unsafe.Pointer, int) int { panic("no kernel") }

@@ -1,167 +1,127 @@
 package vector
 
-import (
-	"strings"
-	"sync"
-)
-
-// An Outline checks the rest of an array or object and finds where its own
-// members start, without a branch for each token. It only succeeds or
-// declines: its twin is the Scanner of package wire, which then takes over.
+// An Outline checks JSON without a branch for each token. It either accepts the
+// text or declines. Its twin is the Scanner of package wire, which then takes
+// over, and finds out whether the text is wrong or merely deep.
 //
-// The kernel first strips the text to a skeleton, which has a code for each
-// byte that is neither white space nor inside a string. Strings shrink to their
-// opening quote, so most documents shrink to a fifth or less. Nearly all of the
-// grammar is then a matter of which codes may not follow each other. The rest
-// takes a stack of bits for the brackets, and additions that carry a bit along
-// a run of digits.
+// It works on one chunk of text at a time, in passes:
 //
-//nolint:unused // the kernel uses the fields
+//  1. stripKernel checks the strings and strips the text to a skeleton, which has
+//     a code for each byte that is neither white space nor inside a string. A string
+//     shrinks to its opening quote, so most documents shrink to a fifth or less.
+//  2. checkKernel checks the skeleton. Nearly all of the grammar is now a matter
+//     of which codes may not follow each other. The rest takes a stack of bits for
+//     the brackets, and additions that carry a bit along a run of digits.
+//  3. For Scan, locateKernel finds the outermost members in the text again. For
+//     an [Indexer], tokenKernel does so for every token.
+//
+//nolint:unused // the kernels use the fields
 type Outline struct {
+	// skeleton has its first code at index Block. The codes before that are the last of the chunk before.
+	skeleton [Block + MaxOutline + 2*Block]byte
+	kept     [MaxOutline / Block]uint64 // a bit for each byte of the chunk that is in the skeleton
+	starts   [MaxOutline/2 + 2]uint16   // of the outermost members: in the skeleton, and then in the chunk
 	outlineState
-	kept     [MaxOutline / Block]uint64 // which bytes are in the skeleton
-	starts   [MaxOutline/2 + 2]uint16   // in the skeleton, and then in the text
-	before   [4]byte                    // the end of the skeleton of the text before
-	skeleton [MaxOutline + Block]byte
 }
 
-// outlineState is what one text hands on to the next.
+// outlineState is what one chunk hands on to the next.
 //
-//nolint:unused // the kernel uses the fields
+//nolint:unused // the kernels use the fields
 type outlineState struct {
-	inString uint64 // all ones or none
-	escaping uint64 // bit 0 for an escaped byte, and above it those that must be hex digits
-	stack    uint64 // under a leading 1, a bit for each open level, set for an object
+	length int // of the skeleton, in codes
 
-	// Each is 1 if the last code is, or is in a run of digits after, such a thing.
-	key, point, exponent uint64
+	inString   uint64 // all ones if the next byte is inside a string
+	afterSpace uint64 // 1 if the last byte was white space
+	escaping   uint64 // bit 0 is set if the next byte is escaped; the bits above mark the hex digits that are due
+
+	stack uint64 // under a leading 1, a bit for each open level, set for an object
+
+	afterKey   uint64 // 1 if the last code was a key
+	inFraction uint64 // 1 if the last codes were a point and digits
+	inExponent uint64 // 1 if they were an e and digits
 }
 
 const (
-	// MaxOutline is the longest text for one call of Scan.
+	// MaxOutline is the size of a chunk, and so the longest text for one call of Scan.
 	MaxOutline = 256 * Block
-	// OutlineDepth is how many more levels an Outline may enter before it declines.
+	// OutlineDepth is the nesting, counted from where it started, at which an Outline declines.
 	OutlineDepth = 62
+
+	// lookBack is how many earlier codes the kernels may read.
+	lookBack = 4
 )
 
-// CanOutline reports whether an Outline may be used.
+// CanOutline reports whether an Outline or an Indexer may be used.
 func CanOutline() bool { return Enabled && wide }
 
 // Reset starts at a member of an object, or else at an element of an array.
 func (o *Outline) Reset(object bool) {
 	grammarOnce.Do(grammar.build)
-	if o.outlineState = (outlineState{stack: 0b10}); object {
+	o.outlineState = outlineState{stack: 0b10}
+	if object {
 		o.stack = 0b11
 	}
 	comma := grammar.codes[',']
-	o.before = [4]byte{comma, comma, comma, comma}
+	*o.codesBefore(0) = [lookBack]byte{comma, comma, comma, comma}
 }
 
-// Scan goes on with data[from:to], where from is positive. Unless that is the
-// last text, its length is a multiple of Block. It returns how far after from
-// each member starts, and last the final closer if that is there.
+// codesBefore returns the codes that precede a place in the skeleton.
+func (o *Outline) codesBefore(place int) *[lookBack]byte {
+	return (*[lookBack]byte)(o.skeleton[Block+place-lookBack:])
+}
+
+// strip makes the skeleton of the next chunk, which is not empty. x is nil or o's Indexer.
+func (o *Outline) strip(chunk []byte, x *Indexer) bool {
+	*o.codesBefore(0) = *o.codesBefore(o.length)
+	return stripKernel(o, &grammar, chunk, x)
+}
+
+// Scan goes on after Reset with the next chunk of the array or object. Unless that
+// is the last, its length is a multiple of Block. Scan returns the offset in chunk
+// of each member that starts there, and then that of the final closer if it is there.
 //
-// It declines all bad JSON before the closer, and may for what comes after it.
-func (o *Outline) Scan(data []byte, from, to int) (starts []uint16, ok bool) {
-	n := outlineKernel(o, &grammar, data[from-1 : to][1:]) // it looks one byte back
-	return o.starts[:max(n, 0)], n >= 0
+// It declines all bad JSON before that closer, and may decline for what comes after it.
+func (o *Outline) Scan(chunk []byte) (starts []uint16, ok bool) {
+	if !o.strip(chunk, nil) {
+		return nil, false
+	}
+	n := checkKernel(o, &grammar)
+	if n <= 0 {
+		return nil, n == 0
+	}
+	locateKernel(o, n)
+	return o.starts[:n], true
 }
 
-// rules holds the grammar for the kernel. All but codes are indexed by code.
-type rules struct {
-	codes [128]byte
-	kinds [64]byte
-	// Each bit stands for a forbidden sequence, and is set in a table for the
-	// codes that have its place in that. The first table is for the last place.
-	pairs [2][64]byte
-	fours [4][64]byte
+// Accepts reports whether doc is one JSON value, less deep than OutlineDepth.
+func (o *Outline) Accepts(doc []byte) bool {
+	o.Reset(false)
+	for values := 0; len(doc) > 0; {
+		chunk := doc[:min(len(doc), MaxOutline)]
+		doc = doc[len(chunk):]
+		if !o.strip(chunk, nil) {
+			break
+		}
+		if len(doc) == 0 {
+			return o.checkLast(values)
+		}
+		n := checkKernel(o, &grammar)
+		values += n
+		if n < 0 || values > 1 {
+			break
+		}
+	}
+	return false
 }
 
-var (
-	grammar     rules
-	grammarOnce sync.Once
-)
-
-// A code is an index in alphabet, or 0 for any other byte, with these bits.
-const (
-	spaced    = 1 << 5 // white space comes before it
-	escapable = 1 << 6 // this and the next are no part of an index
-	hexDigit  = 1 << 7
-
-	// In alphabet, a space stands for all white space and a 1 for the digits from 1 to 9.
-	alphabet  = "\x00 \"{}[],:01-+.eEtrufalsn"
-	spaceCode = 1
-)
-
-// The bits of rules.kinds, in the order in which build sets them.
-//
-//nolint:unused // the kernel uses them
-const (
-	isBracket = 1 << iota
-	isCloser
-	isCurly
-	isColon
-	isLead // a member or a closer follows it
-	isDigitOrSign
-	isPoint
-	isExponent
-)
-
-func (t *rules) build() {
-	for c := range byte(len(t.codes)) {
-		like := c
-		if c >= '1' && c <= '9' {
-			like = '1'
-		} else if c == '\t' || c == '\n' || c == '\r' {
-			like = ' '
-		}
-		t.codes[c] = byte(max(strings.IndexByte(alphabet, like), 0))
-		if strings.IndexByte(`"\/bfnrtu`, c) >= 0 {
-			t.codes[c] |= escapable
-		}
-		if strings.IndexByte("0123456789abcdefABCDEF", c) >= 0 {
-			t.codes[c] |= hexDigit
-		}
-	}
-	for bit, set := range []string{"{}[]", "}]", "{}", ":", "{[,", "01+-", ".", "eE"} {
-		addSet(&t.kinds, bit, set)
-	}
-
-	// A set that starts with ^ is all but what it lists. What comes after a | there
-	// is listed only if no white space precedes it. The kernel checks the colons.
-	const starts, ends, anything = `"{[tfn01-`, ",]}", "^"
-	forbid(t.pairs[:], [][]string{
-		{"{[", "^]}" + starts}, {",:", "^" + starts}, {`"]}`, "^:" + ends},
-		{"01", "^" + ends + "|01.eE"}, {"-+.", "^|01"},
-		{"t", "^|r"}, {"rn", "^|u"}, {"f", "^|a"},
-	})
-	forbid(t.fours[:], [][]string{
-		{anything, "[,:", "0", "01"}, {"[,:", "-", "0", "01"}, // leading zeros
-		{anything, "01", "eE", "^|01+-"},
-		{anything, "nuf", "ula", "^|l"}, {anything, "a", "l", "^|s"}, {anything, "rl", "us", "^|e"},
-		{anything, "us", "e", "^" + ends}, {anything, "l", "l", "^" + ends},
-	})
-}
-
-func forbid(places [][64]byte, sequences [][]string) {
-	for bit, sequence := range sequences {
-		for n, set := range sequence {
-			addSet(&places[len(places)-1-n], bit, set)
-		}
-	}
-}
-
-// addSet sets a bit for each code in a set.
-func addSet(table *[64]byte, bit int, set string) {
-	set, inverse := strings.CutPrefix(set, "^")
-	always, unspaced, _ := strings.Cut(set, "|")
-	for code, c := range []byte(alphabet) {
-		listed := strings.IndexByte(always, c) >= 0
-		if listed != inverse {
-			table[code|spaced] |= 1 << bit
-		}
-		if (listed || strings.IndexByte(unspaced, c) >= 0) != inverse {
-			table[code] |= 1 << bit
-		}
-	}
+// checkLast checks the last skeleton of a document, given how many values have
+// started in earlier ones. The kernel knows only members, so a document is read as
+// the elements of an array, whose closer is added here. There must be just one.
+func (o *Outline) checkLast(values int) bool {
+	closer := o.length
+	o.skeleton[Block+closer] = grammar.codes[']']
+	o.length++
+	n := checkKernel(o, &grammar)
+	o.length--
+	return n > 0 && values+n-1 == 1 && int(o.starts[n-1]) == closer && o.inString == 0
 }

@@ -161,11 +161,17 @@ func (s *Scanner) AtEnd(i int) bool {
 var scanners sync.Pool
 
 // Borrow returns a Scanner for skipping through data, from cursor 0 on.
-func Borrow(data []byte) *Scanner {
+func Borrow(data []byte) *Scanner { return borrow(data, false) }
+
+// BorrowForStrings is Borrow with CheckUTF8 set.
+func BorrowForStrings(data []byte) *Scanner { return borrow(data, true) }
+
+func borrow(data []byte, checkUTF8 bool) *Scanner {
 	s, ok := scanners.Get().(*Scanner)
 	if !ok {
 		s = new(Scanner)
 	}
+	s.CheckUTF8 = checkUTF8
 	s.Reset(data)
 	return s
 }

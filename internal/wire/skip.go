@@ -1,33 +1,11 @@
 package wire
 
 import (
-	"bytes"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/failure"
-	"github.com/briskgo/brisk/internal/vector"
 )
-
-// Valid reports whether src is one JSON value.
-func Valid(src []byte) bool {
-	if outlinePays(src) {
-		return validByOutline(src, failure.MaxDepth)
-	}
-	s := Borrow(src)
-	ok := s.AtEnd(s.Skip(s.SkipSpace(0)))
-	s.Return()
-	return ok
-}
-
-// Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
-func (s *Scanner) Valid() bool {
-	strict := s.RejectDuplicates || s.RejectInvalidUTF8
-	if !strict && outlinePays(s.Data) && validByOutline(s.Data, s.Depth) {
-		return true
-	}
-	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
-}
 
 // TooDeep reports whether the first thing wrong with src, within level arrays or objects, is its depth.
 func TooDeep(src []byte, level int) bool {
@@ -36,13 +14,6 @@ func TooDeep(src []byte, level int) bool {
 	s.Depth -= level
 	s.Skip(0)
 	return s.Failure.Kind == failure.TooDeep
-}
-
-func outlinePays(src []byte) bool { return len(src) >= minOutline && vector.CanOutline() }
-
-func validByOutline(src []byte, depth int) bool {
-	_, end, ok := Find(src, "", depth)
-	return ok && len(bytes.TrimLeft(src[end:], " \t\r\n")) == 0
 }
 
 // Skip checks the value at i and returns the cursor after it.
