@@ -6,8 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/briskgo/brisk/internal/pool"
 )
 
@@ -20,7 +18,7 @@ const largeBuffer = 1 << 20
 // Waiting for it while holding a lease could deadlock, so nothing does.
 type budget struct {
 	total int64
-	free  *semaphore.Weighted // first come, first served, so large bodies do not starve
+	room  allowance
 
 	mu    sync.Mutex
 	idle  [][]byte     // large buffers, oldest first
@@ -28,7 +26,7 @@ type budget struct {
 }
 
 func newBudget(total int64) *budget {
-	return &budget{total: total, free: semaphore.NewWeighted(total)}
+	return &budget{total: total, room: allowance{total: total}}
 }
 
 // close leaves the idle buffers to the pool, for the next run.
@@ -45,51 +43,61 @@ func (b *budget) close() {
 type lease struct {
 	budget  *budget
 	buf     []byte
+	share   share
 	large   bool
 	holders atomic.Int32
 }
 
 // wait returns a lease of at least n bytes, which must not exceed the total.
 func (b *budget) wait(ctx context.Context, n int64) (*lease, error) {
-	if err := b.free.Acquire(ctx, b.deposit(n)); err != nil {
+	deposit, err := b.room.wait(ctx, b.deposit(n))
+	if err != nil {
 		return nil, err
 	}
-	return b.lend(n), nil
+	return b.lend(n, deposit), nil
 }
 
 // try is like wait, but returns nil if there is no room now.
 func (b *budget) try(n int64) *lease {
-	if n > b.total || !b.free.TryAcquire(b.deposit(n)) {
+	if n > b.total {
 		return nil
 	}
-	return b.lend(n)
+	deposit, ok := b.room.try(b.deposit(n))
+	if !ok {
+		return nil
+	}
+	return b.lend(n, deposit)
 }
 
-// deposit returns the most that a buffer for n bytes can cost.
-func (b *budget) deposit(n int64) int64 { return min(pooledBound(n), b.total) }
+// deposit returns the room to book for n bytes: the pool rounds a new buffer up
+// by as much as an eighth.
+func (b *budget) deposit(n int64) int64 { return min(n+n/8+64, b.total) }
 
-// pooledBound returns the most that the pool rounds n up to.
-func pooledBound(n int64) int64 { return n + n/8 + 64 }
+// lend turns a deposit into a buffer for n bytes, and gives back the change.
+func (b *budget) lend(n int64, deposit share) *lease {
+	l := &lease{budget: b, share: deposit, large: n >= largeBuffer}
+	l.holders.Store(1)
+	if l.large {
+		l.buf = b.takeIdle(n)
+	}
+	if l.buf != nil {
+		b.room.resize(&l.share, int64(cap(l.buf)))
+		return l
+	}
 
-// lend turns a deposit into a buffer, and gives back the change.
-func (b *budget) lend(n int64) *lease {
-	l := &lease{budget: b, large: n >= largeBuffer}
-	if !l.large {
-		l.buf = b.obtain(n)
-	} else if l.buf = b.takeIdle(n); l.buf == nil {
-		l.buf = b.obtain(n)
+	if deposit.size < b.total {
+		l.buf = pool.Get(int(n))
+	}
+	// The pool may offer an idle buffer that is larger than the deposit.
+	if l.buf == nil || !b.room.resize(&l.share, int64(cap(l.buf))) {
+		pool.Put(l.buf)
+		l.buf = make([]byte, 0, n)
+		b.room.resize(&l.share, n)
+	}
+	if l.large {
 		b.large.Add(int64(cap(l.buf)) - n)
 	}
-	b.free.Release(b.deposit(n) - int64(cap(l.buf)))
-	l.holders.Store(1)
 	return l
-}
-
-func (b *budget) obtain(n int64) []byte {
-	if pooledBound(n) > b.total {
-		return make([]byte, 0, n)
-	}
-	return pool.Get(int(n))
 }
 
 // takeIdle returns an idle buffer that the deposit for n covers. If there is
@@ -99,7 +107,8 @@ func (b *budget) takeIdle(n int64) []byte {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for i, buf := range slices.Backward(b.idle) {
-		if size := int64(cap(buf)); n <= size && size <= b.deposit(n) {
+		size := int64(cap(buf))
+		if n <= size && size <= b.deposit(n) {
 			b.idle = slices.Delete(b.idle, i, i+1)
 			return buf
 		}
@@ -125,7 +134,7 @@ func (l *lease) drop() {
 	} else {
 		pool.Put(l.buf)
 	}
-	b.free.Release(int64(cap(l.buf)))
+	b.room.resize(&l.share, 0)
 	l.buf = nil
 }
 
@@ -133,5 +142,10 @@ func (l *lease) keep() (release func()) {
 	if l.holders.Add(1) == 1 {
 		panic("fetch: Result.Keep called after the loop body ended")
 	}
-	return sync.OnceFunc(l.drop)
+	size := l.share.size
+	l.budget.room.noteKept(size)
+	return sync.OnceFunc(func() {
+		l.budget.room.noteKept(-size)
+		l.drop()
+	})
 }

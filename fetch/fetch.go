@@ -59,9 +59,9 @@ type Result struct {
 
 // Keep makes r.Body outlive the loop body, until release is called. It must be
 // called before the loop body ends. The bytes go on counting against
-// [Options.MemoryBudget], so downloads wait while too many are kept: to collect
-// all bodies, copy them instead. Release may be called from any goroutine, and
-// more than once.
+// [Options.MemoryBudget], so downloads wait while too many are kept, and fail
+// with [ErrTooLarge] if none is released for five minutes: to collect all bodies,
+// copy them instead. Release may be called from any goroutine, and more than once.
 func (r Result) Keep() (release func()) {
 	if r.lease == nil {
 		return func() {}

@@ -48,7 +48,8 @@ func (s *memorySink) read(r *reply) (*lease, error) {
 		return nil, err
 	}
 	var ended bool
-	if l.buf, ended, err = r.fill(l.buf); ended || err != nil {
+	l.buf, ended, err = r.fill(l.buf)
+	if ended || err != nil {
 		return l, err
 	}
 	return s.readInPieces(r, pieces{l})
@@ -73,7 +74,8 @@ func (s *memorySink) readInPieces(r *reply, body pieces) (_ *lease, err error) {
 			return s.readViaDisk(r, &body)
 		}
 		body = append(body, l)
-		if l.buf, ended, err = r.fill(l.buf); err != nil {
+		l.buf, ended, err = r.fill(l.buf)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -118,7 +118,7 @@ func TestEveryPathReturnsItsShare(t *testing.T) {
 	opts := Options{Retries: -1, MemoryBudget: 3 * fileSize}.withDefaults()
 	b, n := newBudget(opts.MemoryBudget), 0
 	run(t.Context(), requests(reqs...), &opts, &memorySink{b}, func(Result, error) bool { n++; return n < 45 })
-	if !b.free.TryAcquire(b.total) {
+	if b.room.used != 0 {
 		t.Error("some of the budget is still out")
 	}
 }

@@ -85,6 +85,26 @@ func TestWaitingForBudgetIsNoStall(t *testing.T) {
 	})
 }
 
+func TestKeepingEverythingDoesNotHang(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		opts := pipeTo(t, func(w http.ResponseWriter, r *http.Request) { sendFile(w, r, "", oldBytes) })
+		opts.MemoryBudget = 3 * fileSize
+		start, kept, refused := time.Now(), 0, 0
+		for res, err := range ToMemory(t.Context(), numbered(pipeURL, 30), opts) {
+			if errors.Is(err, ErrTooLarge) {
+				refused++
+				continue
+			}
+			must(t, err)
+			kept++
+			res.Keep()
+		}
+		if took := time.Since(start); kept != 2 || refused != 28 || took != maxKeptWait {
+			t.Errorf("%d kept and %d refused, after %v", kept, refused, took)
+		}
+	})
+}
+
 func TestBackOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var asked []time.Time
