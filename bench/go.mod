@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/briskgo/brisk v0.0.0
-	github.com/bytedance/sonic v1.15.5
+	github.com/bytedance/sonic v1.16.0
 	github.com/gin-gonic/gin v1.13.0
 	github.com/goccy/go-json v0.12.0
 	github.com/gofiber/fiber/v3 v3.1.0
@@ -14,7 +14,7 @@ require (
 	github.com/klauspost/compress v1.20.5
 	github.com/labstack/echo/v4 v4.16.6
 	github.com/labstack/echo/v5 v5.5.0
-	github.com/mailru/easyjson v0.7.7
+	github.com/mailru/easyjson v0.9.2
 	github.com/phuslu/log v1.0.121
 	github.com/rs/zerolog v1.35.1
 	github.com/segmentio/encoding v0.5.4

@@ -83,20 +83,31 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload(in *jlexer.Lexer, 
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "s":
-			out.Symbol = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Symbol = string(in.String())
+			}
 		case "p":
-			out.Price = float64(in.Float64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Price = float64(in.Float64())
+			}
 		case "v":
-			out.Volume = int(in.Int())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Volume = int(in.Int())
+			}
 		case "b":
-			out.Buy = bool(in.Bool())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Buy = bool(in.Bool())
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -146,14 +157,13 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen1(in *jlexer.Lexer, out 
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "tree":
-			(out.Root).UnmarshalEasyJSON(in)
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.Root).UnmarshalEasyJSON(in)
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -198,20 +208,31 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "id":
-			out.ID = int64(in.Int64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = int64(in.Int64())
+			}
 		case "status":
-			out.Status = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Status = string(in.String())
+			}
 		case "paid":
-			out.Paid = bool(in.Bool())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Paid = bool(in.Bool())
+			}
 		case "email":
-			out.Email = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Email = string(in.String())
+			}
 		case "ship_to":
 			easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload1(in, &out.Ship)
 		case "lines":
@@ -245,7 +266,11 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 				if out.Coupon == nil {
 					out.Coupon = new(string)
 				}
-				*out.Coupon = string(in.String())
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Coupon = string(in.String())
+				}
 			}
 		case "tags":
 			if in.IsNull() {
@@ -264,7 +289,11 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 				}
 				for !in.IsDelim(']') {
 					var v5 string
-					v5 = string(in.String())
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v5 = string(in.String())
+					}
 					out.Tags = append(out.Tags, v5)
 					in.WantComma()
 				}
@@ -284,15 +313,23 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen2(in *jlexer.Lexer, out 
 					key := string(in.String())
 					in.WantColon()
 					var v6 string
-					v6 = string(in.String())
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v6 = string(in.String())
+					}
 					(out.Metadata)[key] = v6
 					in.WantComma()
 				}
 				in.Delim('}')
 			}
 		case "placed_at":
-			if data := in.Raw(); in.Ok() {
-				in.AddError((out.Placed).UnmarshalJSON(data))
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.Placed).UnmarshalJSON(data))
+				}
 			}
 		default:
 			in.SkipRecursive()
@@ -417,20 +454,31 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload2(in *jlexer.Lexer,
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "sku":
-			out.SKU = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.SKU = string(in.String())
+			}
 		case "title":
-			out.Title = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Title = string(in.String())
+			}
 		case "quantity":
-			out.Quantity = int(in.Int())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Quantity = int(in.Int())
+			}
 		case "unit_price":
-			out.Price = float64(in.Float64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Price = float64(in.Float64())
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -480,20 +528,31 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchWorkload1(in *jlexer.Lexer,
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "name":
-			out.Name = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.String())
+			}
 		case "street":
-			out.Street = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Street = string(in.String())
+			}
 		case "city":
-			out.City = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.City = string(in.String())
+			}
 		case "postcode":
-			out.Postcode = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Postcode = string(in.String())
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -543,14 +602,13 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen3(in *jlexer.Lexer, out 
 	for !in.IsDelim('}') {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
-		if in.IsNull() {
-			in.Skip()
-			in.WantComma()
-			continue
-		}
 		switch key {
 		case "name":
-			out.Name = string(in.String())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.String())
+			}
 		case "kids":
 			if in.IsNull() {
 				in.Skip()
@@ -575,7 +633,11 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen3(in *jlexer.Lexer, out 
 						if v12 == nil {
 							v12 = new(Folder)
 						}
-						(*v12).UnmarshalEasyJSON(in)
+						if in.IsNull() {
+							in.Skip()
+						} else {
+							(*v12).UnmarshalEasyJSON(in)
+						}
 					}
 					out.Children = append(out.Children, v12)
 					in.WantComma()
@@ -583,15 +645,35 @@ func easyjson6601e8cdDecodeGithubComBriskgoBriskBenchGen3(in *jlexer.Lexer, out 
 				in.Delim(']')
 			}
 		case "cl_weight":
-			out.Weight = float64(in.Float64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Weight = float64(in.Float64())
+			}
 		case "touches":
-			out.Edits = int(in.Int())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Edits = int(in.Int())
+			}
 		case "min_t":
-			out.Earliest = int64(in.Int64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Earliest = int64(in.Int64())
+			}
 		case "max_t":
-			out.Latest = int64(in.Int64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Latest = int64(in.Int64())
+			}
 		case "mean_t":
-			out.Mean = int64(in.Int64())
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Mean = int64(in.Int64())
+			}
 		default:
 			in.SkipRecursive()
 		}

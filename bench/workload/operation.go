@@ -13,6 +13,7 @@ import (
 // An Operation is one use of a library.
 type Operation struct {
 	Name      string
+	Libraries []*Library // brisk, the standard library, and then the other peers
 	Workloads []Workload
 	encodes   bool // its input is a value, and its speed is that of its output
 	// bind returns the call to time, or nil if the library does not offer it.
@@ -42,14 +43,14 @@ var (
 
 // The operations. Decoder and Encoder make a new coder for each document.
 var (
-	Unmarshal = Operation{"unmarshal", All, false, bindUnmarshal}
-	Marshal   = Operation{"marshal", All, true, bindMarshal}
-	Decoder   = Operation{"decoder", requests, false, bindDecoder}
-	Encoder   = Operation{"encoder", requests, true, bindEncoder}
-	Valid     = Operation{"valid", texts, false, bindValid}
-	Compact   = Operation{"compact", texts, false, bindCompact}
-	Indent    = Operation{"indent", texts, false, bindIndent}
-	Token     = Operation{"token", texts, false, bindToken}
+	Unmarshal = Operation{"unmarshal", Libraries, All, false, bindUnmarshal}
+	Marshal   = Operation{"marshal", Libraries, All, true, bindMarshal}
+	Decoder   = Operation{"decoder", Libraries, requests, false, bindDecoder}
+	Encoder   = Operation{"encoder", Libraries, requests, true, bindEncoder}
+	Valid     = Operation{"valid", Libraries, texts, false, bindValid}
+	Compact   = Operation{"compact", Libraries, texts, false, bindCompact}
+	Indent    = Operation{"indent", Libraries, texts, false, bindIndent}
+	Token     = Operation{"token", Libraries, texts, false, bindToken}
 
 	Operations = []Operation{Unmarshal, Marshal, Decoder, Encoder, Valid, Compact, Indent, Token}
 )
@@ -148,9 +149,9 @@ func (j *Job) Run() error {
 }
 
 // Prepare returns the job for lib on data, or an error if its results, once the
-// input has been overwritten, are not those of encoding/json.
+// input has been overwritten, are not those of the standard library.
 func (op Operation) Prepare(lib *Library, data *Data) (*Job, error) {
-	job, oracle := &Job{data: data, call: op.bind(lib, data)}, op.bind(Std, data)
+	job, oracle := &Job{data: data, call: op.bind(lib, data)}, op.bind(op.Libraries[1], data)
 	if job.call == nil {
 		return nil, ErrNotOffered
 	}
@@ -166,7 +167,7 @@ func (op Operation) Prepare(lib *Library, data *Data) (*Job, error) {
 		}
 		clear(input)
 		if !sameResult(got, want, lib == Brisk) {
-			return nil, fmt.Errorf("document %d: the result differs from encoding/json's", i)
+			return nil, fmt.Errorf("document %d: the result differs from the standard library's", i)
 		}
 		if op.encodes {
 			job.Bytes += want.(*bytes.Buffer).Len()
@@ -177,8 +178,8 @@ func (op Operation) Prepare(lib *Library, data *Data) (*Job, error) {
 	return job, nil
 }
 
-// sameResult holds brisk to the exact bytes. A peer may spell an escape or a
-// number in its own way.
+// sameResult holds package json to the exact bytes. A peer may spell an escape
+// or a number in its own way, and version 2 writes maps in any order.
 func sameResult(got, want any, exact bool) bool {
 	gotText, isText := got.(*bytes.Buffer)
 	if !isText {

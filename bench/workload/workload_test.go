@@ -13,7 +13,7 @@ func TestBriskGivesStdResults(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, err := op.Prepare(Brisk, data); err != nil {
+			if _, err := op.Prepare(op.Libraries[0], data); err != nil {
 				t.Errorf("%s/%s: %v", op.Name, w.Name, err)
 			}
 		}

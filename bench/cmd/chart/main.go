@@ -1,10 +1,10 @@
-// Chart times package json beside its peers, prints a Markdown table and can
-// draw it. From the bench folder:
+// Chart times packages json and json/v2 beside their peers, prints Markdown
+// tables of the means and of the rows, and can draw them. From the bench folder:
 //
 //	go run ./cmd/chart -svg ../docs/performance.svg
 //	go run ./cmd/chart -run '^marshal/(times|nulls)' -time 1s
 //
-// Every result is checked against encoding/json's first. The libraries then take
+// Every result is checked against the standard library's first. The libraries then take
 // turns in short rounds on one processor, so that each pays for the garbage
 // collection it causes. A row's lead is brisk's speed over the fastest peer's.
 package main
@@ -51,16 +51,14 @@ func run(out io.Writer, pattern string, budget time.Duration, svg string) error 
 			if err != nil {
 				return fmt.Errorf("%s/%s: %w", op.Name, w.Name, err)
 			}
-			if rows = append(rows, r); len(rows) == 1 {
-				printHeader(out)
-			}
-			printRow(out, r)
+			rows = append(rows, r)
 		}
 	}
 	if len(rows) == 0 {
 		return errors.New("no row matches -run")
 	}
 	printSummary(out, rows)
+	printRows(out, rows)
 	if svg == "" {
 		return nil
 	}

@@ -18,7 +18,7 @@ func TestPrintsAndDrawsTheSelectedRows(t *testing.T) {
 	if err := run(&out, "^(marshal|token)/orders$", time.Millisecond, path); err != nil {
 		t.Fatal(err)
 	}
-	if text := out.String(); strings.Count(text, "/orders") != 2 || !strings.Contains(text, "| marshal, typed") {
+	if text := out.String(); strings.Count(text, "/orders ") != 2 || !strings.Contains(text, "| marshal, typed") {
 		t.Errorf("got\n%s", text)
 	}
 	svg, err := os.ReadFile(path)

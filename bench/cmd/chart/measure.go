@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -19,9 +21,10 @@ const (
 	rounds   = 10
 )
 
-// A row holds the results of all libraries, in the order of workload.Libraries.
+// A row holds the results of all libraries, in the order of its operation: brisk, the standard library, the others.
 type row struct {
 	operation, workload string
+	hasAny              bool // its operation has workloads of both kinds, typed and any
 	cells               []cell
 }
 
@@ -37,13 +40,14 @@ func measure(op workload.Operation, w workload.Workload, budget time.Duration) (
 	if err != nil {
 		return row{}, err
 	}
-	r := row{op.Name, w.Name, make([]cell, len(workload.Libraries))}
+	r := row{op.Name, w.Name, len(op.Workloads) == len(workload.All), make([]cell, len(op.Libraries))}
 	jobs := make([]*workload.Job, len(r.cells))
-	for i, lib := range workload.Libraries {
+	for i, lib := range op.Libraries {
 		r.cells[i].library = lib
-		if jobs[i], r.cells[i].err = op.Prepare(lib, data); lib == workload.Brisk && jobs[i] == nil {
-			return row{}, r.cells[i].err
-		}
+		jobs[i], r.cells[i].err = op.Prepare(lib, data)
+	}
+	if r.brisk().err != nil {
+		return row{}, r.brisk().err
 	}
 	runtime.GC()
 	times, allocated := make([][]float64, len(jobs)), make([][]float64, len(jobs))
@@ -90,24 +94,28 @@ func trimmedMean(samples []float64) float64 {
 	return sum / float64(len(samples)-2)
 }
 
-func (r row) cell(lib *workload.Library) cell { return r.cells[slices.Index(workload.Libraries, lib)] }
+func (r row) brisk() cell { return r.cells[0] }
+func (r row) std() cell   { return r.cells[1] }
 
 func (r row) fastestPeer() cell {
-	best := r.cell(workload.Std)
-	for _, c := range r.cells {
-		if c.library != workload.Brisk && c.speed > best.speed {
-			best = c
-		}
-	}
-	return best
+	return slices.MaxFunc(r.cells[1:], func(a, b cell) int { return cmp.Compare(a.speed, b.speed) })
 }
 
-func (r row) lead() float64    { return r.cell(workload.Brisk).speed / r.fastestPeer().speed }
-func (r row) overStd() float64 { return r.cell(workload.Brisk).speed / r.cell(workload.Std).speed }
+func (r row) lead() float64    { return r.brisk().speed / r.fastestPeer().speed }
+func (r row) overStd() float64 { return r.brisk().speed / r.std().speed }
+
+// columns names the row's libraries, as the head of a table does.
+func (r row) columns() string {
+	var names strings.Builder
+	for _, c := range r.cells {
+		fmt.Fprintf(&names, " %9s |", c.library.Name)
+	}
+	return names.String()
+}
 
 // group names the rows that are averaged together.
 func (r row) group() string {
-	if r.operation != workload.Unmarshal.Name && r.operation != workload.Marshal.Name {
+	if !r.hasAny {
 		return r.operation
 	}
 	if strings.HasPrefix(r.workload, "any-") {

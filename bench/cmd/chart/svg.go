@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html"
-
-	"github.com/briskgo/brisk/bench/workload"
 )
 
 // The layout, in pixels. Panels stand in two columns.
@@ -41,7 +39,7 @@ func draw(rows []row) []byte {
 	var c canvas
 	c.text(margin, 30, `font-size="17" font-weight="bold"`, textColor, "brisk beside the fastest other Go JSON library in each row")
 	c.text(margin, 49, "", faintColor, "Longer is faster; each row has its own scale. "+platform())
-	for i, key := range [][2]string{{briskColor, "brisk"}, {peerColor, "fastest peer"}, {stdColor, "encoding/json"}} {
+	for i, key := range [][2]string{{briskColor, "brisk"}, {peerColor, "fastest peer"}, {stdColor, "standard library"}} {
 		x := float64(margin + 110*i)
 		c.bar(x, 60, 10, 10, key[0])
 		c.text(x+15, 69, "", textColor, key[1])
@@ -63,12 +61,12 @@ func (c *canvas) panel(x, y float64, rows []row) float64 {
 	c.text(x, y+15, `font-size="13" font-weight="bold"`, textColor, title)
 	y += titleSpace
 	for _, r := range rows {
-		ours, peer := r.cell(workload.Brisk), r.fastestPeer()
+		ours, peer := r.brisk(), r.fastestPeer()
 		scale, left := barSpace/max(ours.speed, peer.speed), x+labelWidth
 		c.text(left-8, y+12, `text-anchor="end"`, textColor, r.workload)
 		c.bar(left, y, ours.speed*scale, 8, briskColor)
 		c.bar(left, y+8, peer.speed*scale, 5, peerColor)
-		c.bar(left, y+13, r.cell(workload.Std).speed*scale, 4, stdColor)
+		c.bar(left, y+13, r.std().speed*scale, 4, stdColor)
 		c.text(left+barSpace+44, y+12, `text-anchor="end" font-weight="bold"`, textColor, fmt.Sprintf("%.2fx", r.lead()))
 		c.text(left+barSpace+50, y+12, "", faintColor, peer.library.Name)
 		y += rowHeight

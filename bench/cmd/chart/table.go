@@ -12,17 +12,19 @@ import (
 	"github.com/briskgo/brisk/bench/workload"
 )
 
-func printHeader(out io.Writer) {
-	fmt.Fprintf(out, "| %-24s |", "MB/s")
-	for _, lib := range workload.Libraries {
-		fmt.Fprintf(out, " %9s |", lib.Name)
+// printRows prints a table for each run of rows that has the same libraries.
+func printRows(out io.Writer, rows []row) {
+	for _, table := range split(rows, row.columns) {
+		fmt.Fprintf(out, "\n| %-28s |%s   Lead | Bytes vs std |\n", "MB/s", table[0].columns())
+		fmt.Fprintf(out, "|%s|%s-------:|-------------:|\n", strings.Repeat("-", 30), strings.Repeat("----------:|", len(table[0].cells)))
+		for _, r := range table {
+			printRow(out, r)
+		}
 	}
-	fmt.Fprintf(out, "   Lead | Bytes vs std |\n|%s|%s-------:|-------------:|\n",
-		strings.Repeat("-", 26), strings.Repeat("----------:|", len(workload.Libraries)))
 }
 
 func printRow(out io.Writer, r row) {
-	fmt.Fprintf(out, "| %-24s |", r.operation+"/"+r.workload)
+	fmt.Fprintf(out, "| %-28s |", r.operation+"/"+r.workload)
 	for _, c := range r.cells {
 		switch {
 		case errors.Is(c.err, workload.ErrNotOffered):
@@ -39,7 +41,7 @@ func printRow(out io.Writer, r row) {
 // allocatedShare gives brisk's allocated bytes as a share of encoding/json's.
 func allocatedShare(r row) string {
 	const noise = 16 // bytes a pass
-	ours, std := r.cell(workload.Brisk).allocated, r.cell(workload.Std).allocated
+	ours, std := r.brisk().allocated, r.std().allocated
 	switch {
 	case ours < noise:
 		return "none"
@@ -50,14 +52,13 @@ func allocatedShare(r row) string {
 }
 
 func printSummary(out io.Writer, rows []row) {
-	fmt.Fprint(out, "\n| Geometric mean   |   Lead | Over std | Smallest lead |\n|------------------|-------:|---------:|---|\n")
+	fmt.Fprint(out, "| Geometric mean      |   Lead | Over std | Smallest lead |\n|---------------------|-------:|---------:|---|\n")
 	for _, group := range split(rows, row.group) {
 		worst := slices.MinFunc(group, func(a, b row) int { return cmp.Compare(a.lead(), b.lead()) })
-		fmt.Fprintf(out, "| %-16s | %5.2fx | %7.2fx | %.2fx on %s, against %s |\n", group[0].group(),
+		fmt.Fprintf(out, "| %-19s | %5.2fx | %7.2fx | %.2fx on %s, against %s |\n", group[0].group(),
 			geometricMean(group, row.lead), geometricMean(group, row.overStd),
 			worst.lead(), worst.workload, worst.fastestPeer().library.Name)
 	}
-	fmt.Fprintf(out, "\n%s\n", platform())
 }
 
 func platform() string {
