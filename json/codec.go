@@ -3,6 +3,7 @@ package json
 import (
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/encode"
+	"github.com/briskgo/brisk/internal/stream"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
@@ -12,6 +13,7 @@ type Codec struct {
 	decoder decode.Engine
 	encoder encode.Engine
 	style   encode.Style
+	records stream.Options
 }
 
 // standard is the Codec behind the package's functions.

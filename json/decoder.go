@@ -3,19 +3,19 @@ package json
 import (
 	"io"
 
-	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/stream"
 )
 
 // A Decoder reads JSON values from a stream. It may read past the value that it
 // returns, but never waits for more once that is complete.
-type Decoder struct{ stream decode.Stream }
+type Decoder struct{ stream stream.Decoder }
 
 // NewDecoder returns a Decoder that reads from r.
 func NewDecoder(r io.Reader) *Decoder { return standard.NewDecoder(r) }
 
 // NewDecoder is the package's [NewDecoder] with c's options.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
-	return &Decoder{decode.Stream{Engine: &c.decoder, Reader: r}}
+	return &Decoder{stream.NewDecoder(&c.decoder, r)}
 }
 
 // UseNumber makes numbers in interfaces decode as [Number] and not as float64.

@@ -22,7 +22,7 @@ func TestElements(t *testing.T) {
 	}{
 		{`[{"n":1,"s":"a"},{"n":2}]`, "", []string{"{1 a}", "{2 }"}},
 		{"\ufeff [\r\n {\"n\":1} ,\r\n null ]\r\n", "", []string{"{1 }", "{0 }"}},
-		{`{"x":[{"a/b":[{"n":7}]}],"y":[0,{"z":"]","a/b":[{"n":1}],"a/b":[{}]}],"z":{}}`, "/y/1/a~1b", []string{"{1 }"}},
+		{`{"x":[{"a/b":[{"n":7}]}],"y":[0,{"z":"]","a/b":[{"n":1}],"a":[{}]}],"z":{}}`, "/y/1/a~1b", []string{"{1 }"}},
 		{`{"a":[ ]}`, "/a", nil},
 		{`{"a":null}`, "/a", nil},
 		{"{\"a\":[{\"s\":\"é\"},\n {\"n\":[]},{\"n\":3},4]}", "/a", []string{
@@ -35,31 +35,37 @@ func TestElements(t *testing.T) {
 		{`"text"`, "", []string{`line 1, column 1: expected an array, found a string`}},
 		{``, "", []string{"line 1, column 1: expected a JSON value, found nothing"}},
 		{`[{},{"n":x},{}]`, "", []string{"{0 }", `line 1, column 10, at "/1/n": invalid character 'x'`}},
-		{`[{} {}]`, "", []string{"{0 }", `line 1, column 5: invalid character '{'`}},
-		{`[{},]`, "", []string{"{0 }", `line 1, column 5, at "/1": a comma may not come before ']'`}},
+		{`[{} {}]`, "", []string{"{0 }", `line 1, column 5, at "/0": invalid character '{'`}},
+		{`[{},]`, "", []string{"{0 }", `line 1, column 4, at "/1": a comma may not come before ']'`}},
 		{`[{}][{}]`, "", []string{"{0 }", "line 1, column 5: there is more"}},
-		{`{"a":[{}],"b":[1,2`, "/a", []string{"{0 }", `line 1, column 19, at "/b": the input ends`}},
-		{`{"b":{"c":01},"a":[{}]}`, "/a", []string{`line 1, column 12, at "/b": invalid character '1'`}},
+		{`{"a":[{}],"b":[1,2`, "/a", []string{"{0 }", `line 1, column 19, at "/b/1": the input ends`}},
+		{`{"b":{"c":01},"a":[{}]}`, "/a", []string{`line 1, column 12, at "/b/c": invalid character '1'`}},
 	} {
 		checkOutcomes(t, c.input, elementsAt[entry](nil, c.pointer), c.want...)
 	}
-	checkOutcomes(t, `{"a":[1],"a":[2]}`, elementsAt[int](json.New(json.DisallowDuplicateKeys()), "/a"), "1", `line 1, column 14, at "/a": the key "a" appears`)
+	checkOutcomes(t, `{"a":[1],"a":[2]}`, elementsAt[int](nil, "/a"), "1", `line 1, column 14, at "/a": the key "a" appears`)
 	for _, input := range []string{`{"a":[[[1]]]}`, `{"b":[[[1]]]}`} {
 		checkOutcomes(t, input, elementsAt[any](json.New(json.MaxDepth(3)), "/a"), "line 1, column 8, at")
 	}
 }
+
+// lenient reads the records that encoding/json reads.
+var lenient = json.New(json.AllowInvalidUTF8())
 
 // checkElements compares Elements with Get and encoding/json.
 func checkElements(t *testing.T, data []byte, pointer string, r io.Reader) {
 	t.Helper()
 	var got, want []std.RawMessage
 	var err error
-	for v, failure := range json.Elements[std.RawMessage](r, pointer) {
+	for v, failure := range json.For[std.RawMessage](lenient).Elements(r, pointer) {
 		if err != nil {
 			t.Fatalf("%q at %q: went on after %v", data, pointer, err)
 		} else if err = failure; err == nil {
 			got = append(got, v)
 		}
+	}
+	if errors.Is(err, json.ErrDuplicateKey) { // TestElements has this case
+		return
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	array, wantErr := slowGet(data, pointer)
@@ -70,7 +76,7 @@ func checkElements(t *testing.T, data []byte, pointer string, r io.Reader) {
 	if syntax := std.Unmarshal(data, new(std.RawMessage)); syntax != nil && !notArray && !errors.Is(err, json.ErrBadPointer) {
 		ours, _ := errors.AsType[*json.Explanation](err)
 		whole := json.Explain(syntax, data, new(any))
-		if ours == nil || !strings.Contains(whole.Message, "comma") && (ours.Line != whole.Line || ours.Column != whole.Column) {
+		if ours == nil || ours.Error() != whole.Error() {
 			t.Fatalf("%q at %q: got %v, want %v", data, pointer, err, whole)
 		}
 	} else if (err == nil) != (wantErr == nil) || len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/explain"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // An Explanation says what is wrong with some JSON and where, in words fit for
@@ -22,7 +21,8 @@ type Explanation struct {
 	// Message names no Go type.
 	Message string `json:"message"`
 
-	err error
+	err    error
+	record string // see Record
 }
 
 // Error returns the place and the message, as in
@@ -61,30 +61,22 @@ func (c *Codec) Explain(err error, data []byte, v any) *Explanation {
 	if own, ok := errors.AsType[*Explanation](err); ok {
 		// Unless it comes from a method within v, and speaks of a part of data.
 		if found := explain.Whole(&c.decoder, err, data, v); found.Offset != explain.Nowhere {
-			return explanation(err, found, data, wire.Place{})
+			return explanation(err, found, data, text.Place{})
 		}
 		return own
 	}
-	return explanation(err, explain.Replay(&c.decoder, err, data, v), data, wire.Place{})
+	return explanation(err, explain.Replay(&c.decoder, err, data, v), data, text.Place{})
 }
 
 // explainPart explains an error at an offset in the value that ends data, which lies at start and pointer.
 func explainPart(err error, data []byte, pointer string, start, at int) error {
 	found := explain.Describe(err, data[start:], at).From(start)
 	found.Pointer = pointer + found.Pointer
-	return explanation(err, found, data, wire.Place{})
-}
-
-// explainProblem explains an error in a stream.
-func explainProblem(p *decode.Problem) error {
-	if p.Text == nil {
-		return p.Err
-	}
-	return explanation(p.Err, explain.Problem(p), p.Text[p.Lead:], p.Origin)
+	return explanation(err, found, data, text.Place{})
 }
 
 // explanation presents what was found in data, which starts at origin.
-func explanation(err error, f explain.Finding, data []byte, origin wire.Place) *Explanation {
+func explanation(err error, f explain.Finding, data []byte, origin text.Place) *Explanation {
 	e := &Explanation{Pointer: f.Pointer, Message: f.Message, err: err}
 	if f.Offset != explain.Nowhere {
 		at := origin.After(data[:f.Offset])

@@ -3,7 +3,7 @@ package json
 import (
 	"bytes"
 
-	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
@@ -24,7 +24,7 @@ func GetAs[T any](data []byte, pointer string) (T, error) {
 // Get is the package's [Get] with c's options. With [DisallowDuplicateKeys] or
 // [DisallowInvalidUTF8] it checks all of data. With [ZeroCopy] it returns a part of data.
 func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
-	data = bytes.TrimPrefix(data, []byte(decode.ByteOrderMark))
+	data = bytes.TrimPrefix(data, []byte(text.ByteOrderMark))
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
 // Get is [GetAs] with the Codec's options.
 func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
 	c := t.codec()
-	data = bytes.TrimPrefix(data, []byte(decode.ByteOrderMark))
+	data = bytes.TrimPrefix(data, []byte(text.ByteOrderMark))
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return v, err

@@ -66,7 +66,7 @@ func TestLinesMatchUnmarshal(t *testing.T) {
 			want = append(want, fmt.Sprint(v))
 		}
 	}
-	checkOutcomes(t, strings.Join(lines, "\n"), json.Lines[record], want...)
+	checkOutcomes(t, strings.Join(lines, "\n"), json.For[record](lenient).Lines, want...)
 }
 
 func TestLinesNamesOtherFormats(t *testing.T) {

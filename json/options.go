@@ -20,7 +20,7 @@ func New(opts ...Option) *Codec { return standard.With(opts...) }
 
 // With returns a new Codec with c's options and then the given ones. It does not change c.
 func (c *Codec) With(opts ...Option) *Codec {
-	derived := &Codec{style: c.style}
+	derived := &Codec{style: c.style, records: c.records}
 	derived.decoder.Options, derived.encoder.Options = c.decoder.Options, c.encoder.Options
 	derived.decoder.Config = c.decoder.Config
 	derived.decoder.Config.Converters = maps.Clone(c.decoder.Config.Converters)
@@ -73,7 +73,7 @@ func MaxDepth(n int) Option {
 
 // MaxBytes makes it an [ErrTooLarge] for a document, or one value of a stream,
 // to be longer than n bytes. If n is not positive the default holds:
-// [MaxRecordSize] for [Lines] and [Elements], and otherwise no limit.
+// [MaxRecordSize] for [Lines], [Elements] and [Members], and otherwise no limit.
 func MaxBytes(n int) Option { return Option{func(c *Codec) { c.decoder.MaxBytes = max(n, 0) }} }
 
 // ZeroCopy lets the strings, map keys and RawMessages that [Codec.Unmarshal]

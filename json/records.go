@@ -1,26 +1,31 @@
 package json
 
 import (
+	"errors"
 	"io"
 	"iter"
+	"runtime"
 
-	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/text/jsonptr"
+	"github.com/briskgo/brisk/internal/stream"
+	"github.com/briskgo/brisk/internal/text"
 )
 
-// MaxRecordSize is how many bytes [Lines] allows a line and [Elements] an
-// element: 64 MiB. The option [MaxBytes] sets another limit.
-const MaxRecordSize = decode.RecordLimit
+// MaxRecordSize is how many bytes [Lines] allows a line, and [Elements] and
+// [Members] a value: 64 MiB. The option [MaxBytes] sets another limit.
+const MaxRecordSize = text.RecordLimit
 
 // Lines reads JSON Lines: one value on each line, decoded into a new T.
 // Byte-order marks, CRLF, blank lines and a missing last newline change nothing.
 // The memory that it needs depends on the longest line, and not on their number.
 //
-// A bad line, or one longer than [MaxRecordSize], yields the zero T and an
-// [*Explanation] that names the line, and the loop may go on to the next. An
-// error from r ends the sequence.
+// A line that is bad JSON, does not fit T, is not UTF-8 or is longer than
+// [MaxRecordSize] yields the zero T and an [*Explanation] that names the line and
+// has its bytes. The loop may go on to the next. The sequence ends after an error
+// from r, or after one that says that the input is of another format altogether,
+// such as gzip, UTF-16 or one indented document.
 //
-// Lines reads ahead, so a loop that stops early leaves r at no particular place.
+// Lines reads ahead, so a loop that stops early cannot be taken up again: a second
+// loop over the sequence then yields an error.
 func Lines[T any](r io.Reader) iter.Seq2[T, error] { return For[T](&standard).Lines(r) }
 
 // Elements reads the array at a JSON Pointer (RFC 6901) in the document that r
@@ -28,9 +33,10 @@ func Lines[T any](r io.Reader) iter.Seq2[T, error] { return For[T](&standard).Li
 // itself. Null counts as an empty array, and a byte-order mark changes nothing.
 // The memory that it needs depends on the largest element, and not on the document.
 //
-// An element that does not fit T yields the zero T and an [*Explanation], and
-// the loop may go on to the next. Any other error ends the sequence: bad syntax,
-// an element longer than [MaxRecordSize], an [ErrNotFound], or an error from r.
+// An element that does not fit T or is not UTF-8 yields the zero T and an
+// [*Explanation], and the loop may go on to the next. Any other error ends the
+// sequence: bad syntax, an element longer than [MaxRecordSize], an [ErrNotFound],
+// an [ErrDuplicateKey] for a key in the pointer, or an error from r.
 //
 // After the array, Elements reads r to its end and checks the rest of the
 // document, so that a cut or damaged one does not pass for whole.
@@ -38,40 +44,117 @@ func Elements[T any](r io.Reader, pointer string) iter.Seq2[T, error] {
 	return For[T](&standard).Elements(r, pointer)
 }
 
+// A Member is a key of an object and its value.
+type Member[T any] struct {
+	Key   string
+	Value T
+}
+
+// Members is [Elements] for the object at a pointer. It yields the members in the
+// order of the document. With the error for a value that does not fit T, the
+// Member still has its Key.
+//
+// A key that the object has twice is yielded twice. With [DisallowDuplicateKeys]
+// the second is an error, for which Members has to remember all keys.
+func Members[T any](r io.Reader, pointer string) iter.Seq2[Member[T], error] {
+	return For[T](&standard).Members(r, pointer)
+}
+
 // Lines is the package's [Lines] with the Codec's options.
 func (t Typed[T]) Lines(r io.Reader) iter.Seq2[T, error] {
+	stopped := false
 	return func(yield func(T, error) bool) {
-		target, next := t.consumer(yield)
-		t.codec().decoder.Lines(r, target, next)
+		if mayStart(&stopped, yield) {
+			config := t.codec().streamConfig()
+			stopped = !stream.Lines(&config, r, yield)
+		}
 	}
 }
 
 // Elements is the package's [Elements] with the Codec's options.
 func (t Typed[T]) Elements(r io.Reader, pointer string) iter.Seq2[T, error] {
+	stopped := false
 	return func(yield func(T, error) bool) {
-		if err := jsonptr.Check(pointer); err != nil {
-			yield(*new(T), err)
-			return
+		if mayStart(&stopped, yield) {
+			config := t.codec().streamConfig()
+			stopped = !stream.Elements(&config, r, pointer, yield)
 		}
-		target, next := t.consumer(yield)
-		t.codec().decoder.Elements(r, pointer, target, next)
 	}
 }
 
-// consumer returns the first target for records, and the function that yields each.
-func (t Typed[T]) consumer(yield func(T, error) bool) (*T, decode.Consumer) {
-	target := new(T)
-	pinned := t.codec().decoder.Pins(target)
-	return target, func(p *decode.Problem) any {
-		var zero T
-		if p == nil && !yield(*target, nil) || p != nil && !yield(zero, explainProblem(p)) {
-			return nil
+// Members is the package's [Members] with the Codec's options.
+func (t Typed[T]) Members(r io.Reader, pointer string) iter.Seq2[Member[T], error] {
+	stopped := false
+	return func(yield func(Member[T], error) bool) {
+		if mayStart(&stopped, yield) {
+			config := t.codec().streamConfig()
+			stopped = !stream.Members(&config, r, pointer, func(key string, value T, err error) bool {
+				return yield(Member[T]{key, value}, err)
+			})
 		}
-		if pinned {
-			target = new(T)
-		} else {
-			*target = zero
-		}
-		return target
 	}
+}
+
+var errResumed = errors.New("json: an earlier loop over this sequence stopped early, and what it had read ahead is gone")
+
+// mayStart refuses a loop if an earlier one has stopped early. It would start in the
+// middle of a record, and miss all that were read ahead.
+func mayStart[T any](stopped *bool, yield func(T, error) bool) bool {
+	if *stopped {
+		var zero T
+		yield(zero, errResumed)
+	}
+	return !*stopped
+}
+
+func (c *Codec) streamConfig() stream.Config {
+	return stream.Config{Options: c.records, Engine: &c.decoder, Report: explainProblem}
+}
+
+func explainProblem(p stream.Problem) error {
+	return &Explanation{
+		Pointer: p.Pointer,
+		Line:    p.Place.Lines + 1,
+		Column:  p.Place.Characters + 1,
+		Message: p.Message,
+		err:     p.Err,
+		record:  string(p.Record),
+	}
+}
+
+// Record returns the bytes of the line, element or member's value that [Lines],
+// [Elements] or [Members] has rejected, as for a dead-letter file. A line comes
+// without its line end. The result is nil for a record over the size limit, which
+// is not read into memory, and for an error that is not about one record.
+func (e *Explanation) Record() []byte {
+	if e.record == "" {
+		return nil
+	}
+	return []byte(e.record)
+}
+
+// AllowInvalidUTF8 has [Lines], [Elements] and [Members] accept a record that is not
+// UTF-8, as Unmarshal does: each invalid byte in a string becomes U+FFFD. It also
+// undoes [DisallowInvalidUTF8].
+func AllowInvalidUTF8() Option {
+	return Option{func(c *Codec) {
+		c.records.AllowInvalidUTF8 = true
+		c.decoder.RejectInvalidUTF8 = false
+	}}
+}
+
+// Parallel has [Lines] decode on n goroutines. If n is not positive, it uses
+// runtime.GOMAXPROCS of them. The records and errors are the same, and come in the
+// same order, on the goroutine of the loop.
+//
+// The reader is then called from other goroutines, one at a time, and methods such as
+// UnmarshalJSON from several at once. When a loop stops early, Lines waits for them,
+// but not for a Read that stays blocked: close the reader to end that.
+func Parallel(n int) Option {
+	return Option{func(c *Codec) {
+		c.records.Workers = n
+		if n <= 0 {
+			c.records.Workers = runtime.GOMAXPROCS(0)
+		}
+	}}
 }

@@ -33,11 +33,9 @@ type Decoder struct {
 	faults
 	block
 	*workspace
-	flat  *[flatSize / 8]uint64
-	seen  []bool // for each watched object that is open, which fields it had
-	hops  int    // pointers followed out of interfaces, to end a loop of them
-	spare []byte // a Stream's buffer
-	input
+	flat *[flatSize / 8]uint64
+	seen []bool // for each watched object that is open, which fields it had
+	hops int    // pointers followed out of interfaces, to end a loop of them
 }
 
 // A Feed is the reader behind a Decoder.
@@ -123,6 +121,16 @@ func (d *Decoder) word(err error, v any) error {
 		return &json.InvalidUnmarshalError{Type: reflect.TypeOf(v)}
 	}
 	return d.SyntaxError()
+}
+
+// Pins reports whether a user's method gets to see the address of what v
+// points to, or of a part of it, so that it cannot serve for a second record.
+func (e *Engine) Pins(v any) bool {
+	pl := e.target(v)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	pl.survey()
+	return pl.pinned
 }
 
 // Record returns the record of the error that Value or Scalar has last given. Its offsets are in Data.

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -16,14 +15,6 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// The errors of rules that encoding/json does not have. They come wrapped.
-var (
-	ErrDuplicateKey = errors.New("json: duplicate key")
-	ErrInvalidUTF8  = errors.New("json: invalid UTF-8")
-	ErrMissingField = errors.New("json: missing required field")
-	ErrTooDeep      = errors.New("json: value exceeds the depth limit")
-)
-
 func tooLarge(most int) error { return fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, most) }
 
 // malformed returns the results of Value for the value at an offset, which
@@ -33,11 +24,11 @@ func (d *Decoder) malformed(start, depth int, whole bool) (end int, err error) {
 	d.at = failed.Offset
 	switch {
 	case failed.Kind == failure.TooDeep && d.MaxDepth != 0:
-		return 0, fmt.Errorf("%w of %d", ErrTooDeep, d.MaxDepth)
+		return 0, fmt.Errorf("%w of %d", failure.ErrTooDeep, d.MaxDepth)
 	case failed.Kind == failure.DuplicateKey:
-		err = fmt.Errorf("%w %q", ErrDuplicateKey, failed.Name)
+		err = fmt.Errorf("%w %q", failure.ErrDuplicateKey, failed.Name)
 	case failed.Kind == failure.InvalidUTF8:
-		err = ErrInvalidUTF8
+		err = failure.ErrInvalidUTF8
 		d.at = wire.StringStart(d.Data, failed.Offset)
 	default:
 		return 0, ErrMalformed

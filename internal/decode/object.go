@@ -161,7 +161,7 @@ func (d *Decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *fie
 func (d *Decoder) see(f *field, key []byte, at int) {
 	seen := &d.seen[len(d.seen)-len(f.table.fields)+f.index]
 	if *seen && d.Options.RejectDuplicates {
-		d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", ErrDuplicateKey, key) })
+		d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", failure.ErrDuplicateKey, key) })
 	}
 	*seen = true
 }
@@ -197,8 +197,8 @@ func (d *Decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
 // A MissingError names a required field that an object lacks.
 type MissingError struct{ Name string }
 
-func (e *MissingError) Error() string { return fmt.Sprintf("%v %q", ErrMissingField, e.Name) }
-func (e *MissingError) Unwrap() error { return ErrMissingField }
+func (e *MissingError) Error() string { return fmt.Sprintf("%v %q", failure.ErrMissingField, e.Name) }
+func (e *MissingError) Unwrap() error { return failure.ErrMissingField }
 
 var errUnexportedPointer = errors.New("cannot set embedded pointer to unexported struct type")
 

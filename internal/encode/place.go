@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // A placed error is one to which V2 adds its place in the compact output.
@@ -25,7 +25,7 @@ func (e *Encoder) word(err error, b []byte) error {
 	}
 	before := e.compact(b[:p.at])
 	if p.error == errUnfitKey { //nolint:errorlint // as above
-		return compat.UnfitKey(wire.Pointer(wire.Path(append(before, '0'), len(before))), len(before))
+		return compat.UnfitKey(text.PointerAt(append(before, '0'), len(before)), len(before))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](p.error); ok && compat.V2 {
 		syntax.Offset += int64(len(before))

@@ -11,8 +11,10 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/limit"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -35,13 +37,13 @@ func Describe(err error, data []byte, at int) Finding {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return describeMismatch(mismatch, data, at)
 	}
-	path := wire.Path(data, at)
+	path := text.PathAt(data, at)
 	if missing, ok := errors.AsType[*decode.MissingError](err); ok {
 		path = append(path, missing.Name)
 	} else if errors.Is(err, limit.ErrTooLarge) {
 		path = nil
 	}
-	return Finding{at, wire.Pointer(path), message(err)}
+	return Finding{at, path.Pointer(), message(err)}
 }
 
 // message words any error but one of syntax or of type.
@@ -65,12 +67,12 @@ func message(err error) string {
 		return reword(corrupt, "expected a string in base64")
 	}
 	switch {
-	case errors.Is(err, limit.ErrTooLarge), errors.Is(err, decode.ErrTooDeep):
+	case errors.Is(err, limit.ErrTooLarge), errors.Is(err, failure.ErrTooDeep):
 		return "the " + strings.TrimPrefix(text, "json: ")
-	case errors.Is(err, decode.ErrInvalidUTF8):
+	case errors.Is(err, failure.ErrInvalidUTF8):
 		return "the string is not valid Unicode"
-	case errors.Is(err, decode.ErrDuplicateKey):
-		return "the key " + quotedAfter(text, decode.ErrDuplicateKey.Error()+" ") + " appears more than once"
+	case errors.Is(err, failure.ErrDuplicateKey):
+		return "the key " + quotedAfter(text, failure.ErrDuplicateKey.Error()+" ") + " appears more than once"
 	case strings.Contains(text, unknownField):
 		return "unknown field " + quotedAfter(text, unknownField)
 	case strings.HasPrefix(text, "Time.Unmarshal"):

@@ -12,6 +12,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -24,7 +25,7 @@ func describeMismatch(err *json.UnmarshalTypeError, data []byte, at int) Finding
 	if past := int(err.Offset) - at; startsWith(data[at:], "[", "{") && (past != 0 && past != 1 || string(data[at]) != firstBytes) {
 		at += within(err, firstBytes, data[at:])
 	}
-	return Finding{at, wire.Pointer(wire.Path(data, at)), mismatch(err, data[at:])}
+	return Finding{at, text.PointerAt(data, at), mismatch(err, data[at:])}
 }
 
 // mismatch words the error for the value or key that rest starts with.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -70,17 +69,6 @@ func Whole(e *decode.Engine, err error, data []byte, v any) Finding {
 		return Describe(again, data, at)
 	}
 	return unplaced
-}
-
-// Problem explains an error in a stream. The Offset counts from its Origin.
-func Problem(p *decode.Problem) Finding {
-	found := Describe(p.Err, p.Text, p.At)
-	if p.Lead > 0 {
-		// The first step leads into what stands in for the open array or object.
-		_, found.Pointer = jsonptr.Cut(found.Pointer)
-	}
-	found.Offset, found.Pointer = max(found.Offset-p.Lead, 0), wire.Pointer(p.Path)+found.Pointer
-	return found
 }
 
 // From moves a Finding to the input in which its own starts at an offset.

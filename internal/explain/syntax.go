@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/wire"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 func isSyntax(err error) bool {
@@ -26,7 +26,7 @@ func syntax(cause error, data []byte) Finding {
 	if !ok {
 		return unplaced
 	}
-	at, text := min(max(int(err.Offset)-1, 0), len(data)), err.Error()
+	at, message := min(max(int(err.Offset)-1, 0), len(data)), err.Error()
 	for start := max(at-utf8.UTFMax+1, 0); start < at; start++ { // Go 1.27 points at a character's last byte
 		if _, size := utf8.DecodeRune(data[start:]); start+size > at || !utf8.FullRune(data[start:]) {
 			at = start
@@ -34,31 +34,31 @@ func syntax(cause error, data []byte) Finding {
 	}
 	switch before := bytes.TrimRight(data[:at], blanks); {
 	case len(bytes.TrimLeft(data, blanks)) == 0:
-		at, text = len(data), "expected a JSON value, found nothing"
+		at, message = len(data), "expected a JSON value, found nothing"
 	case compat.Unfinished(err, data):
-		at, text = len(data), "the input ends before the JSON value does"
+		at, message = len(data), "the input ends before the JSON value does"
 	case startsWith(data, "\ufeff"):
-		at, text = 0, "the input starts with a byte-order mark, which JSON does not allow"
+		at, message = 0, "the input starts with a byte-order mark, which JSON does not allow"
 	case startsWith(data, "\xff\xfe", "\xfe\xff"):
-		at, text = 0, "the input is UTF-16, and JSON must be UTF-8"
+		at, message = 0, "the input is UTF-16, and JSON must be UTF-8"
 	case startsWith(data, "\x1f\x8b"):
-		text = "the input is compressed with gzip"
-	case strings.Contains(text, "exceeded max depth"):
-		text = "arrays and objects nest too deeply"
-	case strings.Contains(text, " escape"):
-		at, text = badEscape(data), "invalid escape sequence in a string"
+		message = "the input is compressed with gzip"
+	case strings.Contains(message, "exceeded max depth"):
+		message = "arrays and objects nest too deeply"
+	case strings.Contains(message, " escape"):
+		at, message = badEscape(data), "invalid escape sequence in a string"
 	case startsWith(data[at:], "NaN", "Infinity"):
-		text = "JSON has no NaN or Infinity"
+		message = "JSON has no NaN or Infinity"
 	case startsWith(data[at:], "//", "/*"):
-		text = "JSON has no comments"
+		message = "JSON has no comments"
 	case startsWith(data[at:], "```"):
-		text = "a Markdown code fence is not JSON"
-	case strings.Contains(text, "after top-level value"):
-		text = "there is more after the JSON value"
+		message = "a Markdown code fence is not JSON"
+	case strings.Contains(message, "after top-level value"):
+		message = "there is more after the JSON value"
 	case bytes.HasSuffix(before, []byte(",")) && startsWith(data[at:], "]", "}"):
-		at, text = len(before)-1, fmt.Sprintf("a comma may not come before %q", data[at])
+		at, message = len(before)-1, fmt.Sprintf("a comma may not come before %q", data[at])
 	}
-	return Finding{at, wire.Pointer(wire.Path(data, at)), text}
+	return Finding{at, text.PointerAt(data, at), message}
 }
 
 func startsWith(data []byte, prefixes ...string) bool {

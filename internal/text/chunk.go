@@ -46,7 +46,7 @@ func (c *Chunk) Next() *Line {
 		switch {
 		case len(text) > c.limit:
 			c.line.Text = nil
-			c.line.Refusal = refuseLongLine(c.line.Number, c.limit)
+			c.line.Refusal = RefuseSize(c.line.Number, c.limit)
 		case isBlank(text):
 			continue
 		case c.checkLines:

@@ -2,8 +2,11 @@ package text
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 )
+
+var errFragment = errors.New("json: a line is only a part of a value")
 
 // A FragmentFilter recognises the inner lines of an indented value that stands
 // among JSON Lines. Some of those are valid JSON, as the last element of an array
@@ -24,21 +27,20 @@ func (f *FragmentFilter) Rejected(line *Line) {
 	}
 }
 
+// InValue reports whether the next line may be part of a value from an earlier one.
+func (f *FragmentFilter) InValue() bool { return f.opener != 0 }
+
 // Check refuses a line that is part of a value from an earlier line.
 func (f *FragmentFilter) Check(line *Line) *Refusal {
-	if f.opener == 0 {
+	if !f.InValue() || line.Refusal != nil {
 		return nil
 	}
-	return f.checkIndent(line)
-}
-
-func (f *FragmentFilter) checkIndent(line *Line) *Refusal {
 	if indentation(line.Text) <= f.indent {
 		f.opener = 0
 		return nil
 	}
 	message := fmt.Sprintf("expected one value on each line, but this is part of one that starts on line %d", f.opener)
-	return &Refusal{Line: line.Number, Message: message}
+	return &Refusal{Line: line.Number, Message: message, Cause: errFragment}
 }
 
 func indentation(text []byte) int { return len(text) - len(bytes.TrimLeft(text, whiteSpace)) }

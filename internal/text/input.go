@@ -1,9 +1,7 @@
 package text
 
 import (
-	"bytes"
 	"io"
-	"strings"
 
 	"github.com/briskgo/brisk/internal/pool"
 )
@@ -37,25 +35,18 @@ type Input struct {
 	// ends in io.ErrNoProgress.
 	Patient bool
 
-	reader   io.Reader
-	err      error // the reader's, which may have come with the last bytes
-	inMemory bool  // the reader never blocks
-	flowing  bool  // the last read filled the buffer
+	reader  io.Reader
+	err     error // the reader's, which may have come with the last bytes
+	flowing bool  // the last read filled the buffer
 }
 
 // NewInput returns an Input that has read nothing of r yet.
-func NewInput(r io.Reader) Input {
-	switch r.(type) {
-	case *bytes.Reader, *strings.Reader, *bytes.Buffer:
-		return Input{reader: r, inMemory: true}
-	}
-	return Input{reader: r}
-}
+func NewInput(r io.Reader) Input { return Input{reader: r} }
 
 // MayBlock reports whether the next Fill may have to wait for long. Its caller
 // should first give up what memory it can.
 func (in *Input) MayBlock() bool {
-	return !in.inMemory && !in.flowing && in.err == nil
+	return !in.flowing && in.err == nil
 }
 
 // Fill either adds at least one byte to Data, or returns the reader's error.
@@ -102,8 +93,18 @@ func (in *Input) moveTo(size int) {
 	pool.Put(old)
 }
 
+// Pending returns the error that Fill would give without asking the reader.
+func (in *Input) Pending() error { return in.err }
+
 // Retry forgets the reader's error, so that the next Fill asks it again.
 func (in *Input) Retry() { in.err = nil }
+
+// WorthDiscarding reports whether the first n bytes of Data are so large a part of
+// it that moving the rest costs little for each of them.
+func (in *Input) WorthDiscarding(n int) bool {
+	rest := len(in.Data) - n
+	return n > rest && n >= minRead && (n > 3*rest || n > flowingSize)
+}
 
 // Discard drops the first n bytes of Data.
 func (in *Input) Discard(n int) {

@@ -63,7 +63,7 @@ func TestLineReader(t *testing.T) {
 	if got := readLines(t, "\"\xe9\"", LineOptions{AllowInvalidUTF8: true}); !slices.Equal(got, []string{"1 \"\xe9\""}) {
 		t.Errorf("with AllowInvalidUTF8: got %q", got)
 	}
-	if !errors.Is(refuseLongLine(1, 8), limit.ErrTooLarge) {
+	if !errors.Is(RefuseSize(1, 8), limit.ErrTooLarge) {
 		t.Error("a long line is not ErrTooLarge")
 	}
 }

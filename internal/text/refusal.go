@@ -1,16 +1,13 @@
 package text
 
 import (
-	"errors"
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/vector"
 )
-
-// ErrInvalidUTF8 is the cause of a [Refusal] of text in another encoding.
-var ErrInvalidUTF8 = errors.New("json: invalid UTF-8")
 
 // A Refusal says why some text was not even tried as JSON.
 type Refusal struct {
@@ -24,11 +21,15 @@ func (r *Refusal) Error() string { return fmt.Sprintf("line %d: %s", r.Line, r.M
 
 func (r *Refusal) Unwrap() error { return r.Cause }
 
-func refuseLongLine(line, size int) *Refusal {
+// TooLarge returns the error for input that passes a limit of so many bytes.
+func TooLarge(size int) error { return fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, size) }
+
+// RefuseSize refuses a record, which starts on the given line, for passing a limit.
+func RefuseSize(line, size int) *Refusal {
 	return &Refusal{
 		Line:    line,
 		Message: fmt.Sprintf("the %v of %d bytes", limit.ErrTooLarge, size),
-		Cause:   fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, size),
+		Cause:   TooLarge(size),
 	}
 }
 
@@ -49,6 +50,6 @@ func CheckUTF8(record []byte, line int) *Refusal {
 		Line:    line,
 		Offset:  offset,
 		Message: fmt.Sprintf("the byte 0x%02X is not valid UTF-8; the text may be in another encoding, such as Windows-1252", record[offset]),
-		Cause:   ErrInvalidUTF8,
+		Cause:   failure.ErrInvalidUTF8,
 	}
 }

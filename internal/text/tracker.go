@@ -53,6 +53,9 @@ func (t *Tracker) Innermost() byte {
 	return t.top().bracket
 }
 
+// Bracket returns the opening bracket at a depth, where 0 is the outermost.
+func (t *Tracker) Bracket(depth int) byte { return t.levels[depth].bracket }
+
 func (t *Tracker) top() *level { return &t.levels[len(t.levels)-1] }
 
 // Open enters the array or object that starts with bracket.
@@ -123,3 +126,6 @@ func (t *Tracker) Path() Path {
 	}
 	return path
 }
+
+// Key returns the key of the current member. It is good until the next SetKey.
+func (t *Tracker) Key() []byte { return t.keys[t.top().keyStart:] }

@@ -1,0 +1,126 @@
+package stream
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"sync"
+
+	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/text"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
+)
+
+// Elements decodes each element of the array at a pointer in the document that r
+// holds, and yields the record or its error. It reports false if yield has
+// stopped it early.
+func Elements[T any](c *Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
+	var target target[T]
+	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[[]T](), func(s *selection, i int) int {
+		value := target.next(c.Engine)
+		end, err := s.decode(value, i)
+		if s.isWhole(end) && !yieldRecord(value, err, yield) {
+			return text.Stop
+		}
+		return end
+	})
+	yieldEnd(err, yield)
+	return !stopped
+}
+
+// Members is Elements for an object. The error of a member comes with its key.
+func Members[T any](c *Config, r io.Reader, pointer string, yield func(string, T, error) bool) bool {
+	var target target[T]
+	var zero T
+	seen := map[string]struct{}{}
+	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[map[string]T](), func(s *selection, i int) int {
+		key, value := string(s.Position.Key()), target.next(c.Engine)
+		end, err := s.decode(value, i)
+		if !s.isWhole(end) {
+			return end
+		}
+		if c.Engine.RejectDuplicates {
+			if _, repeated := seen[key]; repeated {
+				err = s.repeatedKey(s.Data[s.Start:end])
+			}
+			seen[key] = struct{}{}
+		}
+		if err != nil {
+			value = &zero
+		}
+		if !yield(key, *value, err) {
+			return text.Stop
+		}
+		return end
+	})
+	if err != nil {
+		yield("", zero, err)
+	}
+	return !stopped
+}
+
+// A selection is the state of Elements or Members.
+type selection struct {
+	text.Selector
+	config Config
+	engine *decode.Decoder
+}
+
+var selections = sync.Pool{New: func() any { return new(selection) }}
+
+// selectRecords calls visit for each value of the array or object at a pointer, which
+// stands for a Go value of the type whole. It returns the error that ends the sequence.
+func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, visit func(*selection, int) int) (stopped bool, err error) {
+	if err := jsonptr.Check(pointer); err != nil {
+		return false, err
+	}
+	bracket := byte('[')
+	if whole.Kind() == reflect.Map {
+		bracket = '{'
+	}
+
+	s := selections.Get().(*selection) //nolint:errcheck // the pool holds nothing else
+	s.config, s.engine = *c, c.begin()
+	s.Reset(r, &s.engine.Scanner, bracket, c.recordLimit())
+	s.engine.ReadFrom(&s.Feed)
+	s.checkStrings()
+
+	err = s.Run(pointer, s.engine.DepthLimit(), func(i int) int { return visit(s, i) })
+	stopped = errors.Is(err, text.ErrStopped)
+	err = s.explainEnd(err, pointer, whole)
+
+	s.engine.End()
+	s.Release()
+	s.Reset(nil, nil, 0, 0)
+	s.config, s.engine = Config{}, nil
+	selections.Put(s)
+	return stopped, err
+}
+
+// checkStrings applies the option RejectInvalidUTF8 to the strings around the records.
+func (s *selection) checkStrings() {
+	s.engine.Scanner.RejectInvalidUTF8 = s.engine.Options.RejectInvalidUTF8
+}
+
+// decode reads the record at i into v. It returns the offset after it, or 0 if the
+// document cannot be read on, and the error to yield for the record.
+func (s *selection) decode(v any, i int) (end int, err error) {
+	end, err = s.engine.Value(v, i, s.Position.Depth(), false)
+	switch {
+	case end == 0:
+		return 0, nil
+	case !s.config.AllowInvalidUTF8 && !s.IsUTF8(end):
+		err = s.invalidUTF8(end)
+	case err != nil:
+		err = s.explainRecord(err, end)
+	default:
+		return end, nil
+	}
+	s.engine.ClearFailure()
+	s.checkStrings()
+	return end, err
+}
+
+// isWhole reports whether a record really ends at an offset. Of 2024-01-02, the
+// number 2024 does not, and the error follows when no comma does.
+func (s *selection) isWhole(end int) bool { return end != 0 && !jsonptr.Truncates(s.Data, end) }

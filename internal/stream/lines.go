@@ -1,0 +1,110 @@
+package stream
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/explain"
+	"github.com/briskgo/brisk/internal/text"
+)
+
+// Lines decodes each line of r that is not blank, and yields the record or its error.
+// It reports false if yield has stopped it early.
+func Lines[T any](c *Config, r io.Reader, yield func(T, error) bool) bool {
+	if c.Workers > 1 {
+		return parallelLines(c, r, yield)
+	}
+	lines := c.newLineReader(r)
+	defer lines.Close()
+
+	var target target[T]
+	var fragments text.FragmentFilter
+	for {
+		chunk, err := lines.NextChunk()
+		if err != nil {
+			yieldEnd(c.endOfLines(err, lines), yield)
+			return true
+		}
+
+		// The engine goes back to its pool while the reader waits.
+		e := c.begin()
+		for line := chunk.Next(); line != nil; line = chunk.Next() {
+			value := target.next(c.Engine)
+			err := c.decodeLine(e, chunk, line, value)
+			if !yieldRecord(value, c.filter(&fragments, line, err), yield) {
+				e.End()
+				return false
+			}
+		}
+		e.End()
+	}
+}
+
+func (c *Config) newLineReader(r io.Reader) *text.LineReader {
+	return text.NewLineReader(r, text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: c.AllowInvalidUTF8})
+}
+
+// yieldRecord yields a value, or else the zero T and an error.
+func yieldRecord[T any](value *T, err error, yield func(T, error) bool) bool {
+	if err != nil {
+		var zero T
+		return yield(zero, err)
+	}
+	return yield(*value, nil)
+}
+
+// yieldEnd yields the error that ends a sequence, if there is one.
+func yieldEnd[T any](err error, yield func(T, error) bool) {
+	if err != nil {
+		yieldRecord(nil, err, yield)
+	}
+}
+
+// decodeLine decodes the current line of a chunk into v.
+func (c *Config) decodeLine(e *decode.Decoder, chunk *text.Chunk, line *text.Line, v any) error {
+	if line.Refusal != nil {
+		return c.Report(refused(line.Refusal, line.Text))
+	}
+	_, err := e.Value(v, e.SkipSpace(chunk.Scan(&e.Scanner)), 0, true)
+	if err == nil {
+		return nil
+	}
+	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
+		err = e.SyntaxError()
+	}
+	found := explain.Describe(err, line.Text, e.Record().Offset)
+	place := text.Place{Lines: line.Number - 1}.After(line.Text[:max(found.Offset, 0)])
+	return c.Report(Problem{Err: err, Message: found.Message, Pointer: found.Pointer, Place: place, Record: line.Text})
+}
+
+// filter returns the error for a line, given the one from decoding it. A line that
+// is only a part of an indented value gets one, even if it is JSON.
+func (c *Config) filter(fragments *text.FragmentFilter, line *text.Line, err error) error {
+	if err == nil && !fragments.InValue() {
+		return nil
+	}
+	return c.filterSlowly(fragments, line, err)
+}
+
+func (c *Config) filterSlowly(fragments *text.FragmentFilter, line *text.Line, err error) error {
+	if refusal := fragments.Check(line); refusal != nil {
+		return c.Report(refused(refusal, line.Text))
+	}
+	if err != nil {
+		fragments.Rejected(line)
+	}
+	return err
+}
+
+// endOfLines returns what to yield for the error that has ended the lines, or nil.
+func (c *Config) endOfLines(err error, lines *text.LineReader) error {
+	if err == io.EOF { //nolint:errorlint // a Reader ends with io.EOF itself
+		return nil
+	}
+	if refusal, ok := errors.AsType[*text.Refusal](err); ok {
+		return c.Report(refused(refusal, nil))
+	}
+	return fmt.Errorf("json: reading line %d: %w", lines.Count()+1, err)
+}

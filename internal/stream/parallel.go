@@ -1,0 +1,254 @@
+package stream
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/briskgo/brisk/internal/text"
+)
+
+const (
+	// batchesPerWorker lets the workers go on while the loop is busy or not scheduled.
+	batchesPerWorker = 4
+
+	// maxBytesAhead stops the reading while the batches that wait are this large together.
+	maxBytesAhead = 64 << 20
+
+	// readPatience is how long a loop that has stopped waits for a Read that is under
+	// way. A file or decompressor, which must not be closed during one, is done by
+	// then. A silent connection may never be, and closing it ends the Read.
+	readPatience = 250 * time.Millisecond
+)
+
+// A pipeline decodes lines on several goroutines.
+//
+// Each worker takes its turn at the reader, queues the chunk that it got as a batch,
+// and decodes it while its bytes are still in that core's cache. The caller's
+// goroutine takes the batches in the order of the queue, and yields their records.
+type pipeline[T any] struct {
+	config *Config
+
+	readMu sync.Mutex // guards lines and ended, and keeps the queue in order
+	lines  *text.LineReader
+	ended  bool
+
+	idle       chan *batch[T]
+	queue      chan *batch[T] // has room for all batches
+	bytesAhead atomic.Int64   // the sizes of the batches that are not idle
+	recycled   chan struct{}  // signals that bytesAhead has fallen
+
+	stop     chan struct{} // closed when the loop has ended
+	decoding sync.RWMutex  // held for reading while users' methods may run
+}
+
+// A batch is a chunk of lines on its way through a pipeline.
+type batch[T any] struct {
+	chunk   text.Chunk
+	size    int64 // of the chunk and its records
+	records []record[T]
+	done    chan struct{} // gets a signal once a worker has finished
+
+	isLast bool
+	err    error // to yield after the records of the last batch
+
+	// A user's method or reader has not returned, after the records so far.
+	interrupted bool
+	panicValue  any // nil if it has called runtime.Goexit
+}
+
+type record[T any] struct {
+	value T
+	err   error
+	line  text.Line
+}
+
+func parallelLines[T any](c *Config, r io.Reader, yield func(T, error) bool) bool {
+	config := *c // so that only this path moves one to the heap
+	batches := c.Workers * batchesPerWorker
+	p := &pipeline[T]{
+		config:   &config,
+		idle:     make(chan *batch[T], batches),
+		queue:    make(chan *batch[T], batches),
+		recycled: make(chan struct{}, 1),
+		stop:     make(chan struct{}),
+	}
+	p.lines = c.newLineReader(stoppableReader{r, p.stop})
+	for range batches {
+		p.idle <- &batch[T]{done: make(chan struct{}, 1)}
+	}
+
+	finished := make(chan struct{})
+	go p.runWorkers(finished)
+	defer p.shutDown(finished)
+	return p.yieldAll(yield)
+}
+
+// yieldAll runs on the caller's goroutine.
+func (p *pipeline[T]) yieldAll(yield func(T, error) bool) bool {
+	var fragments text.FragmentFilter
+	for {
+		b := <-p.queue
+		<-b.done
+		for n := range b.records {
+			r := &b.records[n]
+			if !yieldRecord(&r.value, p.config.filter(&fragments, &r.line, r.err), yield) {
+				return false
+			}
+		}
+		switch {
+		case b.interrupted && b.panicValue == nil:
+			runtime.Goexit()
+		case b.interrupted:
+			panic(b.panicValue)
+		case b.isLast:
+			yieldEnd(b.err, yield)
+			return true
+		}
+		p.recycle(b)
+	}
+}
+
+func (p *pipeline[T]) recycle(b *batch[T]) {
+	b.chunk.Release()
+	clear(b.records)
+	b.records = b.records[:0]
+	p.bytesAhead.Add(-b.size)
+	select {
+	case p.recycled <- struct{}{}:
+	default:
+	}
+	p.idle <- b
+}
+
+// shutDown stops the workers. Once it returns, no user's method runs, and no Read starts.
+func (p *pipeline[T]) shutDown(finished <-chan struct{}) {
+	close(p.stop)
+	p.decoding.Lock()
+	defer p.decoding.Unlock()
+	select {
+	case <-finished:
+	case <-time.After(readPatience):
+	}
+}
+
+func (p *pipeline[T]) runWorkers(finished chan<- struct{}) {
+	var workers sync.WaitGroup
+	for range p.config.Workers {
+		workers.Go(p.work)
+	}
+	workers.Wait()
+	p.lines.Close()
+	close(finished)
+}
+
+func (p *pipeline[T]) work() {
+	var target target[T]
+	for {
+		select {
+		case <-p.stop:
+			return
+		case b := <-p.idle:
+			if !p.process(b, &target) {
+				return
+			}
+		}
+	}
+}
+
+// process fills a batch, and reports whether there may be more to do.
+func (p *pipeline[T]) process(b *batch[T], target *target[T]) (more bool) {
+	b.interrupted = true
+	defer func() {
+		b.panicValue = recover()
+		b.done <- struct{}{}
+	}()
+	more = p.read(b) && p.decode(b, target)
+	b.interrupted = false
+	return more
+}
+
+// read puts the next chunk in b and queues that. It reports false if there is none.
+func (p *pipeline[T]) read(b *batch[T]) bool {
+	p.readMu.Lock()
+	defer p.readMu.Unlock()
+	if p.ended || !p.awaitRoom() {
+		return false
+	}
+	p.queue <- b
+	p.ended = true // and stays so after an error or a panic
+
+	linesBefore := p.lines.Count()
+	if _, err := p.lines.NextChunk(); err != nil {
+		b.isLast = true
+		b.err = p.config.endOfLines(err, p.lines)
+		return false
+	}
+	p.ended = false
+	b.chunk = p.lines.Detach()
+	recordSize := int64(reflect.TypeFor[record[T]]().Size()) //nolint:gosec // no type is that large
+	b.size = int64(b.chunk.Size()) + int64(p.lines.Count()-linesBefore)*recordSize
+	p.bytesAhead.Add(b.size)
+	return true
+}
+
+// awaitRoom waits until another chunk may be read. It reports false if the loop ends first.
+func (p *pipeline[T]) awaitRoom() bool {
+	for p.bytesAhead.Load() > maxBytesAhead {
+		select {
+		case <-p.recycled:
+		case <-p.stop:
+			return false
+		}
+	}
+	return true
+}
+
+// decode makes the records of b. It reports false if the loop has ended.
+func (p *pipeline[T]) decode(b *batch[T], target *target[T]) bool {
+	if !p.decoding.TryRLock() {
+		return false
+	}
+	defer p.decoding.RUnlock()
+	if isClosed(p.stop) {
+		return false
+	}
+
+	c := p.config
+	e := c.begin()
+	for line := b.chunk.Next(); line != nil; line = b.chunk.Next() {
+		value := target.next(c.Engine)
+		err := c.decodeLine(e, &b.chunk, line, value)
+		b.records = append(b.records, record[T]{*value, err, *line})
+	}
+	e.End()
+	return true
+}
+
+// A stoppableReader starts no Read once stop is closed.
+type stoppableReader struct {
+	reader io.Reader
+	stop   <-chan struct{}
+}
+
+var errLoopEnded = errors.New("the loop has ended")
+
+func (s stoppableReader) Read(p []byte) (int, error) {
+	if isClosed(s.stop) {
+		return 0, errLoopEnded
+	}
+	return s.reader.Read(p)
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
