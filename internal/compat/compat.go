@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+
+	"github.com/briskgo/brisk/internal/method"
 )
 
 // MaxDepth is how deeply encoding/json lets arrays and objects nest.
@@ -20,15 +22,15 @@ func SyntaxError(data []byte) error {
 }
 
 // A Method names a method by which a type encodes or decodes itself.
-type Method uint8
+type Method = method.Kind
 
-// The methods, in the order in which encoding/json prefers them.
+// The methods.
 const (
-	NoMethod   Method = iota
-	Streaming         // MarshalJSONTo and UnmarshalJSONFrom, with V2
-	JSON              // MarshalJSON and UnmarshalJSON
-	AppendText        // with V2
-	Text              // MarshalText and UnmarshalText
+	NoMethod   = method.None
+	Streaming  = method.Streaming
+	JSON       = method.JSON
+	AppendText = method.AppendText
+	Text       = method.Text
 )
 
 // MarshalerError returns the error for a method of t that failed with err or,

@@ -185,7 +185,7 @@ func (e *Engine) addFieldV1(err *json.UnmarshalTypeError, t reflect.Type, path [
 		if t.Kind() != reflect.Struct {
 			break
 		}
-		var match *layout.Field[reflect.Type]
+		var match *layout.Field
 		for _, f := range e.Config.Struct(t).Fields {
 			if f.Name == step || match == nil && strings.EqualFold(f.Name, step) {
 				match = &f

@@ -12,7 +12,7 @@ import (
 
 // planRest plans the field of the struct owner that collects unknown members.
 // The plan takes the struct's address and the cursor of a key, and reads the whole member.
-func (e *Engine) planRest(owner reflect.Type, f *layout.Field[reflect.Type]) *plan {
+func (e *Engine) planRest(owner reflect.Type, f *layout.Field) *plan {
 	pl := &plan{decode: (*Decoder).collect, variant: variant{typ: owner}, index: f.Index}
 	t := f.Type
 	if t.Kind() == reflect.Pointer {

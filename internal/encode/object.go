@@ -14,7 +14,7 @@ import (
 
 // A field is a struct field and the way to it.
 type field struct {
-	*layout.Field[reflect.Type]
+	*layout.Field
 	hops   []layout.Hop
 	offset uintptr
 	rest   bool // it holds unknown members

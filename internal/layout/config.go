@@ -5,17 +5,18 @@ import (
 	"slices"
 	"time"
 	"unsafe"
-
-	"github.com/briskgo/brisk/internal/compat"
 )
 
 // A Config holds the choices that apply to decoding and encoding alike. Its
 // zero value does as encoding/json does.
 type Config struct {
+	V2 bool // go by the rules of encoding/json/v2
+
 	Rename         func(goName string) string // for fields that no tag names
 	TimeFormat     string
 	DurationFormat string
 	Converters     map[reflect.Type]Converter
+	Unions         map[reflect.Type]Union // by interface type
 }
 
 // A Converter takes the place of a type's own encoding. Either function may be nil.
@@ -24,11 +25,6 @@ type Converter struct {
 	Append func(dst []byte, p unsafe.Pointer) ([]byte, error)
 	// Parse stores valid JSON, which may be null, in the value at p.
 	Parse func(data []byte, p unsafe.Pointer) error
-}
-
-// Struct resolves the fields of the struct type t.
-func (c *Config) Struct(t reflect.Type) Struct[reflect.Type] {
-	return Resolve[reflect.Type](reflection{}, t, compat.V2, c.Rename)
 }
 
 // Converter returns the functions for t in a field with the given format. A

@@ -1,162 +1,209 @@
 // Package layout decides how Go types appear in JSON: which fields a struct has,
-// under what names, and which types convert themselves. Decoding, encoding and
-// the code generator all go by it.
+// under what names, and which types convert themselves. Decoding and encoding
+// both go by it.
 package layout
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"sort"
+
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
-// A System describes types of the form T, so that the same rules serve
-// reflection and source code.
-type System[T comparable] interface {
-	Kind(t T) reflect.Kind
-	Named(t T) bool
-	Elem(t T) T // of a pointer
-	Fields(t T) []Declared[T]
-	// Converts reports whether t or *t has any method for marshaling or unmarshaling.
-	Converts(t T) bool
-	// HasIsZero reports whether t or *t has the method IsZero() bool.
-	HasIsZero(t T) bool
-	// Collects reports whether t can hold any members of an object: it is
-	// RawMessage, or a map whose keys are strings that do not convert themselves.
-	Collects(t T) bool
-}
-
-// Declared is a struct field as it is written.
-type Declared[T any] struct {
-	Name               string
-	Type               T
-	Tag                reflect.StructTag
-	Exported, Embedded bool
-}
-
 // A Field is a member of the object that a struct stands for.
-type Field[T any] struct {
+type Field struct {
 	Options
 	Index    []int // the way to it through embedded structs
-	Type     T
+	Type     reflect.Type
 	Exported bool
 	Rank     int // among fields whose names differ only in case, the lowest matches
 }
 
 // A Struct is what a struct type stands for.
-type Struct[T any] struct {
-	Fields []Field[T] // in the order in which they are written
-	Rest   *Field[T]  // the field that collects unknown members, if any
+type Struct struct {
+	Fields []Field // in the order in which they are written
+	Rest   *Field  // the field that collects unknown members, if any
 
 	// If Refusal is set, the type can be neither decoded nor encoded because of
 	// a tag in the struct type Culprit.
 	Refusal string
-	Culprit T
+	Culprit reflect.Type
+
+	// NeedsStandard says that values of the type must be left to
+	// encoding/json/v2. Either it refuses the type, in words of its own, or the
+	// type has a tag option that only it implements, such as format.
+	NeedsStandard bool
 }
 
-// Resolve applies encoding/json's rules to the struct type root: those of Go
-// 1.27 if v2 is set. rename, unless nil, names the fields that no tag names.
-func Resolve[T comparable](sys System[T], root T, v2 bool, rename func(string) string) Struct[T] {
-	type visit struct {
-		typ   T
-		index []int
-		first bool // a repeated type only hides the fields that it has itself
+// Struct applies the standard rules to the struct type t.
+func (c *Config) Struct(t reflect.Type) Struct {
+	r := resolver{config: c, queue: []embedding{{typ: t, first: true}}, seen: []reflect.Type{t}}
+	// Embedded structs are visited breadth first, so shallow fields come first.
+	for n := 0; n < len(r.queue); n++ {
+		r.visit(r.queue[n])
 	}
-	var out Struct[T]
-	var rests []Field[T]
-	queue, seen := []visit{{root, nil, true}}, []T{root}
-	for ; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		declared := sys.Fields(at.typ)
-		out.Fields = slices.Grow(out.Fields, len(declared))
-		for i, d := range declared {
-			opts, refusal := parseTags(d.Name, d.Tag, v2)
-			f := Field[T]{opts, append(slices.Clip(at.index), i), d.Type, d.Exported, len(out.Fields)}
-			target := d.Type
-			if sys.Kind(target) == reflect.Pointer && !sys.Named(target) {
-				target = sys.Elem(target)
-			}
-			switch roleOf(sys, d, target, opts, v2) {
-			case ignored:
-				continue
-			case embedded:
-				if at.first {
-					queue = append(queue, visit{target, f.Index, !slices.Contains(seen, target)})
-				}
-				seen = append(seen, target)
-				continue
-			case collector:
-				rests = append(rests, f)
-			case member:
-				if opts.unknown {
-					refusal = "Go struct field " + d.Name + " cannot collect unknown members: it must be a RawMessage or a map with string keys"
-				}
-				if opts.embed && !f.Tagged { // V2 drops the other options, even where embed is of no use
-					f.OmitEmpty, f.OmitZero, f.Quoted, f.ExactCase, refusal = false, false, false, false, ""
-				}
-				if !f.Tagged && rename != nil {
-					f.Name = rename(f.Name)
-				}
-				f.Quoted = f.Quoted && (v2 || Scalar(sys.Kind(target)))
-				out.Fields = append(out.Fields, f)
-			}
-			if refusal != "" && out.Refusal == "" {
-				out.Refusal, out.Culprit = refusal, at.typ
-			}
+
+	if len(r.rests) == 1 || len(r.rests) > 1 && len(r.rests[0].Index) < len(r.rests[1].Index) {
+		r.out.Rest = &r.rests[0]
+	}
+	r.out.Fields = dominant(r.out.Fields)
+	if !behavior.ShallowFieldFoldsFirst {
+		for i := range r.out.Fields {
+			r.out.Fields[i].Rank = i
 		}
 	}
-	if len(rests) == 1 || len(rests) > 1 && len(rests[0].Index) < len(rests[1].Index) {
-		out.Rest = &rests[0]
-	}
-	out.Fields = dominant(out.Fields)
-	if !v2 {
-		for i := range out.Fields {
-			out.Fields[i].Rank = i
-		}
-	}
-	return out
+	return r.out
 }
 
-type role uint8
+// A resolver gathers the fields of a struct and of those embedded in it.
+type resolver struct {
+	config *Config
+	out    Struct
+	queue  []embedding
+	seen   []reflect.Type
+	rests  []Field
+}
 
-const (
-	ignored role = iota
-	member
-	embedded
-	collector
-)
+// An embedding is a struct whose fields count as those of the outermost.
+type embedding struct {
+	typ   reflect.Type
+	index []int
+	first bool // a repeated type only hides the fields that it has itself
+}
 
-// roleOf says what becomes of a field whose type is target or points to it.
-func roleOf[T comparable](sys System[T], d Declared[T], target T, opts Options, v2 bool) role {
-	isStruct := sys.Kind(target) == reflect.Struct
+// visit adds the fields that one struct declares.
+func (r *resolver) visit(owner embedding) {
+	firstField, firstRest := len(r.out.Fields), len(r.rests)
+	visible := owner.typ.NumField() == 0
+	for i := range owner.typ.NumField() {
+		declared := owner.typ.Field(i)
+		tag, hasTag := declared.Tag.Lookup("json")
+		private := !declared.IsExported() && !declared.Anonymous
+		visible = visible || hasTag || !private
+		if private {
+			r.misuseIf(hasTag && tag != "-")
+			continue
+		}
+		r.add(owner, declared)
+	}
+	r.misuseIf(!visible)
+	r.misuseIf(len(r.rests) > firstRest+1)
+	r.misuseIf(r.config.V2 && repeatsName(r.out.Fields[firstField:]))
+}
+
+// misuseIf notes a declaration that encoding/json puts up with, and json/v2 refuses.
+func (r *resolver) misuseIf(misused bool) {
+	if misused && r.config.V2 {
+		r.out.NeedsStandard = true
+	}
+}
+
+func (r *resolver) refuse(owner embedding, refusal string) {
+	if refusal != "" && r.out.Refusal == "" {
+		r.out.Refusal, r.out.Culprit = refusal, owner.typ
+	}
+}
+
+// add decides what becomes of a field that is exported or embedded.
+func (r *resolver) add(owner embedding, declared reflect.StructField) {
+	f := Field{
+		Options:  parseTags(declared),
+		Index:    append(slices.Clip(owner.index), declared.Index...),
+		Type:     declared.Type,
+		Exported: declared.IsExported(),
+		Rank:     len(r.out.Fields),
+	}
+	if f.ignored && !f.unknown {
+		return
+	}
+	target := indirect(f.Type)
+	isStruct := target.Kind() == reflect.Struct
+	embeds := !f.Tagged && (f.embed || declared.Anonymous && isStruct)
+	r.misuseIf(f.malformed || f.embed && f.Tagged)
+	r.misuseIf(declared.Anonymous && !f.Tagged && !isStruct)
+	r.misuseIf(embeds && (f.hasOptions() || r.config.V2 && r.config.converts(target) && target != rawMessage))
+	r.out.NeedsStandard = r.out.NeedsStandard || f.draft
+
 	switch {
-	case !d.Exported && (!d.Embedded || !isStruct):
-		return ignored
-	case opts.unknown && sys.Collects(target):
-		return collector
-	case opts.unknown:
-		return member
-	case opts.ignored:
-		return ignored
-	case !opts.Tagged && isStruct && (d.Embedded || opts.embed):
-		return embedded
-	case !opts.Tagged && opts.embed && sys.Collects(target):
-		return collector
-	case v2 && !d.Exported && (sys.Converts(target) || opts.OmitZero && sys.HasIsZero(target)):
-		return ignored
+	case !f.Exported && !isStruct:
+		r.misuseIf(true)
+	case f.unknown && r.collects(target), embeds && r.collects(target):
+		r.refuse(owner, f.refusal)
+		r.rests = append(r.rests, f)
+	case f.unknown:
+		r.refuse(owner, "Go struct field "+declared.Name+" cannot collect unknown members: it must be a RawMessage or a map with string keys")
+	case embeds && isStruct:
+		if owner.first {
+			r.queue = append(r.queue, embedding{target, f.Index, !slices.Contains(r.seen, target)})
+		}
+		r.seen = append(r.seen, target)
+	case behavior.HasV2 && !f.Exported && r.needsMethods(&f, target):
+		r.misuseIf(true)
+	default:
+		if embeds { // nothing can be embedded from it, and it has lost its other options
+			r.misuseIf(true)
+			f.dropOptions()
+		}
+		r.addMember(owner, f, declared.Name)
 	}
-	return member
+}
+
+func (r *resolver) addMember(owner embedding, f Field, goName string) {
+	r.refuse(owner, f.refusal)
+	if f.formatted && (r.config.V2 || behavior.DraftTags) {
+		r.out.NeedsStandard = true
+	} else if f.formatted {
+		r.refuse(owner, "Go struct field "+goName+" has unsupported `format` tag option")
+	}
+	if !f.Tagged && r.config.Rename != nil {
+		f.Name = r.config.Rename(f.Name)
+	}
+	f.Quoted = f.Quoted && (behavior.StringTagOnAnyType || Scalar(indirect(f.Type).Kind()))
+	r.out.Fields = append(r.out.Fields, f)
+}
+
+// needsMethods reports whether a field's methods would have to be called, which
+// cannot be done for one that is not exported.
+func (r *resolver) needsMethods(f *Field, target reflect.Type) bool {
+	return r.config.converts(target) || f.OmitZero && Implements[Zeroer](reflect.PointerTo(target))
+}
+
+var rawMessage = reflect.TypeFor[json.RawMessage]()
+
+// collects reports whether t can hold any members of an object: it is
+// RawMessage, or a map whose keys are strings that do not convert themselves.
+func (r *resolver) collects(t reflect.Type) bool {
+	return t == rawMessage || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String && !r.config.converts(t.Key())
+}
+
+// indirect looks through one pointer type that has no name.
+func indirect(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		return t.Elem()
+	}
+	return t
+}
+
+func repeatsName(fields []Field) bool {
+	names := make(map[string]bool, len(fields))
+	for i := range fields {
+		names[fields[i].Name] = true
+	}
+	return len(names) < len(fields)
 }
 
 // dominant keeps, of the fields with one name, the shallowest, or of several
 // such the only tagged one. It returns them in the order of declaration.
-func dominant[T any](fields []Field[T]) []Field[T] {
-	precedence := func(f *Field[T]) int {
+func dominant(fields []Field) []Field {
+	precedence := func(f *Field) int {
 		if f.Tagged {
 			return 2 * len(f.Index)
 		}
 		return 2*len(f.Index) + 1
 	}
-	order := make([]*Field[T], len(fields))
+	order := make([]*Field, len(fields))
 	for i := range fields {
 		order[i] = &fields[i]
 	}
@@ -166,11 +213,13 @@ func dominant[T any](fields []Field[T]) []Field[T] {
 		return a.Name < b.Name || a.Name == b.Name && precedence(a) < precedence(b)
 	})
 	for i := 1; i < len(order); i++ {
-		if a, b := order[i-1], order[i]; a.Name == b.Name {
-			a.ignored, b.ignored = a.ignored || precedence(a) == precedence(b), true
+		a, b := order[i-1], order[i]
+		if a.Name == b.Name {
+			a.ignored = a.ignored || precedence(a) == precedence(b)
+			b.ignored = true
 		}
 	}
-	fields = slices.DeleteFunc(fields, func(f Field[T]) bool { return f.ignored })
+	fields = slices.DeleteFunc(fields, func(f Field) bool { return f.ignored })
 	sort.Slice(fields, func(i, j int) bool { return slices.Compare(fields[i].Index, fields[j].Index) < 0 })
 	return fields
 }
@@ -178,4 +227,27 @@ func dominant[T any](fields []Field[T]) []Field[T] {
 // Scalar reports whether k is a boolean, a real number or a string.
 func Scalar(k reflect.Kind) bool {
 	return k >= reflect.Bool && k <= reflect.Float64 || k == reflect.String
+}
+
+// A Hop is one embedded pointer on the way to a field.
+type Hop struct {
+	Offset   uintptr      // from the struct, or from the target of the hop before
+	Target   reflect.Type // what it points to
+	Exported bool
+}
+
+// Locate returns the embedded pointers on the way to the field at index in the
+// struct type t, and the field's offset after the last of them.
+func Locate(t reflect.Type, index []int) (hops []Hop, offset uintptr) {
+	for n, i := range index {
+		f := t.Field(i)
+		t = f.Type
+		offset += f.Offset
+		if t.Kind() == reflect.Pointer && n < len(index)-1 {
+			t = t.Elem()
+			hops = append(hops, Hop{offset, t, f.IsExported()})
+			offset = 0
+		}
+	}
+	return hops, offset
 }
