@@ -48,10 +48,10 @@ type attribute struct {
 
 // readCatalog reads the given types and all that they are made of, in one query
 // for each level of nesting.
-func readCatalog(ctx context.Context, db DB, oids []uint32) (catalog, error) {
+func readCatalog(ctx context.Context, db DB, mode pgx.QueryExecMode, oids []uint32) (catalog, error) {
 	definitions := map[uint32]*definition{}
 	for len(oids) > 0 {
-		if err := readDefinitions(ctx, db, oids, definitions); err != nil {
+		if err := readDefinitions(ctx, db, mode, oids, definitions); err != nil {
 			return nil, fmt.Errorf("reading types from the catalog: %w", err)
 		}
 		var next []uint32
@@ -78,13 +78,22 @@ func readCatalog(ctx context.Context, db DB, oids []uint32) (catalog, error) {
 	return types, nil
 }
 
-func readDefinitions(ctx context.Context, db DB, oids []uint32, definitions map[uint32]*definition) error {
+// queryInMode runs a query of our own. A caller who chose a mode for theirs may be
+// behind a pooler on which the connection's default, for which zero stands, fails.
+func queryInMode(ctx context.Context, db DB, mode pgx.QueryExecMode, sql string, args ...any) (pgx.Rows, error) {
+	if mode != 0 {
+		args = append([]any{mode}, args...)
+	}
+	return db.Query(ctx, sql, args...)
+}
+
+func readDefinitions(ctx context.Context, db DB, mode pgx.QueryExecMode, oids []uint32, definitions map[uint32]*definition) error {
 	list := []byte{'{'}
 	for _, oid := range oids {
 		list = append(strconv.AppendUint(list, uint64(oid), 10), ',')
 	}
 	list[len(list)-1] = '}'
-	rows, err := db.Query(ctx, catalogQuery, string(list))
+	rows, err := queryInMode(ctx, db, mode, catalogQuery, string(list))
 	if err != nil {
 		return err
 	}
@@ -125,7 +134,7 @@ func (c catalog) build(oid uint32, definitions map[uint32]*definition) *pgType {
 	case d.class == "c":
 		t.kind, t.mutable = kindComposite, true
 		for i, a := range d.attributes {
-			t.fields = append(t.fields, field{appendKey(nil, i, a.name), c.build(a.oid, definitions)})
+			t.fields = append(t.fields, field{a.name, appendKey(nil, i, a.name), c.build(a.oid, definitions)})
 		}
 	case d.class == "p" && d.output != "void_out":
 		t.kind, t.refusal = kindRefused, "the server does not say which type it stands for"

@@ -3,6 +3,7 @@ package pgjson
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A converter appends column values to JSON as the server's to_json would write
@@ -11,6 +12,8 @@ type converter struct {
 	*settings
 	zone    *zone  // needed for a binary timestamptz, and else may be nil
 	scratch []byte // a stack of unquoted array elements and composite fields
+
+	quoteBigNumbers bool // int8 and numeric become strings
 }
 
 var errMalformed = errors.New("malformed value")
@@ -36,13 +39,13 @@ func (c *converter) appendBinary(dst []byte, t *pgType, src []byte) ([]byte, err
 	case kindInt4:
 		return checked(appendInt4(dst, src))
 	case kindInt8:
-		return checked(appendInt8(dst, src))
+		return c.appendBigNumber(dst, src, appendInt8)
 	case kindFloat4:
 		return checked(appendFloat4(dst, src))
 	case kindFloat8:
 		return checked(appendFloat8(dst, src))
 	case kindNumeric:
-		return checked(appendNumeric(dst, src))
+		return c.appendBigNumber(dst, src, appendNumeric)
 	case kindString:
 		return appendString(dst, src)
 	case kindJSONB:
@@ -108,17 +111,23 @@ func (c *converter) appendText(dst []byte, t *pgType, src []byte) ([]byte, error
 	switch t.kind {
 	case kindBool:
 		return checked(appendBool(dst, src, 'f', 't'))
-	case kindInt2, kindInt4, kindInt8:
+	case kindInt2, kindInt4:
 		return checked(appendIntegerText(dst, src))
-	case kindFloat4, kindFloat8, kindNumeric:
+	case kindInt8:
+		return c.appendBigNumber(dst, src, appendIntegerText)
+	case kindFloat4, kindFloat8:
 		return checked(appendNumberText(dst, src))
+	case kindNumeric:
+		return c.appendBigNumber(dst, src, appendNumberText)
 	case kindBytea:
 		return checked(appendByteaText(dst, src))
 	case kindDate, kindTimestamp, kindTimestamptz:
-		if !c.isoDates {
+		// The text decides, since a DateStyle such as "dmy" does not name its format.
+		dst, ok := appendTimestampText(dst, src, t.kind)
+		if !ok && !c.isoDates {
 			return nil, fmt.Errorf("dates in the text format need DateStyle ISO, and the connection has %q", c.dateStyle)
 		}
-		return checked(appendTimestampText(dst, src, t.kind))
+		return checked(dst, ok)
 	case kindJSON, kindJSONB:
 		return appendJSON(dst, src)
 	case kindArray:
@@ -131,6 +140,16 @@ func (c *converter) appendText(dst []byte, t *pgType, src []byte) ([]byte, error
 		return nil, refuse(t)
 	}
 	return appendString(dst, src)
+}
+
+// appendBigNumber appends an int8 or a numeric, whose digits a float64 can lose.
+func (c *converter) appendBigNumber(dst, src []byte, appendNumber func(dst, src []byte) ([]byte, bool)) ([]byte, error) {
+	start := len(dst)
+	dst, ok := appendNumber(dst, src)
+	if ok && c.quoteBigNumbers && dst[start] != '"' { // NaN is a string already
+		dst = append(slices.Insert(dst, start, '"'), '"')
+	}
+	return checked(dst, ok)
 }
 
 func appendBool(dst, src []byte, no, yes byte) ([]byte, bool) {

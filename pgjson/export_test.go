@@ -11,7 +11,7 @@ import (
 func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte, binary bool) ([]byte, error), error) {
 	t := builtins()[oid]
 	if t == nil {
-		types, err := readCatalog(ctx, conn, []uint32{oid})
+		types, err := readCatalog(ctx, conn, 0, []uint32{oid})
 		if err != nil {
 			return nil, err
 		}
@@ -20,7 +20,7 @@ func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte
 	c := converter{settings: sessionOf(conn).settings, zone: utc}
 	if t.zoned() {
 		var err error
-		if c.zone, err = readZone(ctx, conn, c.timeZone); err != nil {
+		if c.zone, err = readZone(ctx, conn, 0, c.timeZone); err != nil {
 			return nil, err
 		}
 	}
@@ -31,3 +31,6 @@ func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte
 		return c.appendText(nil, t, src)
 	}, nil
 }
+
+// Spooled returns the bytes that all spools have stored.
+func Spooled() int64 { return spooledInMemory.Load() + spooledInFiles.Load() }

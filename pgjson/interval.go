@@ -23,9 +23,9 @@ func (c *converter) appendInterval(dst, src []byte) ([]byte, error) {
 	switch {
 	case c.infiniteIntervals && (past || future):
 		return checked(appendInfinity(dst, past, future))
-	case c.intervalStyle == "postgres":
+	case c.postgresIntervals:
 		return v.appendPostgres(dst), nil
-	case c.intervalStyle == "iso_8601":
+	case c.isoIntervals:
 		return v.appendISO(dst), nil
 	}
 	return nil, needText("an interval of IntervalStyle " + c.intervalStyle)

@@ -54,8 +54,9 @@ func (c *converter) appendBound(dst []byte, t *pgType, src []byte) (_, rest []by
 	start := len(dst)
 	switch k := t.kind; {
 	case k == kindInt2, k == kindInt4, k == kindInt8, k == kindFloat4, k == kindFloat8, k == kindNumeric:
-		if dst, err = c.appendBinary(dst, t, value); err == nil && dst[start] == '"' {
-			dst = append(dst[:start], dst[start+1:len(dst)-1]...) // NaN or an infinity
+		dst, err = c.appendBinary(dst, t, value)
+		if err == nil && dst[start] == '"' {
+			dst = append(dst[:start], dst[start+1:len(dst)-1]...) // NaN, an infinity, or a quoted number
 		}
 	case k == kindTime, k == kindTimetz, k == kindDate && c.isoDates:
 		dst, err = c.appendUnquoted(dst, t, value)

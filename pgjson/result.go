@@ -2,212 +2,209 @@ package pgjson
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/text"
 )
+
+const (
+	// chunkSize is the amount of output that is gathered before it is written. A
+	// result that is smaller is written whole, or not at all.
+	chunkSize = 64 << 10
+
+	// bufferSize leaves room for the row that fills a chunk.
+	bufferSize = chunkSize + chunkSize/8
+)
+
+// A sink takes the output in chunks, each valid only during the call.
+type sink interface {
+	Send(chunk []byte, last bool) error
+}
 
 // A result is one query on its way to JSON.
 type result struct {
-	db     DB
-	sql    string
-	conn   *pgx.Conn     // nil if db does not show it
-	pooled *pgxpool.Conn // the connection, if it was taken from a pool
-	rows   pgx.Rows      // nil once they are closed
-	err    error         // what the rows ended with
-	types  catalog       // read before the query
+	db      DB
+	sql     string
+	framing text.Framing // Bare stands for exactly one row
+	shape   shape
+	shared  bool // others wait for the connection, so a slow writer must not hold it
+
+	mode   pgx.QueryExecMode // of our own queries; zero leaves the connection's
+	conn   *pgx.Conn         // nil if db does not show it
+	pooled *pgxpool.Conn     // the connection, if it was taken from a pool
+	types  catalog           // those that were read for this query
+
+	rows   pgx.Rows // nil once they are closed
+	values [][]byte // of the current row
+	held   spool    // rows between the current one and those still to come
+	err    error    // what the rows ended with
+	ahead  readAhead
 }
 
 // run sends a query's JSON to out.
-func (r *result) run(ctx context.Context, out sink, l layout, args []any) error {
+func (r *result) run(ctx context.Context, out sink, args []any) error {
 	defer r.close()
 	if err := r.start(ctx, args); err != nil {
 		return err
 	}
-	return r.send(ctx, out, l)
+	return r.send(ctx, out)
 }
 
 // start sends the query, and asks for the formats that suit the connection.
 func (r *result) start(ctx context.Context, args []any) (err error) {
-	switch db := r.db.(type) {
-	case *pgx.Conn:
-		r.conn = db
-	case *pgxpool.Pool:
-		if r.pooled, err = db.Acquire(ctx); err != nil {
-			return err
-		}
-		r.conn = r.pooled.Conn()
-		r.db = r.conn
-	case interface{ Conn() *pgx.Conn }: // a transaction, or an acquired connection
-		r.conn = db.Conn()
+	r.conn, r.pooled, err = connectionOf(ctx, r.db)
+	if err != nil {
+		return err
 	}
+	if r.pooled != nil {
+		r.db, r.shared = r.conn, true
+	}
+	mode, hasFormats := queryOptions(args)
+	r.mode = mode
 
-	formats, simpleProtocol := cautiousFormats(), false
+	formats := cautiousFormats()
 	if r.conn != nil {
 		s := sessionOf(r.conn)
-		formats, simpleProtocol = s.settings.formats, s.simpleProtocol
-		if oids := s.expected(r.sql); oids != nil {
-			if r.types, err = readCatalog(ctx, r.db, oids); err != nil {
-				return fmt.Errorf("pgjson: %w", err)
-			}
-			s.remember(r.sql, r.types)
+		formats = s.settings.formats
+		if err := r.readExpectedTypes(ctx, s); err != nil {
+			return err
 		}
 	}
-	rows, err := r.db.Query(ctx, r.sql, withOptions(args, formats, simpleProtocol)...)
+	if !hasFormats {
+		args = append(append(make([]any, 0, len(args)+1), formats), args...)
+	}
+	rows, err := r.db.Query(ctx, r.sql, args...)
 	if err == nil {
 		r.rows = rows
 	}
 	return err
 }
 
-// withOptions adds our query options to the caller's, which pgx reads from the
-// start of args, later ones overriding earlier ones.
-func withOptions(args []any, formats pgx.QueryResultFormatsByOID, simpleProtocol bool) []any {
-	options, rewritten := 0, false
-scan:
+// connectionOf returns the connection behind db, or nil if db does not show it. If
+// db is a pool, the caller must release pooled.
+func connectionOf(ctx context.Context, db DB) (conn *pgx.Conn, pooled *pgxpool.Conn, err error) {
+	switch db := db.(type) {
+	case *pgx.Conn:
+		return db, nil, nil
+	case interface{ Conn() *pgx.Conn }: // a transaction, or an acquired connection
+		return db.Conn(), nil, nil
+	case *pgxpool.Pool:
+		pooled, err = db.Acquire(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		return pooled.Conn(), pooled, nil
+	}
+	return nil, nil, nil
+}
+
+// queryOptions reads the options that pgx takes from the start of a query's
+// arguments. The mode is zero if they have none.
+func queryOptions(args []any) (mode pgx.QueryExecMode, hasFormats bool) {
 	for _, arg := range args {
 		switch option := arg.(type) {
 		case pgx.QueryResultFormats, pgx.QueryResultFormatsByOID:
-			formats = nil
+			hasFormats = true
 		case pgx.QueryExecMode:
-			simpleProtocol = option == pgx.QueryExecModeSimpleProtocol
+			mode = option
 		case pgx.QueryRewriter:
-			rewritten = true
 		default:
-			break scan
+			return mode, hasFormats
 		}
-		options++
 	}
-	all := append(make([]any, 0, len(args)+2), args[:options]...)
-	if formats != nil {
-		all = append(all, formats)
-	}
-	if simpleProtocol && (rewritten || options < len(args)) {
-		// The simple protocol would paste the arguments into the SQL. This mode binds
-		// them, and likewise takes one round trip and leaves nothing on the server.
-		all = append(all, pgx.QueryExecModeExec)
-	}
-	return append(all, args[options:]...)
+	return mode, hasFormats
 }
 
 // send converts r.rows. It frees the connection before the last chunk goes out.
-func (r *result) send(ctx context.Context, out sink, l layout) (err error) {
+func (r *result) send(ctx context.Context, out sink) (err error) {
+	framer := text.Framer{Framing: r.framing}
 	dst := pool.Get(bufferSize)
-	if l == layoutArray {
-		dst = append(dst, '[')
-	}
-	if r.Next() {
-		dst, err = r.appendRows(ctx, dst, out, l)
-	} else if err = r.err; err == nil && l == layoutRow {
+	if r.next() {
+		dst, err = r.appendRows(ctx, dst, &framer, out)
+	} else if r.err == nil && r.framing == text.Bare {
 		err = pgx.ErrNoRows
+	} else {
+		err = r.err
 	}
 	defer pool.Put(dst)
 	r.close()
 	if err != nil {
 		return err
 	}
-	if l == layoutArray {
-		dst = append(dst, ']')
-	}
-	return out.put(dst, true)
+	return out.Send(framer.Close(dst), true)
 }
 
-// appendRows plans for the result's fields, and converts from the current row on.
-func (r *result) appendRows(ctx context.Context, dst []byte, out sink, l layout) ([]byte, error) {
+// appendRows converts the current row and all after it. It gives full chunks to
+// out, and returns the rest, even with an error. It may give dst to the pool, and
+// return another in its place.
+func (r *result) appendRows(ctx context.Context, dst []byte, framer *text.Framer, out sink) ([]byte, error) {
 	e := encoders.Get().(*encoder)
 	defer e.release()
-	s := sessionOf(r.rows.Conn())
-	e.settings, e.zone = s.settings, s.zone()
-	if err := e.setColumns(r.rows.FieldDescriptions()); err != nil {
-		return nil, err
+	if err := r.prepare(ctx, e); err != nil {
+		return dst, err
 	}
-	waiting, need := r.setTypes(e.columns, s), "its type is not built in"
-	if waiting == nil {
-		waiting, need = e.lacksZone(), "the connection's zone is not UTC"
+	for {
+		dst = pool.Grow(dst, likelySize(r.values))
+		longer, err := e.appendRow(framer.BeginValue(dst), r.values)
+		if err != nil {
+			return dst, err
+		}
+		dst = framer.EndValue(longer)
+		if len(dst) >= chunkSize && r.framing != text.Bare {
+			if err := r.sendChunk(ctx, out, dst); err != nil {
+				return dst, err
+			}
+			dst = dst[:0]
+		}
+		if !r.next() {
+			return dst, r.err
+		}
+		if r.framing == text.Bare {
+			return dst, pgx.ErrTooManyRows
+		}
 	}
-	if waiting == nil {
-		return e.appendRows(ctx, dst, r, l, out)
-	}
-
-	if r.db == nil {
-		return nil, &ColumnError{Column: waiting.name, Err: errors.New(need + ", and there is no DB to read it from")}
-	}
-	var held spool
-	defer held.close()
-	if err := held.fill(r, l); err != nil {
-		return nil, err
-	}
-	if err := r.learn(ctx, e, s); err != nil {
-		return nil, &ColumnError{Column: waiting.name, Err: err}
-	}
-	r.close()
-	if !held.Next() {
-		return nil, held.Err()
-	}
-	return e.appendRows(ctx, dst, &held, l, out)
 }
 
-// setTypes gives the columns their types, and returns one whose type is unknown.
-func (r *result) setTypes(columns []column, s *session) (unknown *column) {
-	for i := range columns {
-		c := &columns[i]
-		if c.typ = builtins()[c.oid]; c.typ == nil {
-			c.typ = r.types[c.oid]
-		}
-		if c.typ == nil {
-			c.typ = s.recall(c.oid)
-		}
-		if c.typ == nil {
-			return c
-		}
-	}
-	return nil
-}
-
-// spareWait is how long rows from the caller wait for a connection to learn through.
-const spareWait = 5 * time.Second
-
-// learn reads what e lacks from the server: the columns' types, and the zone.
-func (r *result) learn(ctx context.Context, e *encoder, s *session) (err error) {
-	if db, ok := r.db.(*pgxpool.Pool); ok {
-		// Callers that each keep a connection for a batch could wait for each other for ever.
-		wait, cancel := context.WithTimeout(ctx, spareWait)
-		defer cancel()
-		if r.pooled, err = db.Acquire(wait); err != nil {
-			return fmt.Errorf("waiting for a spare connection of the pool: %w", err)
-		}
-		r.db = r.pooled.Conn()
-	}
-	var oids []uint32
-	for _, c := range e.columns {
-		if builtins()[c.oid] == nil {
-			oids = append(oids, c.oid)
-		}
-	}
-	if r.types, err = readCatalog(ctx, r.db, oids); err != nil {
+func (r *result) sendChunk(ctx context.Context, out sink, chunk []byte) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	s.remember(r.sql, r.types)
-	r.setTypes(e.columns, s)
-
-	if e.lacksZone() != nil {
-		if e.zone, err = readZone(ctx, r.db, e.timeZone); err != nil {
-			return err
-		}
-		s.rememberZone(e.timeZone, e.zone)
+	if r.shared {
+		return r.sendReadingAhead(out, chunk)
 	}
-	return nil
+	return out.Send(chunk, false)
 }
 
-// Next, RawValues and Err make a result a rowSource that knows when its rows
-// have ended. From then on, their connection may belong to somebody else.
-func (r *result) Next() bool {
+// likelySize guesses the room that a row needs, so that a huge one does not take
+// fresh memory each time.
+func likelySize(values [][]byte) (size int) {
+	for _, value := range values {
+		size += len(value)
+	}
+	return size + size/8
+}
+
+// next moves to the next row. If there is none, r.err says whether that is a failure.
+func (r *result) next() bool {
+	if r.err != nil {
+		return false
+	}
+	if r.held.empty() {
+		return r.rows != nil && r.receive()
+	}
+	r.values, r.err = r.held.pop()
+	return r.err == nil
+}
+
+// receive reads a row from the server. After the last, the connection of rows that
+// came from the caller may belong to somebody else.
+func (r *result) receive() bool {
 	if r.rows.Next() {
+		r.values = r.rows.RawValues()
 		return true
 	}
 	r.rows.Close()
@@ -215,11 +212,27 @@ func (r *result) Next() bool {
 	return false
 }
 
-func (r *result) RawValues() [][]byte { return r.rows.RawValues() }
-func (r *result) Err() error          { return r.err }
+// holdRows moves the current row and all after it to the spool, which leaves the
+// connection free for another query.
+func (r *result) holdRows() error {
+	for {
+		if err := r.held.push(r.values); err != nil {
+			return err
+		}
+		if !r.receive() {
+			return r.err
+		}
+		if r.framing == text.Bare {
+			return pgx.ErrTooManyRows
+		}
+		if err := r.held.makeRoom(); err != nil {
+			return fmt.Errorf("pgjson: holding rows until their types can be read: %w", err)
+		}
+	}
+}
 
-// close ends the query and frees the connection. It may be called again.
-func (r *result) close() {
+// release ends the query and frees the connection. It may be called again.
+func (r *result) release() {
 	if r.rows != nil {
 		abandon(r.rows)
 		r.rows = nil
@@ -232,4 +245,10 @@ func (r *result) close() {
 		r.pooled.Release()
 		r.pooled = nil
 	}
+}
+
+// close is release, and also drops the rows that are held.
+func (r *result) close() {
+	r.release()
+	r.held.close()
 }

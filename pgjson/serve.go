@@ -2,20 +2,15 @@ package pgjson
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"net/http"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/briskgo/brisk/httpjson"
-	"github.com/briskgo/brisk/internal/abort"
+	"github.com/briskgo/brisk/internal/httpstream"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // Serve answers a request with a query's rows, as [Write] writes them.
@@ -23,10 +18,11 @@ import (
 // A result of up to 64 KiB is sent whole, with a Content-Length. A failure within
 // that much output gives a problem document that says nothing of the query: 503
 // for a timeout, or else 500. A later failure breaks the transfer, and Serve
-// panics with [http.ErrAbortHandler]. Either is logged through [slog.Default].
+// panics with [http.ErrAbortHandler]. Either is logged through [log/slog.Default].
 //
-// A client that leaves, or takes 30 seconds to accept 64 KiB, cancels the query
-// and frees its connection. A [Responder] changes that time, and the logging.
+// A slow client holds no connection: up to 256 MiB of rows wait for it in a
+// temporary file. One that leaves, or takes 30 seconds to accept 64 KiB, cancels
+// the query. A [Responder] changes that time, the logging, and the reply's form.
 func Serve(w http.ResponseWriter, r *http.Request, db DB, sql string, args ...any) {
 	Responder{}.Serve(w, r, db, sql, args...)
 }
@@ -45,132 +41,112 @@ func ServeRow(w http.ResponseWriter, r *http.Request, db DB, sql string, args ..
 // A Responder answers requests with settings of its own. Its zero value behaves
 // as the package's functions do.
 type Responder struct {
-	// StallTimeout is how long a client may take to accept 64 KiB while the query
-	// is unfinished. Zero means 30 seconds. It never extends a write deadline.
+	// Status is that of a reply that succeeds. Zero means 200. With 204, the query
+	// runs and can fail as usual, and its rows are not sent.
+	Status int
+
+	// MapError is given each error that can still be answered. If it returns an
+	// [httpjson.Problem], that is the reply. Otherwise the error has its usual one.
+	// [ClientErrors] is such a function.
+	MapError func(error) error
+
+	// FieldNames makes the keys from the names of columns, and of the fields of
+	// composites. json.CamelCase is such a rule. Keys inside json values stay.
+	FieldNames func(name string) string
+
+	// BigNumbersAsStrings writes int8 and numeric as strings, also in arrays and
+	// composites. JavaScript rounds numbers that have more than 15 digits.
+	BigNumbersAsStrings bool
+
+	// BareJSON sends a row whose only column is json or jsonb as that value, with
+	// no object around it. Other rows are objects as usual.
+	BareJSON bool
+
+	// StallTimeout is how long a client may take to accept 64 KiB of a larger
+	// reply. Zero means 30 seconds. It never extends a write deadline.
 	StallTimeout time.Duration
 
-	// OnError is told why a request failed, unless the client left or the answer
-	// was a 404. If it is nil, the error is logged through [slog.Default].
+	// OnError is told why a request failed, unless the client left or the status
+	// was below 500. If it is nil, the error is logged through [log/slog.Default].
 	OnError func(*http.Request, error)
 }
 
 // ErrStalled reports that a client stopped reading its response.
-var ErrStalled = errors.New("pgjson: the client stopped reading")
+var ErrStalled = httpstream.ErrStalled
 
 // Serve is like the function [Serve].
 func (s Responder) Serve(w http.ResponseWriter, r *http.Request, db DB, sql string, args ...any) {
-	s.serve(w, r, layoutArray, db, sql, args)
+	s.serve(w, r, text.Array, db, sql, args)
 }
 
 // ServeNDJSON is like the function [ServeNDJSON].
 func (s Responder) ServeNDJSON(w http.ResponseWriter, r *http.Request, db DB, sql string, args ...any) {
-	s.serve(w, r, layoutLines, db, sql, args)
+	s.serve(w, r, text.Lines, db, sql, args)
 }
 
 // ServeRow is like the function [ServeRow].
 func (s Responder) ServeRow(w http.ResponseWriter, r *http.Request, db DB, sql string, args ...any) {
-	s.serve(w, r, layoutRow, db, sql, args)
+	s.serve(w, r, text.Bare, db, sql, args)
 }
 
-func (s Responder) serve(w http.ResponseWriter, r *http.Request, l layout, db DB, sql string, args []any) {
-	out := &response{w: w, layout: l, patience: cmp.Or(s.StallTimeout, 30*time.Second), result: result{db: db, sql: sql}}
-	err := out.result.run(r.Context(), out, l, args)
-	switch {
-	case err == nil:
-		return
-	case errors.Is(err, pgx.ErrNoRows):
-		httpjson.WriteError(w, &httpjson.Problem{Status: http.StatusNotFound})
-		return
+func (s Responder) serve(w http.ResponseWriter, r *http.Request, framing text.Framing, db DB, sql string, args []any) {
+	rows := &result{
+		db: db, sql: sql, framing: framing, shared: true,
+		shape: shape{s.FieldNames, s.BigNumbersAsStrings, s.BareJSON},
 	}
-	if out.started {
-		defer abort.Transfer(w)
-	} else {
-		httpjson.WriteError(w, &httpjson.Problem{Status: statusOf(err)})
+	response := &httpstream.Response{
+		W: w, R: r, Status: cmp.Or(s.Status, http.StatusOK), ContentType: "application/json",
+		StallTimeout: cmp.Or(s.StallTimeout, 30*time.Second), OnStall: rows.giveUp, OnError: s.OnError,
 	}
+	defer response.Close()
+	if framing == text.Lines {
+		response.ContentType = "application/x-ndjson"
+	}
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 
-	clientLeft := errors.Is(r.Context().Err(), context.Canceled) && !errors.Is(err, ErrStalled)
-	switch {
-	case clientLeft:
-	case s.OnError != nil:
-		s.OnError(r, err)
-	default:
-		slog.ErrorContext(r.Context(), "pgjson: request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+	var out sink = response
+	if s.Status == http.StatusNoContent {
+		out = headerSink{response}
 	}
-}
-
-func statusOf(err error) int {
-	const queryCanceled = "57014" // by statement_timeout, for one
-	pgErr, fromServer := errors.AsType[*pgconn.PgError](err)
-	if fromServer && pgErr.Code == queryCanceled || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusInternalServerError
-}
-
-// A response is the sink that sends a result over HTTP.
-type response struct {
-	w        http.ResponseWriter
-	layout   layout
-	result   result
-	started  bool // the status has been sent
-	patience time.Duration
-	watchdog *time.Timer
-	gaveUp   chan struct{} // closed once the watchdog has done its work
-}
-
-func (r *response) put(chunk []byte, last bool) error {
-	if !r.started {
-		r.start(len(chunk), last)
-	}
-	if last { // the connection is free already
-		return writerSink{r.w}.put(chunk, last)
-	}
-	// One row can be of any size, and a client that keeps reading it has not stalled.
-	for piece := range slices.Chunk(chunk, bufferSize) {
-		if err := r.writeWatched(piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *response) start(size int, whole bool) {
-	header := r.w.Header()
-	if r.layout == layoutLines {
-		header.Set("Content-Type", "application/x-ndjson")
-	} else {
-		header.Set("Content-Type", "application/json")
-	}
-	header.Set("X-Content-Type-Options", "nosniff")
-	if whole {
-		header.Set("Content-Length", strconv.Itoa(size))
-	}
-	r.started = true
-	r.w.WriteHeader(http.StatusOK)
-}
-
-// writeWatched writes p under the watchdog. A write deadline would not do: it
-// would replace the server's own, and middleware often hides it.
-func (r *response) writeWatched(p []byte) (err error) {
-	if r.watchdog == nil {
-		r.gaveUp = make(chan struct{})
-		r.watchdog = time.AfterFunc(r.patience, r.giveUp)
-	} else {
-		r.watchdog.Reset(r.patience)
-	}
-	defer func() { // even in a panic, the result must not be left to two goroutines
-		if !r.watchdog.Stop() {
-			<-r.gaveUp
-			err = fmt.Errorf("%w for %v", ErrStalled, r.patience)
+	panicking := true
+	defer func() {
+		if panicking {
+			response.Break()
 		}
 	}()
-	return writerSink{r.w}.put(p, false)
+	err := rows.run(r.Context(), out, args)
+	panicking = false
+	if err == nil {
+		return
+	}
+	response.Fail(err, func() int {
+		problem := s.problemFor(err)
+		httpjson.WriteError(w, problem)
+		return problem.StatusCode()
+	})
 }
 
-// giveUp frees the connection while the handler is still blocked in a write.
-func (r *response) giveUp() {
-	defer close(r.gaveUp)
-	// Where deadlines are hidden, the write stays blocked, but holds nothing of the database's.
-	_ = http.NewResponseController(r.w).SetWriteDeadline(time.Unix(1, 0))
-	r.result.close()
+// problemFor returns what the client may be told of err.
+func (s Responder) problemFor(err error) *httpjson.Problem {
+	if s.MapError != nil {
+		problem, _ := errors.AsType[*httpjson.Problem](s.MapError(err))
+		if problem != nil {
+			return problem
+		}
+	}
+	if errors.Is(err, pgx.ErrNoRows) {
+		return &httpjson.Problem{Status: http.StatusNotFound}
+	}
+	return &httpjson.Problem{Status: httpstream.StatusOf(err)}
+}
+
+// A headerSink drops the rows, and sends the status once they have all come.
+type headerSink struct{ response *httpstream.Response }
+
+func (s headerSink) Send(_ []byte, last bool) error {
+	if last {
+		s.response.ContentType = ""
+		s.response.SendHeader()
+	}
+	return nil
 }

@@ -11,9 +11,7 @@ import (
 
 // A session is what this package keeps with a connection.
 type session struct {
-	// The holder of the connection owns these.
-	simpleProtocol bool
-	settings       *settings
+	settings *settings // owned by the holder of the connection
 
 	// A call may learn these after its rows have returned the connection to a pool.
 	mu    sync.Mutex
@@ -51,10 +49,11 @@ func sessionOf(conn *pgx.Conn) *session {
 	data := conn.PgConn().CustomData()
 	s, _ := data[sessionKey].(*session)
 	if s == nil {
-		s = &session{simpleProtocol: conn.Config().DefaultQueryExecMode == pgx.QueryExecModeSimpleProtocol}
+		s = new(session)
 		data[sessionKey] = s
 	}
-	if p := parametersOf(conn.PgConn()); s.settings == nil || s.settings.parameters != p {
+	p := parametersOf(conn.PgConn())
+	if s.settings == nil || s.settings.parameters != p {
 		s.settings = newSettings(p, conn.PgConn().ParameterStatus("server_version"))
 	}
 	return s

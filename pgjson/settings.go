@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // parameters are the server's settings that shape its output. It reports each
-// change to them.
+// change to them. PgBouncer reports them as its client spelled them, so they may be
+// in any form that SET accepts.
 type parameters struct {
 	timeZone, dateStyle, intervalStyle, encoding string
 }
@@ -31,6 +33,8 @@ type settings struct {
 	utc               bool
 	utf8              bool // SQL_ASCII counts: it leaves bytes alone, and they are checked
 	isoDates          bool
+	postgresIntervals bool
+	isoIntervals      bool
 	infiniteIntervals bool
 	formats           pgx.QueryResultFormatsByOID // the types to ask for in binary
 }
@@ -40,9 +44,11 @@ func newSettings(p parameters, serverVersion string) *settings {
 	_, _ = fmt.Sscanf(serverVersion, "%d", &major) // no number counts as an old server
 	s := &settings{
 		parameters:        p,
-		utc:               slices.Contains([]string{"UTC", "Etc/UTC", "GMT", "Etc/GMT"}, p.timeZone),
-		utf8:              p.encoding == "UTF8" || p.encoding == "SQL_ASCII",
-		isoDates:          strings.HasPrefix(p.dateStyle, "ISO"),
+		utc:               slices.Contains([]string{"utc", "etc/utc", "gmt", "etc/gmt"}, strings.ToLower(p.timeZone)),
+		utf8:              slices.Contains([]string{"utf8", "unicode", "sqlascii"}, encodingKey(p.encoding)),
+		isoDates:          strings.Contains(strings.ToLower(p.dateStyle), "iso"),
+		postgresIntervals: strings.EqualFold(p.intervalStyle, "postgres"),
+		isoIntervals:      strings.EqualFold(p.intervalStyle, "iso_8601"),
 		infiniteIntervals: major >= 17,
 		formats:           pgx.QueryResultFormatsByOID{},
 	}
@@ -52,6 +58,17 @@ func newSettings(p parameters, serverVersion string) *settings {
 		}
 	}
 	return s
+}
+
+// encodingKey returns what the server looks an encoding up by: the letters and
+// digits of its name, in lower case.
+func encodingKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
 }
 
 // defaultSettings stand in for those of rows that have no connection.
@@ -78,7 +95,7 @@ func (s *settings) prefersBinary(t *pgType) bool {
 		// Binary needs the zone read first. Only the text of DateStyle ISO has offsets.
 		return s.utc || !s.isoDates && s.dateStyle != ""
 	case kindInterval:
-		return s.intervalStyle == "postgres" || s.intervalStyle == "iso_8601"
+		return s.postgresIntervals || s.isoIntervals
 	case kindRange, kindMultirange:
 		return s.isoDates && s.prefersBinary(t.elem)
 	case kindArray:

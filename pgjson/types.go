@@ -58,6 +58,8 @@ type pgType struct {
 	refusal string  // why a kindRefused type cannot be converted
 }
 
+func (t *pgType) isJSON() bool { return t.kind == kindJSON || t.kind == kindJSONB }
+
 // zoned reports whether t is, or holds, a timestamptz.
 func (t *pgType) zoned() bool {
 	return t.kind == kindTimestamptz || t.elem != nil && t.elem.zoned() ||
@@ -66,8 +68,9 @@ func (t *pgType) zoned() bool {
 
 // A field is a column of a result, or an attribute of a composite.
 type field struct {
-	key []byte // `"name":`, after a comma in all but the first field
-	typ *pgType
+	name string
+	key  []byte // `"name":`, after a comma in all but the first field
+	typ  *pgType
 }
 
 // builtins holds the common types whose OIDs are the same on every server. Any

@@ -6,6 +6,9 @@ import (
 	"io"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // A DB runs queries. It is usually a *pgx.Conn, a *pgxpool.Pool, a
@@ -14,7 +17,7 @@ import (
 // A wrapper of your own works too, if it passes its arguments on to pgx. Unless
 // it has the method Conn() *pgx.Conn, its connection is unknown until the query
 // has been sent. Then the types that depend on the connection's settings come
-// as text, which is slower, and the simple protocol is not replaced.
+// as text, which is slower.
 type DB interface {
 	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
 }
@@ -29,29 +32,28 @@ func (e *ColumnError) Error() string { return fmt.Sprintf("pgjson: column %q: %v
 func (e *ColumnError) Unwrap() error { return e.Err }
 
 // Write runs a query and writes its rows to w as a JSON array of objects, or []
-// if there are none. The arguments are those of pgx's Query, and are sent as
-// bound parameters.
+// if there are none. The arguments are those of pgx's Query.
 //
 // Output goes to w in chunks of about 64 KiB. After an error, w has received
 // either nothing or an array that is not closed, and the query is cancelled.
 func Write(ctx context.Context, w io.Writer, db DB, sql string, args ...any) error {
-	r := result{db: db, sql: sql}
-	return r.run(ctx, writerSink{w}, layoutArray, args)
+	r := result{db: db, sql: sql, framing: text.Array}
+	return r.run(ctx, writerSink{w}, args)
 }
 
 // WriteNDJSON is like [Write], but writes each row as an object on a line of
 // its own. After an error, w has received only whole lines, unless it failed itself.
 func WriteNDJSON(ctx context.Context, w io.Writer, db DB, sql string, args ...any) error {
-	r := result{db: db, sql: sql}
-	return r.run(ctx, writerSink{w}, layoutLines, args)
+	r := result{db: db, sql: sql, framing: text.Lines}
+	return r.run(ctx, writerSink{w}, args)
 }
 
 // WriteRow is like [Write], but writes the query's only row as an object. If
 // there is not exactly one, it writes nothing, and returns [pgx.ErrNoRows] or
 // [pgx.ErrTooManyRows].
 func WriteRow(ctx context.Context, w io.Writer, db DB, sql string, args ...any) error {
-	r := result{db: db, sql: sql}
-	return r.run(ctx, writerSink{w}, layoutRow, args)
+	r := result{db: db, sql: sql, framing: text.Bare}
+	return r.run(ctx, writerSink{w}, args)
 }
 
 // WriteRows is like [Write] for the unread rows of a query that has already been
@@ -63,21 +65,25 @@ func WriteRow(ctx context.Context, w io.Writer, db DB, sql string, args ...any) 
 // keeps its connection after that: for its rows, db must have another to spare.
 // It may be nil if there is nothing to read.
 func WriteRows(ctx context.Context, w io.Writer, db DB, rows pgx.Rows) error {
-	r := result{db: db, rows: rows}
-	defer r.close()
-	return r.send(ctx, writerSink{w}, layoutArray)
+	return writeRows(ctx, w, db, rows, text.Array)
 }
 
 // WriteRowsNDJSON is like [WriteRows], but writes lines as [WriteNDJSON] does.
 func WriteRowsNDJSON(ctx context.Context, w io.Writer, db DB, rows pgx.Rows) error {
-	r := result{db: db, rows: rows}
+	return writeRows(ctx, w, db, rows, text.Lines)
+}
+
+func writeRows(ctx context.Context, w io.Writer, db DB, rows pgx.Rows, framing text.Framing) error {
+	_, shared := db.(*pgxpool.Pool)
+	// The mode of the caller's query is unknown. This one works wherever that did.
+	r := result{db: db, rows: rows, framing: framing, shared: shared, mode: pgx.QueryExecModeExec}
 	defer r.close()
-	return r.send(ctx, writerSink{w}, layoutLines)
+	return r.send(ctx, writerSink{w})
 }
 
 type writerSink struct{ w io.Writer }
 
-func (s writerSink) put(chunk []byte, _ bool) error {
+func (s writerSink) Send(chunk []byte, _ bool) error {
 	if len(chunk) == 0 {
 		return nil
 	}

@@ -140,15 +140,27 @@ func TestRowsWithoutDBOrConnection(t *testing.T) {
 	expectColumnError(t, bare, nil, "select 'happy'::mood as c", "not built in")
 }
 
-func TestArgumentsAreBound(t *testing.T) {
+func TestArgumentsStayText(t *testing.T) {
 	const hostile = `'); drop table pet; --\`
 	for _, mode := range modes {
 		conn := connect(t, "default_query_exec_mode="+mode)
-		const sql = "select $1::text as v, current_query() as q"
-		want := fmt.Sprintf(`{"v":%q,"q":%q}`, hostile, sql)
-		expect(t, want, pgjson.WriteRow, conn, sql, hostile)
-		expect(t, want, pgjson.WriteRow, conn, sql, pgx.QueryExecModeSimpleProtocol, hostile)
-		expect(t, want, pgjson.WriteRow, conn, strings.Replace(sql, "$1", "@v", 1), pgx.NamedArgs{"v": hostile})
+		want := fmt.Sprintf(`{"v":%q}`, hostile)
+		expect(t, want, pgjson.WriteRow, conn, "select $1::text as v", hostile)
+		expect(t, want, pgjson.WriteRow, conn, "select $1::text as v", pgx.QueryExecModeSimpleProtocol, hostile)
+		expect(t, want, pgjson.WriteRow, conn, "select @v::text as v", pgx.NamedArgs{"v": hostile})
+	}
+}
+
+// The server cannot bind these arguments, so they show that the caller's mode is kept.
+func TestSimpleProtocol(t *testing.T) {
+	simple, usual := connect(t, "default_query_exec_mode=simple_protocol"), connect(t)
+	for sql, want := range map[string]string{
+		"select concat('%', $1, '%') as v": `{"v":"%1 day%"}`,
+		"select $1 is null as v":           `{"v":false}`,
+		"select interval $1 as v":          `{"v":"1 day"}`,
+	} {
+		expect(t, want, pgjson.WriteRow, simple, sql, "1 day")
+		expect(t, want, pgjson.WriteRow, usual, sql, pgx.QueryExecModeSimpleProtocol, "1 day")
 	}
 }
 

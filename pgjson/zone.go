@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -31,14 +32,14 @@ const (
 	cycle = 28
 )
 
-// zoneQuery lists the changes of offset from $1 to $2, if the connection's zone
-// is $3. The server has no such list, so it looks every three days (2^18 s) and
-// bisects. No two changes in the zone database are that close.
+// zoneQuery lists the changes of offset from $1 to $2 in the connection's zone.
+// The server has no such list, so it looks every three days (2^18 s) and bisects.
+// No two changes in the zone database are that close.
 const zoneQuery = `with recursive span (start, width, before) as (
 	select at - 262144, 262144, before
 	from (select at, east, lag(east) over () as before
 		from generate_series($1::int8, $2::int8, 262144) at, date_part('timezone', to_timestamp(at)) east) samples
-	where east is distinct from before and current_setting('timezone') = $3
+	where east is distinct from before
 union all
 	select case when date_part('timezone', to_timestamp(start + width / 2)) = before then start + width / 2 else start end, width / 2, before
 	from span where width > 1
@@ -46,26 +47,33 @@ union all
 select start + 1, date_part('timezone', to_timestamp(start + 1))::int4 from span where width = 1 order by 1`
 
 // readZone reads the zone that db is in, which must have the given name.
-func readZone(ctx context.Context, db DB, name string) (*zone, error) {
+func readZone(ctx context.Context, db DB, mode pgx.QueryExecMode, name string) (_ *zone, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("reading the offsets of the zone %q: %w", name, err)
+		}
+	}()
+	rows, err := queryInMode(ctx, db, mode, zoneQuery, newYear(earlyYear)+unixTimeOf2000, newYear(lateYear+cycle+1)+unixTimeOf2000)
+	if err != nil {
+		return nil, err
+	}
+	// The name is compared here and not in SQL, since PgBouncer reports a setting as
+	// its client spelled it: -7 where the server has <-07>+07.
+	if rows.Conn() == nil || !strings.EqualFold(parametersOf(rows.Conn().PgConn()).timeZone, name) {
+		rows.Close()
+		return nil, errors.New("the DB is in another zone than the rows")
+	}
 	var (
 		z      zone
 		start  int64
 		offset int
 	)
-	rows, err := db.Query(ctx, zoneQuery, newYear(earlyYear)+unixTimeOf2000, newYear(lateYear+cycle+1)+unixTimeOf2000, name)
-	if err == nil {
-		_, err = pgx.ForEachRow(rows, []any{&start, &offset}, func() error {
-			z.starts, z.offsets = append(z.starts, start-unixTimeOf2000), append(z.offsets, offset)
-			return nil
-		})
-	}
-	if err == nil && z.starts == nil {
-		err = errors.New("the DB is in another zone than the rows")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading the offsets of the zone %q: %w", name, err)
-	}
-	return &z, nil
+	_, err = pgx.ForEachRow(rows, []any{&start, &offset}, func() error {
+		z.starts = append(z.starts, start-unixTimeOf2000)
+		z.offsets = append(z.offsets, offset)
+		return nil
+	})
+	return &z, err
 }
 
 // offset returns the seconds east of UTC at a time in seconds since 2000.
