@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -62,7 +63,7 @@ func (t *transcript) output(label string, b []byte, err error) {
 	t.add(label, string(b))
 }
 
-func record(lib *library, calls func(*library, *transcript)) (t transcript) {
+func record[L any](lib L, calls func(L, *transcript)) (t transcript) {
 	defer func() {
 		if r := recover(); r != nil {
 			t.panicked = true
@@ -75,16 +76,30 @@ func record(lib *library, calls func(*library, *transcript)) (t transcript) {
 	return t
 }
 
-// compare makes the same calls on both libraries. If they differ, it reports
-// the first difference under the description that input gives.
+// compare makes the same calls on package json and on encoding/json.
 func compare(calls func(*library, *transcript), input func() string) error {
+	return compareOn(brisk, oracle, calls, input)
+}
+
+// retries is how often the oracle must repeat an answer before a different one counts as wrong.
+const retries = 60
+
+// compareOn makes the same calls on both libraries. If they differ, it reports
+// the first difference under the description that input gives.
+func compareOn[L any](subject, oracle L, calls func(L, *transcript), input func() string) error {
 	want := record(oracle, calls)
 	if want.panicked {
 		return nil // there is no right answer
 	}
-	got := record(brisk, calls)
+	got := record(subject, calls)
 	if slices.Equal(got.notes, want.notes) {
 		return nil
+	}
+	for range retries {
+		// Which of a map's faults is met first, for one, is left to chance.
+		if !slices.Equal(record(oracle, calls).notes, want.notes) {
+			return nil
+		}
 	}
 	i := 0
 	for i < min(len(got.notes), len(want.notes))-1 && got.notes[i] == want.notes[i] {
@@ -176,30 +191,37 @@ func (t Target) String() string {
 // is overwritten before the target is looked at.
 func Unmarshal(target Target, docs ...[]byte) error {
 	return compare(func(lib *library, t *transcript) {
-		arg, refs := target.make()
-		for _, doc := range docs {
-			input := slices.Clip(slices.Clone(doc))
-			t.add("Unmarshal error", describe(lib.unmarshal(input, arg)))
-			t.add("the input afterwards", string(input))
-			clear(input)
-			t.add("the target", Dump(arg))
-		}
-		for _, ref := range refs {
-			t.add("what an earlier pointer or map of the target now holds", dump(ref, 0))
-		}
-	}, func() string {
-		text := "target: " + target.String()
-		for _, doc := range docs {
-			text += "\ninput:  " + quote(clip(string(doc)))
-		}
-		return text
-	})
+		t.unmarshalEach(lib.unmarshal, target, docs)
+	}, func() string { return describeInput(target, docs) })
+}
+
+// unmarshalEach notes what decoding each of docs in turn does to one target.
+func (t *transcript) unmarshalEach(unmarshal func([]byte, any) error, target Target, docs [][]byte) {
+	arg, refs := target.make()
+	for _, doc := range docs {
+		input := slices.Clip(slices.Clone(doc))
+		t.add("Unmarshal error", describe(unmarshal(input, arg)))
+		t.add("the input afterwards", string(input))
+		clear(input)
+		t.add("the target", Dump(arg))
+	}
+	for _, ref := range refs {
+		t.add("what an earlier pointer or map of the target now holds", dump(ref, 0))
+	}
+}
+
+func describeInput(target Target, docs [][]byte) string {
+	text := "target: " + target.String()
+	for _, doc := range docs {
+		text += "\ninput:  " + quote(clip(string(doc)))
+	}
+	return text
 }
 
 // Text compares Valid, Compact, Indent and HTMLEscape on data.
 func Text(data []byte, prefix, indent string) error {
-	if V2 && strings.Trim(prefix+indent, " \t") != "" {
-		data = bytes.TrimRight(data, " \t\r\n") // see the package comment
+	if behavior.IndentSpoilsTrailingSpace && strings.Trim(prefix+indent, " \t") != "" {
+		data = bytes.TrimRight(data, " \t\r\n")
 		if indent == "" && bytes.Contains(data, []byte("\n ")) {
 			indent = " "
 		}

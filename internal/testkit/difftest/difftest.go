@@ -1,5 +1,5 @@
-// Package difftest compares package json with the toolchain's encoding/json on
-// generated types, values and documents.
+// Package difftest compares packages json and json/v2 with the toolchain's own
+// on generated types, values, documents and options.
 //
 // # Testing a list of types
 //
@@ -7,6 +7,9 @@
 // methods, embedding and recursion, and [Types] generates more:
 //
 //	difftest.Run(t, append(difftest.Zoo(), difftest.Types(500)...), 5000)
+//
+// RunV2 does the same for json/v2, on the types of ZooV2 and TypesV2, with a
+// random set of options for each case.
 //
 // # Comparing one input
 //
@@ -17,15 +20,11 @@
 //
 // # What has no right answer
 //
-// A case on which encoding/json panics is skipped. The generators also avoid
-// these faults of Go 1.27, which package json does not copy:
-//
-//   - Indent, given a prefix or indent that is not blank, overwrites trailing
-//     spaces with it, and may never return if indent is empty.
-//   - Unmarshal loses its place in the input after it refuses a nested struct's
-//     "format" option, or an "embed" field that holds something other than an object.
-//   - A Decoder takes io.EOF for the end of a number, and then reads on, so that
-//     it cuts a number in two if the reader has more after all.
+// A case is skipped if the standard library panics on it, or gives answers that
+// vary from run to run. The generators avoid the faults that internal/behavior
+// lists for them, and one more: version 1 on Go 1.27 loses its place in the
+// input after it refuses a nested struct's "format" option, or an "embed" field
+// that holds something other than an object.
 //
 // # Running more cases
 //
@@ -34,6 +33,7 @@
 package difftest
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -107,6 +107,13 @@ type Gen struct {
 	// hostile admits values that cannot be encoded. It is set for a minority
 	// of cases, since one such value hides the rest of its case.
 	hostile bool
+	// strict keeps to what version 2 accepts by default: valid UTF-8, no names that
+	// conflict, arrays at their full length. One such fault too hides the rest of its case.
+	strict bool
+	// formats admits the "format" option in the tags of strict types.
+	formats bool
+	// marshal writes the values that documents hold.
+	marshal func(any) ([]byte, error)
 	// budget is the number of containers that the current value may still fill.
 	budget int
 	// refs lists the pointers and maps made for the current value.
@@ -115,7 +122,7 @@ type Gen struct {
 
 // NewGen returns a generator for a seed.
 func NewGen(seed uint64) *Gen {
-	g := &Gen{rand: rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15))}
+	g := &Gen{rand: rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15)), marshal: json.Marshal}
 	g.hostile = g.oneIn(5)
 	return g
 }

@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -26,7 +25,11 @@ func (g *Gen) Document(t reflect.Type) []byte {
 	g.budget = 40
 	d := drafter{Gen: g, stray: pick(g, 0, 0, 30, 8)}
 	spaced := g.oneIn(3)
-	data := g.space(g.print(g.space(nil, spaced), d.node(t), spaced), spaced)
+	root := d.node(t)
+	if g.strict && g.oneIn(3) { // so that options and formats shape all of it
+		root = d.encoded(t)
+	}
+	data := g.space(g.print(g.space(nil, spaced), root, spaced), spaced)
 	if g.oneIn(7) {
 		return g.corrupt(data)
 	}
@@ -52,7 +55,7 @@ func (d drafter) node(t reflect.Type) node {
 	case t.Kind() == reflect.Pointer:
 		d.budget--
 		return d.node(t.Elem())
-	case hasMethods(t) && !d.oneIn(5) || t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && !d.oneIn(5):
+	case hasMethods(t) && !d.oneIn(5) || isBytes(t) && !d.oneIn(5):
 		return d.encoded(t)
 	}
 	switch t.Kind() {
@@ -61,13 +64,20 @@ func (d drafter) node(t reflect.Type) node {
 	case reflect.Map:
 		n := node{text: "{"}
 		for d.budget--; len(n.kids) == 0 != d.oneIn(3); {
-			n.kids = append(n.kids, d.node(t.Elem()).named(d.mapKey(t.Key())))
+			key := d.mapKey(t.Key())
+			if !d.strict || !n.has(key) {
+				n.kids = append(n.kids, d.node(t.Elem()).named(key))
+			}
 		}
 		return d.disturb(n)
 	case reflect.Slice, reflect.Array:
 		n := node{text: "["}
 		d.budget--
-		for range d.length() {
+		length := d.length()
+		if t.Kind() == reflect.Array && d.strict && !d.strays() {
+			length = t.Len()
+		}
+		for range length {
 			n.kids = append(n.kids, d.node(t.Elem()))
 		}
 		return n
@@ -82,6 +92,15 @@ func (d drafter) node(t reflect.Type) node {
 	return d.encoded(t)
 }
 
+func isBytes(t reflect.Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
+}
+
+// has reports whether the object n has a key that is spelled so.
+func (n node) has(key string) bool {
+	return slices.ContainsFunc(n.kids, func(kid node) bool { return kid.key == key })
+}
+
 func (n node) named(key string) node {
 	n.key = key
 	return n
@@ -91,7 +110,7 @@ func (n node) named(key string) node {
 func (d drafter) encoded(t reflect.Type) (n node) {
 	n.text = "null"
 	defer func() { _ = recover() }() // a method promoted through a nil pointer panics
-	if data, err := json.Marshal(d.value(t).Addr().Interface()); err == nil {
+	if data, err := d.marshal(d.value(t).Addr().Interface()); err == nil {
 		n.text = string(data)
 	}
 	if t.Kind() == reflect.Slice && strings.HasPrefix(n.text, `"`) && d.strays() {
@@ -189,6 +208,9 @@ func (g *Gen) anyNode(depth int) node {
 		if n.text == "{" {
 			kid.key = cmp.Or(pick(g, "", g.literal()), g.spell(pick(g, tagNames...)))
 		}
+		if g.strict && kid.key != "" && n.has(kid.key) {
+			continue
+		}
 		n.kids = append(n.kids, kid)
 	}
 	return n
@@ -221,7 +243,7 @@ func (g *Gen) space(dst []byte, spaced bool) []byte {
 // literal draws a valid string literal.
 func (g *Gen) literal() string {
 	s := g.spell(g.text())
-	if g.oneIn(10) {
+	if g.oneIn(10) && (!g.strict || g.oneIn(10)) {
 		return s[:len(s)-1] + pick(g, oddEscapes...) + pick(g, `"`, `x"`)
 	}
 	return s

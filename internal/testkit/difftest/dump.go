@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 var timeType = reflect.TypeFor[time.Time]()
@@ -118,11 +120,11 @@ func describe(err error) string {
 	for _, known := range []error{io.EOF, io.ErrUnexpectedEOF, errRefused, ErrBroken} {
 		if err == known { //nolint:errorlint // callers compare these with ==
 			return "the error " + strconv.Quote(known.Error())
-		} else if errors.Is(err, known) && (V2 || known == errRefused) { //nolint:errorlint // as above
+		} else if errors.Is(err, known) && (behavior.ErrorFieldsAreMatched || known == errRefused) { //nolint:errorlint // as above
 			text += " around " + strconv.Quote(known.Error())
 		}
 	}
-	if V2 {
+	if behavior.ErrorFieldsAreMatched {
 		text += " " + quote(err.Error()) + describeFields(err)
 	} else if !errors.As(err, new(*json.UnmarshalTypeError)) {
 		text += " " + quote(err.Error())
@@ -141,5 +143,5 @@ func describeFields(err error) string {
 	case *json.UnsupportedValueError:
 		return fmt.Sprintf(" Value=%v", e.Value.Kind())
 	}
-	return ""
+	return describeV2Fields(err)
 }

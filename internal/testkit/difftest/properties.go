@@ -43,45 +43,46 @@ func Shapes(p any) []any {
 // Unmarshals is the property that documents decode alike into a zero or filled
 // value of type t.
 func Unmarshals(g *Gen, t reflect.Type) error {
-	target, docs := g.target(t), [][]byte{g.Document(t)}
+	return shrinkInput(g.target(t), g.documents(t), Unmarshal)
+}
+
+// documents draws one or more documents to decode into the same target.
+func (g *Gen) documents(t reflect.Type) [][]byte {
+	docs := [][]byte{g.Document(t)}
 	for g.oneIn(4) {
 		docs = append(docs, g.Document(t))
 	}
-	err := Unmarshal(target, docs...)
-	if err == nil {
-		return nil
-	}
-	if Unmarshal(Target{Type: t}, docs...) != nil {
-		target.Seed = 0
-	}
-	for i := range docs {
-		if Unmarshal(target, docs[i]) != nil {
-			docs = docs[i : i+1]
-			break
-		}
-	}
-	for i := range docs {
-		err = cmp.Or(shrinkBytes(&docs[i], func() error { return Unmarshal(target, docs...) }), err)
-	}
-	return err
+	return docs
 }
 
 // Long is the property that a slice or map of t comes out alike both ways when
 // it outgrows the engine's windows, buffers and scratch space.
 func Long(g *Gen, t reflect.Type) error {
-	var docs [][]byte
-	var values []reflect.Value
-	for len(docs) < 12 {
-		if doc := g.Document(t); json.Valid(doc) && len(doc) < 2000 {
+	long, data, target := g.long(t, json.Valid)
+	stream := Script{Data: data, Reads: []int{1 + g.below(40_000)}, Calls: "DO", Target: target}
+	return cmp.Or(Unmarshal(target, data), Stream(stream), Marshal(long.Interface()))
+}
+
+// long draws a slice or map of up to 128 KB, and a document of that size for a
+// target of its kind. The document's elements are ones that accept passes.
+func (g *Gen) long(t reflect.Type, accept func([]byte) bool) (long reflect.Value, data []byte, target Target) {
+	docs, values := [][]byte{[]byte("null")}, []reflect.Value{g.Value(t)}
+	for range 20 {
+		doc := g.Document(t)
+		if len(doc) < 2000 && accept(doc) {
 			docs, values = append(docs, doc), append(values, g.Value(t))
 		}
 	}
-	long, data := reflect.Zero(reflect.SliceOf(t)), []byte("[")
+	long, data = reflect.Zero(reflect.SliceOf(t)), []byte("[")
 	if g.oneIn(3) {
 		long, data = reflect.MakeMap(reflect.MapOf(reflect.TypeFor[string](), t)), []byte("{")
 	}
 	for n, size := 0, 1000<<g.below(8); len(data) < size; n++ {
-		if key := strconv.Itoa(g.below(8*n + 1)); data[0] == '{' {
+		key := strconv.Itoa(g.below(8*n + 1))
+		if g.strict {
+			key = strconv.Itoa(n)
+		}
+		if long.Kind() == reflect.Map {
 			data = append(data, `"`+key+`":`...)
 			long.SetMapIndex(reflect.ValueOf(key), pick(g, values...))
 		} else {
@@ -89,14 +90,13 @@ func Long(g *Gen, t reflect.Type) error {
 		}
 		data = append(append(data, pick(g, docs...)...), ',')
 	}
-	data[len(data)-1] = data[0] + 2
+	data[len(data)-1] = data[0] + 2 // ']' and '}' follow their openers by two
 
-	target := g.target(long.Type())
-	if data[0] == '{' && g.oneIn(2) {
+	target = g.target(long.Type())
+	if long.Kind() == reflect.Map && g.oneIn(2) {
 		target.Type = reflect.MapOf(reflect.TypeFor[int](), t)
 	}
-	stream := Script{Data: data, Reads: []int{1 + g.below(40_000)}, Calls: "DO", Target: target}
-	return cmp.Or(Unmarshal(target, data), Stream(stream), Marshal(long.Interface()))
+	return long, data, target
 }
 
 // Formats is the property that a document for type t is validated, compacted,
@@ -125,6 +125,12 @@ func Encodes(g *Gen, t reflect.Type) error {
 // Decodes is the property that a Decoder answers a series of calls alike, on a
 // stream of documents for type t.
 func Decodes(g *Gen, t reflect.Type) error {
+	s := g.stream(t)
+	return shrinkBytes(&s.Data, func() error { return Stream(s) })
+}
+
+// stream draws a script with a few documents for type t, which may be cut short.
+func (g *Gen) stream(t reflect.Type) Script {
 	s := g.Script(t, nil)
 	docs := make([][]byte, 1+g.below(3))
 	for i := range docs {
@@ -139,7 +145,7 @@ func Decodes(g *Gen, t reflect.Type) error {
 	if s.End != io.EOF || g.oneIn(10) { //nolint:errorlint // the script holds the value itself
 		s.Data = s.Data[:g.below(len(s.Data)+1)]
 	}
-	return shrinkBytes(&s.Data, func() error { return Stream(s) })
+	return s
 }
 
 func (g *Gen) target(t reflect.Type) Target {

@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -122,6 +123,27 @@ func simplify(v reflect.Value, try func(v, simpler reflect.Value) bool) {
 			simplify(v.Index(i), try)
 		}
 	}
+}
+
+// shrinkInput returns check's error, for the simplest target and the least of docs that still give one.
+func shrinkInput(target Target, docs [][]byte, check func(Target, ...[]byte) error) error {
+	err := check(target, docs...)
+	if err == nil {
+		return nil
+	}
+	if check(Target{Type: target.Type}, docs...) != nil {
+		target.Seed = 0
+	}
+	for i := range docs {
+		if check(target, docs[i]) != nil {
+			docs = docs[i : i+1]
+			break
+		}
+	}
+	for i := range docs {
+		err = cmp.Or(shrinkBytes(&docs[i], func() error { return check(target, docs...) }), err)
+	}
+	return err
 }
 
 // shrinkBytes returns check's error, after cutting from *data every member,

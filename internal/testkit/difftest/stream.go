@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -37,8 +38,8 @@ type Script struct {
 
 	// Calls has a letter for each call: Decode into a new Target, decode into
 	// an Any, Token, More, input Offset, Buffered, use Number, and disallow
-	// Unknown fields. Before V2 they stop soon after a syntax error, since how
-	// much input that consumes is an accident.
+	// Unknown fields. They stop soon after a syntax error where it is an accident
+	// how much input that consumes.
 	Calls  string
 	Target Target
 }
@@ -76,7 +77,9 @@ type scriptReader struct {
 
 func (r *scriptReader) Read(p []byte) (int, error) {
 	for end := cmp.Or(r.End, io.EOF); len(r.Stalls) > 0 && r.Stalls[0] == r.offset; {
-		if r.Stalls = r.Stalls[1:]; !V2 || !errors.Is(end, io.EOF) || r.last-'0' > 9 { // see the package comment
+		r.Stalls = r.Stalls[1:]
+		splitsNumber := behavior.PassingEOFSplitsNumber && errors.Is(end, io.EOF) && '0' <= r.last && r.last <= '9'
+		if !splitsNumber {
 			return 0, end
 		}
 	}
@@ -100,10 +103,12 @@ func (r *scriptReader) Read(p []byte) (int, error) {
 
 // Stream compares the Decoders' answers to a script.
 func Stream(s Script) error {
-	return compare(func(lib *library, t *transcript) { s.play(lib, t) }, func() string {
-		return fmt.Sprintf("stream: %s in reads of %v, then %v (eager: %v), stalling at %v\ntarget: %v",
-			quote(clip(string(s.Data))), s.Reads, cmp.Or(s.End, io.EOF), s.Eager, s.Stalls, s.Target)
-	})
+	return compare(s.play, s.String)
+}
+
+func (s Script) String() string {
+	return fmt.Sprintf("stream: %s in reads of %v, then %v (eager: %v), stalling at %v\ntarget: %v",
+		quote(clip(string(s.Data))), s.Reads, cmp.Or(s.End, io.EOF), s.Eager, s.Stalls, s.Target)
 }
 
 func (s Script) play(lib *library, t *transcript) {
@@ -139,7 +144,7 @@ func (s Script) play(lib *library, t *transcript) {
 		t.add(label+" error", describeStreamError(err))
 		t.add(label, Dump(result))
 		results = append(results, result)
-		if _, ok := errors.AsType[*json.SyntaxError](err); ok && !V2 {
+		if _, ok := errors.AsType[*json.SyntaxError](err); ok && !behavior.PlaceAfterSyntaxErrorIsDefined {
 			t.add(label+" and then Decode", describeStreamError(dec.Decode(new(any))))
 			break
 		}

@@ -21,6 +21,7 @@ func typesOf(values ...any) []reflect.Type {
 
 var (
 	anyType = reflect.TypeFor[any]()
+	rawType = reflect.TypeFor[json.RawMessage]()
 
 	// commonTypes are what real programs use most, and so what has fast paths.
 	commonTypes = append(typesOf(
@@ -127,6 +128,9 @@ func (g *Gen) structType(depth int) reflect.Type {
 		}
 		if sharedTag != "" && !g.oneIn(10) {
 			f.Tag = reflect.StructTag(sharedTag)
+		}
+		if g.strict {
+			f.Tag = g.strictTag(f, fields)
 		}
 		fields = append(fields, f)
 	}

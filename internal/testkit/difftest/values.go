@@ -59,7 +59,7 @@ func (g *Gen) fillStruct(v reflect.Value) {
 			continue
 		}
 		g.fill(field(v, i))
-		if raw := reflect.Indirect(field(v, i)); isEmbed(f) && raw.IsValid() && raw.Type() == reflect.TypeFor[json.RawMessage]() {
+		if raw := reflect.Indirect(field(v, i)); isEmbed(f) && raw.IsValid() && raw.Type() == rawType {
 			members := []node{g.anyNode(1).named(g.literal())}
 			raw.SetBytes(g.print(nil, node{text: "{", kids: members[:g.below(2)]}, g.oneIn(2)))
 		}
@@ -152,8 +152,8 @@ func (g *Gen) fillKnown(v reflect.Value) bool {
 		}
 	case *json.RawMessage:
 		*p = g.fragment()
-	case *verbatim:
-		*p = verbatim(g.fragment())
+	case interface{ setText([]byte) }:
+		p.setText(g.fragment())
 	case *big.Int:
 		p.Lsh(big.NewInt(int64(g.integer())), uint(g.below(80)))
 	case *net.IP:
@@ -240,6 +240,9 @@ func (g *Gen) text() string {
 		if g.oneIn(2) {
 			b.WriteString(strings.Repeat(pick(g, textPieces...), pick(g, 1, 1, 1, g.length())))
 		}
+	}
+	if g.strict {
+		return strings.ToValidUTF8(b.String(), "?")
 	}
 	return b.String()
 }

@@ -16,7 +16,7 @@ import (
 // type for: methods, names, recursion, type parameters and unexported embedding.
 func Zoo() []reflect.Type { return slices.Concat(zoo, commonTypes) }
 
-var zoo = slices.Concat(v2Zoo, typesOf(
+var zoo = slices.Concat(streamingZoo, typesOf(
 	namedString(""), namedInt(0), namedFloat(0), namedBool(false), namedBytes{}, []namedByte{}, [3]byte{},
 	namedPointer(nil), namedMap{}, namedNumber(""), namedRaw{}, namedTime{}, new(json.RawMessage), new(json.Number),
 	big.Int{}, new(big.Int), net.IP{}, netip.Addr{},

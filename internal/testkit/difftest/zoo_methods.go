@@ -96,6 +96,8 @@ func (v verbatim) MarshalJSON() ([]byte, error) {
 	return []byte(v), nil
 }
 
+func (v *verbatim) setText(text []byte) { *v = verbatim(text) }
+
 // nested passes on errors of encoding/json's own types.
 type nested struct{ Fields struct{ N int8 } }
 

@@ -1,0 +1,23 @@
+//go:build !go1.27 && goexperiment.jsonv2
+
+package difftest
+
+import (
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
+)
+
+// See names_go127.go.
+type (
+	textEncoder    = jsontext.Encoder
+	textDecoder    = jsontext.Decoder
+	syntacticError = jsontext.SyntacticError
+	semanticError  = jsonv2.SemanticError
+)
+
+var (
+	marshalEncode, unmarshalDecode      = jsonv2.MarshalEncode, jsonv2.UnmarshalDecode
+	beginObject, endObject, stringToken = jsontext.BeginObject, jsontext.EndObject, jsontext.String
+
+	exportedErrors = []error{jsonv2.ErrUnknownName, jsontext.ErrDuplicateName, jsontext.ErrNonStringName}
+)
