@@ -4,6 +4,7 @@ import (
 	"bytes"
 	stdjson "encoding/json"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"reflect"
@@ -58,17 +59,28 @@ func newSoakNode(rng *rand.Rand, depth int) *soakNode {
 	return n
 }
 
-// TestSoak has goroutines share the pools, and checks each result only after
-// later calls have had the chance to spoil it. BRISK_SOAK sets how long it goes on.
-func TestSoak(t *testing.T) {
+// soakRounds yields at least n times, and for as long as BRISK_SOAK says. It ends when the test has failed.
+func soakRounds(t *testing.T, n int) iter.Seq[int] {
 	length, _ := time.ParseDuration(os.Getenv("BRISK_SOAK"))
 	end := time.Now().Add(length)
+	return func(yield func(int) bool) {
+		for round := 0; (round < n || time.Now().Before(end)) && !t.Failed(); round++ {
+			if !yield(round) {
+				return
+			}
+		}
+	}
+}
+
+// soak has goroutines share the pools. It checks each round's results only
+// after the next round has had the chance to spoil them.
+func soak(t *testing.T, rounds int, round func(*rand.Rand) (check func())) {
 	var workers sync.WaitGroup
 	for seed := range uint64(4) {
 		workers.Go(func() {
 			rng, check := rand.New(rand.NewPCG(seed, 9)), func() {}
-			for round := 0; (round < 6 || time.Now().Before(end)) && !t.Failed(); round++ {
-				next := soakOnce(t, newSoakNode(rng, rng.IntN(3)))
+			for range soakRounds(t, rounds) {
+				next := round(rng)
 				check()
 				check = next
 			}
@@ -76,6 +88,10 @@ func TestSoak(t *testing.T) {
 		})
 	}
 	workers.Wait()
+}
+
+func TestSoakTrees(t *testing.T) {
+	soak(t, 6, func(rng *rand.Rand) func() { return soakOnce(t, newSoakNode(rng, rng.IntN(3))) })
 }
 
 func soakOnce(t *testing.T, value *soakNode) (check func()) {
