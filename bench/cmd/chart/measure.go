@@ -24,7 +24,6 @@ const (
 // A row holds the results of all libraries, in the order of its operation: brisk, the standard library, the others.
 type row struct {
 	operation, workload string
-	hasAny              bool // its operation has workloads of both kinds, typed and any
 	cells               []cell
 }
 
@@ -40,7 +39,7 @@ func measure(op workload.Operation, w workload.Workload, budget time.Duration) (
 	if err != nil {
 		return row{}, err
 	}
-	r := row{op.Name, w.Name, len(op.Workloads) == len(workload.All), make([]cell, len(op.Libraries))}
+	r := row{op.Name, w.Name, make([]cell, len(op.Libraries))}
 	jobs := make([]*workload.Job, len(r.cells))
 	for i, lib := range op.Libraries {
 		r.cells[i].library = lib
@@ -115,7 +114,7 @@ func (r row) columns() string {
 
 // group names the rows that are averaged together.
 func (r row) group() string {
-	if !r.hasAny {
+	if !strings.HasSuffix(r.operation, "marshal") { // the others have few workloads
 		return r.operation
 	}
 	if strings.HasPrefix(r.workload, "any-") {
