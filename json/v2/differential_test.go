@@ -29,3 +29,8 @@ func TestVersion1CallersMatchStd(t *testing.T) {
 	t.Parallel()
 	difftest.Run(t, difftest.ZooV2(), 300)
 }
+
+func TestCodecOptionsMatchStd(t *testing.T) {
+	t.Parallel()
+	difftest.Check(t, difftest.CodecOptions, slices.Concat(difftest.Zoo(), difftest.ZooV2(), difftest.Types(200)), 8000)
+}

@@ -66,7 +66,11 @@ func (g *Gen) fillStruct(v reflect.Value) {
 	}
 }
 
-func isEmbed(f reflect.StructField) bool { return strings.Contains(f.Tag.Get("json"), ",embed") }
+// isEmbed reports whether f has the "embed" option, under any of the names that it has had.
+func isEmbed(f reflect.StructField) bool {
+	tag := f.Tag.Get("json")
+	return strings.Contains(tag, ",embed") || strings.Contains(tag, ",inline") || strings.Contains(tag, ",unknown")
+}
 
 func (g *Gen) fillReference(v reflect.Value) {
 	t := v.Type()

@@ -146,26 +146,26 @@ func (d *delegating[T]) UnmarshalJSONFrom(dec *textDecoder) error {
 	return unmarshalDecode(dec, &d.Value)
 }
 
-// The tag options that came with version 2.
+// The tag options that came with version 2. Go 1.26 calls "embed" "inline".
 type (
 	casing struct {
 		Strict int `json:"strict_key,case:strict"`
 		Loose  int `json:"loose_key,case:ignore"`
 	}
 	embedsByTag struct {
-		Base    Base    `json:",embed"`
-		Pointer *Tagged `json:",embed"`
+		Base    Base    `json:",embed,inline"`
+		Pointer *Tagged `json:",embed,inline"`
 	}
 	collectsInMap struct {
 		ID   int
-		Rest map[string]any `json:",embed"`
+		Rest map[string]any `json:",embed,inline"`
 	}
 	collectsRaw struct {
 		ID   int
-		Rest json.RawMessage `json:",embed"`
+		Rest json.RawMessage `json:",embed,inline"`
 	}
 	collectsTyped struct {
 		Name string
-		Rest *map[namedString]int `json:",embed"`
+		Rest *map[namedString]int `json:",embed,inline"`
 	}
 )
