@@ -8,9 +8,10 @@ import (
 	"github.com/briskgo/brisk/internal/source"
 )
 
-// Only a package in this folder can embed those below it.
+// Only a package in this folder can embed those below it. Whole folders are
+// named, so that a new package of the engine needs no change here.
 //
-//go:embed go.mod go.sum json/*.go gensupport/*.go internal/*/*.go internal/*/*.s internal/*/*.h
+//go:embed go.mod buf gensupport internal json
 var files embed.FS
 
 func init() { source.Files = files }

@@ -3,29 +3,32 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/briskgo/brisk/cmd/brisk/internal/child"
+	"github.com/briskgo/brisk/cmd/brisk/internal/toolexec"
 	"github.com/briskgo/brisk/cmd/brisk/internal/vetrun"
 )
 
 func main() {
-	vetrun.ServeTool() // before any other parsing of flags
-	if err := newRootCommand().Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "brisk:", err)
-		os.Exit(1)
-	}
+	// The go command calls this program too, with arguments that are not for cobra.
+	toolexec.Serve()
+	vetrun.ServeTool()
+	os.Exit(child.Status(newRootCommand().Execute(), os.Stderr))
 }
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "brisk",
 		Short:         "Make the hot path of a Go service fast",
+		Version:       ownVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newBenchCommand(), newVetCommand(), newGenCommand(), newFetchCommand())
+	root.AddCommand(newBuildCommands()...)
+	root.AddCommand(newVersionCommand())
 	return root
 }
