@@ -22,6 +22,7 @@ const catalogQuery = `select t.oid, t.typname::text, t.typtype::text, t.typdelim
 		when t.typtype = 'r' then (select rngsubtype from pg_catalog.pg_range where rngtypid = t.oid)
 		else 0 end,
 	exists (select from pg_catalog.pg_cast where castsource = t.oid and casttarget = 'pg_catalog.json'::regtype and castmethod = 'f'),
+	t.typreceive::oid = 0,
 	coalesce(a.attname::text, ''), coalesce(a.atttypid, 0)
 from pg_catalog.pg_type t
 left join lateral (select attnum, attname, atttypid from pg_catalog.pg_attribute
@@ -37,7 +38,7 @@ const firstUserOID = 16384
 type definition struct {
 	name, class, delimiter, output string
 	inner                          uint32 // a domain's base, an array's element or a range's subtype
-	castToJSON                     bool
+	castToJSON, noBinaryInput      bool
 	attributes                     []attribute
 }
 
@@ -102,7 +103,7 @@ func readDefinitions(ctx context.Context, db DB, mode pgx.QueryExecMode, oids []
 		d   definition
 		a   attribute
 	)
-	targets := []any{&oid, &d.name, &d.class, &d.delimiter, &d.output, &d.inner, &d.castToJSON, &a.name, &a.oid}
+	targets := []any{&oid, &d.name, &d.class, &d.delimiter, &d.output, &d.inner, &d.castToJSON, &d.noBinaryInput, &a.name, &a.oid}
 	_, err = pgx.ForEachRow(rows, targets, func() error {
 		if definitions[oid] == nil {
 			definitions[oid] = new(d)
@@ -152,6 +153,7 @@ func (c catalog) build(oid uint32, definitions map[uint32]*definition) *pgType {
 		t.kind, t.elem = kindRange, c.build(d.inner, definitions)
 	}
 	t.oid, t.name, t.delimiter = oid, d.name, ','
+	t.noBinaryInput = t.noBinaryInput || d.noBinaryInput // a domain has its base's
 	if d.delimiter != "" {
 		t.delimiter = d.delimiter[0]
 	}

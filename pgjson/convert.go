@@ -16,6 +16,9 @@ type converter struct {
 	quoteBigNumbers bool // int8 and numeric become strings
 }
 
+// jsonbVersion is the byte before the text of a binary jsonb.
+const jsonbVersion = 1
+
 var errMalformed = errors.New("malformed value")
 
 // checked turns the result of a converter that can fail in only one way into an error.
@@ -49,7 +52,7 @@ func (c *converter) appendBinary(dst []byte, t *pgType, src []byte) ([]byte, err
 	case kindString:
 		return appendString(dst, src)
 	case kindJSONB:
-		if len(src) == 0 || src[0] != 1 { // the version of the format
+		if len(src) == 0 || src[0] != jsonbVersion {
 			return nil, errMalformed
 		}
 		return appendJSON(dst, src[1:])

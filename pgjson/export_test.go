@@ -34,3 +34,29 @@ func Converter(ctx context.Context, conn *pgx.Conn, oid uint32) (func(src []byte
 
 // Spooled returns the bytes that all spools have stored.
 func Spooled() int64 { return spooledInMemory.Load() + spooledInFiles.Load() }
+
+// RowEncoder returns a function that gives the binary COPY row of a record for a
+// table, or nil if there is none.
+func RowEncoder(ctx context.Context, conn *pgx.Conn, name pgx.Identifier) (func(record []byte) []byte, error) {
+	tx := transaction{db: conn, conn: conn}
+	defer tx.rollback(ctx)
+	t, err := openTable(ctx, &tx, name, nil)
+	var e recordEncoder
+	e.init(sessionOf(conn).settings.utc, false)
+	return func(record []byte) []byte {
+		row, err := e.appendRow(nil, e.scanner.Reset(record), t.record)
+		if err != nil {
+			return nil
+		}
+		return row
+	}, err
+}
+
+// ParseContext reads the row and the column from the context of an error in a COPY.
+func ParseContext(context, relname string, columns ...string) (row int64, column string) {
+	t := table{relname: relname, record: new(record)}
+	for _, name := range columns {
+		t.record.slots = append(t.record.slots, slot{name: name})
+	}
+	return t.parseContext(context)
+}

@@ -7,13 +7,15 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
+// The server's own numbers for the address families.
+const familyIPv4, familyIPv6 = 2, 3
+
 // appendInet appends an inet or cidr: a family, a prefix length, whether it is
 // a cidr, the address's length, and the address.
 func appendInet(dst, src []byte) ([]byte, bool) {
 	if len(src) < 4 || int(src[3]) != len(src)-4 {
 		return nil, false
 	}
-	const familyIPv4, familyIPv6 = 2, 3
 	family, prefix, isCIDR, raw := src[0], int(src[1]), src[2] != 0, src[4:]
 	address, _ := netip.AddrFromSlice(raw)
 	known := family == familyIPv4 && address.Is4() || family == familyIPv6 && address.Is6()

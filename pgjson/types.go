@@ -50,15 +50,22 @@ type pgType struct {
 	delimiter byte // separates values of this type in the text of an array
 	// mutable marks a type that holds a composite: ALTER can change its field
 	// names, with no trace in a result.
-	mutable bool
-	oid     uint32
-	name    string
-	elem    *pgType // of an array; the bounds of a range or multirange
-	fields  []field // of a composite
-	refusal string  // why a kindRefused type cannot be converted
+	mutable       bool
+	noBinaryInput bool // not even for NULL
+	oid           uint32
+	baseOID       uint32 // of the built-in type that it is, or is a domain over
+	name          string
+	elem          *pgType // of an array; the bounds of a range or multirange
+	fields        []field // of a composite
+	refusal       string  // why a kindRefused type cannot be converted
 }
 
 func (t *pgType) isJSON() bool { return t.kind == kindJSON || t.kind == kindJSONB }
+
+// receivesBinary reports whether the server can read t, and its elements, in binary.
+func (t *pgType) receivesBinary() bool {
+	return !t.noBinaryInput && (t.elem == nil || t.elem.receivesBinary())
+}
 
 // zoned reports whether t is, or holds, a timestamptz.
 func (t *pgType) zoned() bool {
@@ -78,7 +85,7 @@ type field struct {
 var builtins = sync.OnceValue(func() map[uint32]*pgType {
 	types := map[uint32]*pgType{}
 	add := func(name string, k kind, oid, arrayOID uint32) *pgType {
-		t := &pgType{kind: k, delimiter: ',', oid: oid, name: name}
+		t := &pgType{kind: k, delimiter: ',', oid: oid, baseOID: oid, name: name}
 		types[oid] = t
 		types[arrayOID] = &pgType{kind: kindArray, delimiter: ',', oid: arrayOID, name: name + "[]", elem: t}
 		return t

@@ -1,0 +1,103 @@
+package pgjson_test
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"math"
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/briskgo/brisk/json"
+	"github.com/briskgo/brisk/pgjson"
+)
+
+func copyItems[T any](t *testing.T, db pgjson.DB, values ...T) (int64, error) {
+	return pgjson.Copy(t.Context(), db, items, func(yield func(T, error) bool) {
+		for _, value := range values {
+			if !yield(value, nil) {
+				return
+			}
+		}
+	})
+}
+
+func TestCopyKeepsGoValues(t *testing.T) {
+	type base struct{ UserID int64 }
+	type attachment struct {
+		Raw []byte
+		M   sql.Null[string]
+	}
+	type item struct {
+		base
+		Title  string `json:"name"`
+		Label  string `json:"l" db:"caption"`
+		At     time.Time
+		Addr   netip.Addr
+		Data   []byte
+		Chunks [][]byte
+		Took   *time.Duration
+		Note   sql.NullString
+		Seen   json.Optional[sql.NullTime]
+		Part   attachment
+		Doc    map[string]any
+		Spot   *string
+	}
+	conn := withItems(t, `user_id int8, name text, caption text, at timestamptz, addr inet, data bytea, chunks bytea[], took interval,
+		note text, seen date, part outer_part, doc json, spot point`)
+	at := time.Date(2024, 5, 1, 14, 0, 0, 1500, time.FixedZone("", 7200))
+	full := item{
+		base: base{math.MaxInt64}, Title: "a\tb", Label: "c", At: at, Addr: netip.IPv6Loopback(), Data: []byte{0, 0xff},
+		Chunks: [][]byte{{1}, nil}, Took: new(-100*time.Hour - time.Microsecond), Note: sql.NullString{String: "x:y", Valid: true},
+		Seen: json.Some(sql.NullTime{Time: at, Valid: true}), Part: attachment{[]byte{2}, sql.Null[string]{V: "happy", Valid: true}},
+		Doc: map[string]any{"b": []byte("<"), "t": "<"},
+	}
+	empty := item{At: at, Addr: netip.IPv6Loopback(), Note: sql.NullString{String: `"Valid":true}`}}
+	const want = `[{"user_id":9223372036854775807,"name":"a\tb","caption":"c","at":"2024-05-01T12:00:00.000002+00:00","addr":"::1",` +
+		`"data":"\\x00ff","chunks":["\\x01",null],"took":"-100:00:00.000001","note":"x:y","seen":"2024-05-01",` +
+		`"part":{"id":null,"part":null,"parts":null,"m":"happy","raw":"\\x02"},"doc":{"b":"PA==","t":"<"},"spot":null},` +
+		`{"user_id":0,"name":"","caption":"","at":"2024-05-01T12:00:00.000002+00:00","addr":"::1","data":null,"chunks":null,"took":null,` +
+		`"note":null,"seen":null,"part":{"id":null,"part":null,"parts":null,"m":null,"raw":null},"doc":null,"spot":null}]`
+	for _, spot := range []*string{nil, new("(1,2)")} { // binary, and text
+		first := full
+		first.Spot = spot
+		if rows, err := copyItems(t, conn, &first, &empty); err != nil || rows != 2 {
+			t.Fatalf("got %d rows and error %v", rows, err)
+		}
+		execute(t, conn, "update items set spot = null")
+		expect(t, want, pgjson.Write, conn, "delete from items returning *")
+	}
+}
+
+type level int
+
+func (level) Value() (driver.Value, error) { return "high", nil }
+
+func TestCopyFailures(t *testing.T) {
+	conn := withItems(t, "user_id int2, score float8, level text, data bytea")
+	type item struct {
+		UserID int
+		Score  float64
+	}
+	_, err := copyItems(t, conn, item{}, item{UserID: 1 << 20})
+	expectLoadError(t, err, 2, "/UserID", "user_id", "out of range")
+	_, err = copyItems(t, conn, item{}, item{}, item{Score: math.NaN()})
+	expectLoadError(t, err, 3, "", "", "NaN")
+	_, err = copyItems(t, conn, &item{}, nil)
+	expectLoadError(t, err, 2, "", "", "expected an object")
+
+	if _, err := copyItems(t, conn, struct{ Level level }{}); err == nil || !strings.Contains(err.Error(), "Value method") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := copyItems(t, conn, map[string]any{"data": []byte{1}}); err == nil || !strings.Contains(err.Error(), `column "data"`) {
+		t.Errorf("got %v", err)
+	}
+
+	_, err = pgjson.Copy(t.Context(), conn, items, json.Lines[item](strings.NewReader("{}\n{\"Score\":true}\n{}")))
+	if explanation, ok := errors.AsType[*json.Explanation](err); !ok || explanation.Line != 2 {
+		t.Errorf("got %v", err)
+	}
+	expectCount(t, conn, 0)
+}
