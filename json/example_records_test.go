@@ -31,6 +31,16 @@ func ExampleLines() {
 	// 3
 }
 
+func ExampleExplanation_Record() {
+	r := strings.NewReader("{\"id\":1}\n{\"id\":\"two\"}\n")
+	for _, err := range json.Lines[Event](r) {
+		if rejected, ok := errors.AsType[*json.Explanation](err); ok {
+			fmt.Printf("%s\n", rejected.Record())
+		}
+	}
+	// Output: {"id":"two"}
+}
+
 func ExampleElements() {
 	r := strings.NewReader(`{"page":1,"data":{"events":[{"id":1},{"id":2}]}}`)
 	for event, err := range json.Elements[Event](r, "/data/events") {

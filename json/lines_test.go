@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/json"
@@ -69,29 +71,43 @@ func TestLinesMatchUnmarshal(t *testing.T) {
 	checkOutcomes(t, strings.Join(lines, "\n"), json.For[record](lenient).Lines, want...)
 }
 
-func TestLinesNamesOtherFormats(t *testing.T) {
-	for input, want := range map[string]string{"{}\r{}\r": "lone CR", "[\n {}\n]\n": "spread over several"} {
-		var first error
-		for _, err := range json.Lines[struct{}](strings.NewReader(input)) {
-			first = err
-			break
-		}
-		if first == nil || !strings.Contains(first.Error(), want) || !strings.Contains(first.Error(), "line 1") {
-			t.Errorf("%q gives %v, want %q", input, first, want)
-		}
+func TestOtherFormatsGiveOneError(t *testing.T) {
+	for input, want := range map[string]string{
+		"\x1f\x8b\x08\x00\n1\n":         "the input is compressed with gzip",
+		"\x28\xb5\x2f\xfd\x00\n1\n":     "the input is compressed with zstd",
+		"\xff\xfe[\x00]\x00\n\x001\x00": "the input is UTF-16",
+		"[\x00]\x00\n\x00":              "the input is UTF-16",
+		"\x1e[1]\n\x1e[2]\n":            "the input is a JSON text sequence",
+	} {
+		want = "line 1, column 1: " + want
+		checkOutcomes(t, input, json.Lines[any], want)
+		checkOutcomes(t, input, elementsAt[any](nil, ""), want)
+		checkOutcomes(t, input, membersAt[any](nil, "/a"), want)
 	}
+	checkOutcomes(t, "{}\r{}\r", json.Lines[any], "line 1, column 1: expected lines that end in LF or CRLF")
+	checkOutcomes(t, "\n[\n {},\n {}\n]\n", json.Lines[any], "line 2, column 1: expected one value on each line, but this is an array")
 }
+
+func TestPartsOfAnIndentedValueAreNoRecords(t *testing.T) {
+	const part = ", column 1: expected one value on each line, but this is part of one that starts on line 2"
+	checkOutcomes(t, "1\n{\n  \"a\": [\n    2\n  ]\n}\n3\n{\n4\n 5", json.Lines[any],
+		"1", "line 2,", "line 3"+part, "line 4"+part, "line 5"+part, "line 6,", "3", "line 8,", "4", "5")
+}
+
+var indents = regexp.MustCompile("(?:^|\n)(\ufeff?)[ \t\r]+")
 
 func FuzzLines(f *testing.F) {
 	f.Add("\ufeff{\"a\":1}\r\n\n[1,\n\"long enough to be over the limit\"\n2")
 	lines := json.For[any](json.New(json.MaxBytes(20))).Lines
 	f.Fuzz(func(t *testing.T, input string) {
+		// A good first line rules out another format, and no indent a value on several lines.
+		input = "0\n" + indents.ReplaceAllString(input, "\n$1")
 		var want []string
 		for n, line := range strings.Split(input, "\n") {
 			var v any
 			if line = strings.TrimSuffix(strings.TrimPrefix(line, "\ufeff"), "\r"); len(line) <= 20 && strings.Trim(line, " \t\r") == "" {
 				continue
-			} else if len(line) > 20 || std.Unmarshal([]byte(line), &v) != nil {
+			} else if len(line) > 20 || !utf8.ValidString(line) || std.Unmarshal([]byte(line), &v) != nil {
 				want = append(want, fmt.Sprintf("line %d,", n+1))
 			} else {
 				want = append(want, fmt.Sprint(v))

@@ -243,3 +243,71 @@ func TestRecordsOfEverySize(t *testing.T) {
 		t.Errorf("got %d of %d", n, len(want))
 	}
 }
+
+func TestRecordsThatAreNotUTF8(t *testing.T) {
+	// Enough good records for several reads, with characters across their ends.
+	good := slices.Repeat([]string{`{"s":"日本語"}`}, 10_000)
+	records := slices.Concat(good, []string{"{\"s\":\"caf\xe9\"}", "{\"skipped\x92\":1}"}, good)
+	for name, read := range map[string]func(*json.Codec) iter.Seq2[entry, error]{
+		"Lines": func(c *json.Codec) iter.Seq2[entry, error] {
+			return json.For[entry](c).Lines(strings.NewReader(strings.Join(records, "\n")))
+		},
+		"Elements": func(c *json.Codec) iter.Seq2[entry, error] {
+			return json.For[entry](c).Elements(strings.NewReader("["+strings.Join(records, ",\n")+"]"), "")
+		},
+	} {
+		var rejected []string
+		for _, err := range read(nil) {
+			if e, ok := errors.AsType[*json.Explanation](err); ok && errors.Is(err, json.ErrInvalidUTF8) {
+				rejected = append(rejected, fmt.Sprintf("%d:%d %s", e.Line, e.Column, e.Record()))
+			} else {
+				must(t, err)
+			}
+		}
+		if want := []string{"10001:10 " + records[10_000], "10002:10 " + records[10_001]}; !slices.Equal(rejected, want) {
+			t.Errorf("%s rejects %q, want %q", name, rejected, want)
+		}
+		if got := outcomes(read(lenient)); got[10_000] != "{0 caf\ufffd}" {
+			t.Errorf("%s with AllowInvalidUTF8 gives %q", name, got[10_000])
+		}
+	}
+}
+
+func TestErrorsKeepTheirRecords(t *testing.T) {
+	bad := []string{`{"n":`, ` {"n": "1"}`, `"\u00e9"`}
+	input := "{}\n" + strings.Join(bad, "\r\n"+strings.Repeat("{}\n", 40_000)) + "\n" + strings.Repeat("1", 100_001)
+	for _, codec := range []*json.Codec{parallel, parallel.With(json.Parallel(1))} {
+		var errs []*json.Explanation
+		for _, err := range json.For[entry](codec).Lines(strings.NewReader(input)) {
+			if e, ok := errors.AsType[*json.Explanation](err); ok {
+				errs = append(errs, e)
+			}
+		}
+		var got []string
+		for _, e := range errs {
+			got = append(got, string(e.Record()))
+		}
+		if !slices.Equal(got, append(bad, "")) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestALoopThatStoppedCannotBeTakenUp(t *testing.T) {
+	r := strings.NewReader("1\n22\n")
+	numbers := json.Lines[int](r)
+	for range 2 { // one that has ended can, as for a file that is rewound
+		r.Reset("1\n22\n")
+		if got := outcomes(numbers); !slices.Equal(got, []string{"1", "22"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+	for _, seq := range []iter.Seq2[int, error]{json.Lines[int](strings.NewReader("1\n2\n")), json.Elements[int](strings.NewReader("[1,2]"), "")} {
+		for range seq {
+			break
+		}
+		if got := outcomes(seq); len(got) != 1 || !strings.Contains(got[0], "stopped early") {
+			t.Errorf("got %q", got)
+		}
+	}
+}

@@ -1,8 +1,11 @@
 package json_test
 
 import (
+	std "encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -131,30 +134,96 @@ func TestLongStreamKeepsASmallBuffer(t *testing.T) {
 	}
 }
 
-// TestWaitingDecodersHoldLittle parks many streams between two values.
-func TestWaitingDecodersHoldLittle(t *testing.T) {
-	const streams = 300
+// TestWaitingStreamsHoldLittle has many streams fall silent at the same place.
+func TestWaitingStreamsHoldLittle(t *testing.T) {
+	const record = `{"Text":"some text","Raw":[1,2]}`
+	decodeAll := func(r io.Reader) {
+		for dec := json.NewDecoder(r); dec.Decode(new(streamed)) == nil; {
+			continue
+		}
+	}
+	readTokens := func(r io.Reader) {
+		dec := json.NewDecoder(r)
+		for _, err := dec.Token(); err == nil; {
+			_, err = dec.Token()
+		}
+	}
+	readLines := func(r io.Reader) {
+		for range json.Lines[streamed](r) {
+		}
+	}
+	readElements := func(r io.Reader) {
+		for range json.Elements[streamed](r, "") {
+		}
+	}
+	burst := strings.Repeat(record+"\n", 1500)
+	array := "[" + strings.Repeat(record+",", 1500)
+	for _, c := range []struct {
+		name, sent string
+		read       func(io.Reader)
+	}{
+		{"a Decoder before a value", "", decodeAll},
+		{"a Decoder between values", record + "\n", decodeAll},
+		{"a Decoder within a value", record[:28], decodeAll},
+		{"a Decoder after a burst", burst + record[:12], decodeAll},
+		{"Token", array, readTokens},
+		{"Lines", record + "\n" + record[:12], readLines},
+		{"Lines after a burst", burst, readLines},
+		{"Elements", array + record[:12], readElements},
+	} {
+		if each := heapWhileWaiting(c.sent, c.read); each > 10<<10 {
+			t.Errorf("%s holds %d bytes", c.name, each)
+		}
+	}
+}
+
+// heapWhileWaiting returns the memory that read holds once it has had what was sent.
+func heapWhileWaiting(sent string, read func(io.Reader)) int64 {
+	const streams = 100
 	before, release := pooltest.SettledHeap(), make(chan struct{})
 	var waiting, done sync.WaitGroup
-	parked := readerFunc(func([]byte) (int, error) {
-		waiting.Done()
-		<-release
-		return 0, io.EOF
-	})
+	defer done.Wait()
+	defer close(release)
 	for range streams {
 		waiting.Add(1)
-		done.Go(func() {
-			dec := json.NewDecoder(io.MultiReader(strings.NewReader("[1]\n"), parked))
-			var list []int
-			if first, second := dec.Decode(&list), dec.Decode(&list); first != nil || !errors.Is(second, io.EOF) {
-				t.Errorf("Decode gave %v and then %v", first, second)
-			}
+		arrived := sync.OnceFunc(waiting.Done)
+		silent := readerFunc(func([]byte) (int, error) {
+			arrived()
+			<-release
+			return 0, io.EOF
 		})
+		done.Go(func() { read(io.MultiReader(strings.NewReader(sent), silent)) })
 	}
 	waiting.Wait()
-	if each := (pooltest.SettledHeap() - before) / streams; each > 10<<10 {
-		t.Errorf("each waiting Decoder holds %d bytes", each)
+	return (pooltest.SettledHeap() - before) / streams
+}
+
+// A reader need not repeat an error that it returns together with bytes.
+func TestErrorThatComesWithBytes(t *testing.T) {
+	type decoder interface{ Decode(any) error }
+	for _, end := range []error{io.EOF, difftest.ErrBroken} {
+		for _, first := range []string{"[1]", "[1] ", "[1] [", "[1", "1"} {
+			play := func(open func(io.Reader) decoder) (results []string) {
+				rest, sent := strings.NewReader("2] [3]"), false
+				dec := open(readerFunc(func(p []byte) (int, error) {
+					if sent {
+						return rest.Read(p)
+					}
+					sent = true
+					return copy(p, first), end
+				}))
+				for range 3 {
+					var v any
+					err := dec.Decode(&v)
+					results = append(results, fmt.Sprint(v, err))
+				}
+				return results
+			}
+			got := play(func(r io.Reader) decoder { return json.NewDecoder(r) })
+			want := play(func(r io.Reader) decoder { return std.NewDecoder(r) })
+			if !slices.Equal(got, want) {
+				t.Errorf("%q with %v: got %q, want %q", first, end, got, want)
+			}
+		}
 	}
-	close(release)
-	done.Wait()
 }

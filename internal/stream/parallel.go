@@ -33,9 +33,9 @@ const (
 type pipeline[T any] struct {
 	config *Config
 
-	readMu sync.Mutex // guards lines and ended, and keeps the queue in order
-	lines  *text.LineReader
-	ended  bool
+	// reader holds the LineReader while no worker has it. Only the one that has it
+	// adds to the queue. After an error or a panic it is not put back.
+	reader chan *text.LineReader
 
 	idle       chan *batch[T]
 	queue      chan *batch[T] // has room for all batches
@@ -72,18 +72,24 @@ func parallelLines[T any](c *Config, r io.Reader, yield func(T, error) bool) boo
 	batches := c.Workers * batchesPerWorker
 	p := &pipeline[T]{
 		config:   &config,
+		reader:   make(chan *text.LineReader, 1),
 		idle:     make(chan *batch[T], batches),
 		queue:    make(chan *batch[T], batches),
 		recycled: make(chan struct{}, 1),
 		stop:     make(chan struct{}),
 	}
-	p.lines = c.newLineReader(stoppableReader{r, p.stop})
+	lines := c.newLineReader(stoppableReader{r, p.stop})
+	p.reader <- lines
 	for range batches {
 		p.idle <- &batch[T]{done: make(chan struct{}, 1)}
 	}
 
 	finished := make(chan struct{})
-	go p.runWorkers(finished)
+	go func() {
+		p.runWorkers()
+		lines.Close()
+		close(finished)
+	}()
 	defer p.shutDown(finished)
 	return p.yieldAll(yield)
 }
@@ -136,14 +142,12 @@ func (p *pipeline[T]) shutDown(finished <-chan struct{}) {
 	}
 }
 
-func (p *pipeline[T]) runWorkers(finished chan<- struct{}) {
+func (p *pipeline[T]) runWorkers() {
 	var workers sync.WaitGroup
 	for range p.config.Workers {
 		workers.Go(p.work)
 	}
 	workers.Wait()
-	p.lines.Close()
-	close(finished)
 }
 
 func (p *pipeline[T]) work() {
@@ -174,25 +178,28 @@ func (p *pipeline[T]) process(b *batch[T], target *target[T]) (more bool) {
 
 // read puts the next chunk in b and queues that. It reports false if there is none.
 func (p *pipeline[T]) read(b *batch[T]) bool {
-	p.readMu.Lock()
-	defer p.readMu.Unlock()
-	if p.ended || !p.awaitRoom() {
+	var lines *text.LineReader
+	select {
+	case lines = <-p.reader:
+	case <-p.stop:
+		return false
+	}
+	if !p.awaitRoom() {
 		return false
 	}
 	p.queue <- b
-	p.ended = true // and stays so after an error or a panic
 
-	linesBefore := p.lines.Count()
-	if _, err := p.lines.NextChunk(); err != nil {
+	linesBefore := lines.Count()
+	if _, err := lines.NextChunk(); err != nil {
 		b.isLast = true
-		b.err = p.config.endOfLines(err, p.lines)
+		b.err = p.config.endOfLines(err, lines)
 		return false
 	}
-	p.ended = false
-	b.chunk = p.lines.Detach()
+	b.chunk = lines.Detach()
 	recordSize := int64(reflect.TypeFor[record[T]]().Size()) //nolint:gosec // no type is that large
-	b.size = int64(b.chunk.Size()) + int64(p.lines.Count()-linesBefore)*recordSize
+	b.size = int64(b.chunk.Size()) + int64(lines.Count()-linesBefore)*recordSize
 	p.bytesAhead.Add(b.size)
+	p.reader <- lines
 	return true
 }
 
