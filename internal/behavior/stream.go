@@ -32,6 +32,10 @@ const (
 	// it, and no error.
 	TokenClampsNumbers = current&go126v2 != 0
 
+	// ReadErrorsBecomeSyntaxErrors says that a reader's error within a value
+	// mostly comes back as the text of a SyntaxError.
+	ReadErrorsBecomeSyntaxErrors = current&go126v2 != 0
+
 	// OffsetPassesDelimiterAtEOF has InputOffset count a last comma or colon as
 	// read once Token has given io.EOF after it.
 	OffsetPassesDelimiterAtEOF = current&(go127|go128) != 0

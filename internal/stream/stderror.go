@@ -42,6 +42,9 @@ func (d *Decoder) toStdError(err error, c call) error {
 // the error, which then does not depend on what came before the value.
 func (d *Decoder) failedWithinValue() bool {
 	s := d.session
+	if behavior.ReadErrorsBecomeSyntaxErrors && s.Broken() {
+		return false
+	}
 	record := &s.engine.Failure
 	// The error quotes a stray character, of which more may have to be read.
 	mayCutCharacter := len(s.Data)-record.Offset < len("false")+utf8.UTFMax && s.Err == nil

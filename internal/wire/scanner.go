@@ -112,9 +112,10 @@ func (s *Scanner) Park() {
 // ReadMore asks the Source for more Data, and reports whether it gave any. It
 // parks s, since ten thousand connections may be waiting in the same way.
 func (s *Scanner) ReadMore() bool {
-	before := len(s.Data)
+	data, before := s.Data, len(s.Data)
 	s.Park()
-	s.Data = s.Source.Refill(s.Data)
+	s.Data = nil // the Source may trade its buffer for a smaller one
+	s.Data = s.Source.Refill(data)
 	return len(s.Data) > before
 }
 
