@@ -1,9 +1,6 @@
 package json
 
 import (
-	"bytes"
-
-	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
@@ -24,7 +21,7 @@ func GetAs[T any](data []byte, pointer string) (T, error) {
 // Get is the package's [Get] with c's options. With [DisallowDuplicateKeys] or
 // [DisallowInvalidUTF8] it checks all of data. With [ZeroCopy] it returns a part of data.
 func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
-	data = bytes.TrimPrefix(data, []byte(text.ByteOrderMark))
+	data = withoutByteOrderMark(data)
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return nil, err
@@ -41,7 +38,7 @@ func (c *Codec) Get(data []byte, pointer string) (RawMessage, error) {
 // Get is [GetAs] with the Codec's options.
 func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
 	c := t.codec()
-	data = bytes.TrimPrefix(data, []byte(text.ByteOrderMark))
+	data = withoutByteOrderMark(data)
 	start, end, err := c.find(data, pointer)
 	if err != nil {
 		return v, err
@@ -58,13 +55,10 @@ func (c *Codec) find(data []byte, pointer string) (start, end int, err error) {
 	if err := jsonptr.Check(pointer); err != nil {
 		return 0, 0, err
 	}
-	d := &c.decoder
-	if d.RejectDuplicates || d.RejectInvalidUTF8 || d.MaxBytes != 0 && len(data) > d.MaxBytes {
-		if err := c.check(data); err != nil {
-			return 0, 0, err
-		}
+	if err := c.checkOptions(data); err != nil {
+		return 0, 0, err
 	}
-	start, end, ok := jsonptr.Find(data, pointer, d.DepthLimit())
+	start, end, ok := jsonptr.Find(data, pointer, c.decoder.DepthLimit())
 	switch {
 	case !ok:
 		err = c.check(data)

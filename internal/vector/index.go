@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
@@ -28,11 +29,11 @@ type Indexer struct {
 	// tokens, times four, with the bits isCurly and isCloser.
 	brackets [MaxOutline + 2*Block]uint16
 
-	// Where stripKernel writes, for the length of a call.
-	stops    *uint64
-	copy     unsafe.Pointer
-	copyStep int         // Block, or 0 if copy is discard
-	discard  [Block]byte // takes the copy when none is wanted
+	// Where stripKernel writes, for the length of a call. If its caller wants neither
+	// the copy nor the stops, both go to discard, which spares the kernel a branch.
+	copy, stops         unsafe.Pointer
+	copyStep, stopsStep int
+	discard             [Block]byte
 
 	open    [OutlineDepth + 2]uint32 // by level, from 1 on, the place of its opener in the tape
 	level   int
@@ -50,16 +51,18 @@ func (x *Indexer) Reset() {
 func (x *Indexer) Depth() int { return x.deepest }
 
 // Strip reads the next chunk. That has MaxOutline bytes, or as the last at least one.
-// It sets a bit in stops for each quote, backslash and byte that is not ASCII.
-// Unless dst is nil, it copies chunk there, and spaces up to a multiple of Block.
+// Unless dst is nil, it copies chunk there, with spaces up to a multiple of Block,
+// and fills stops as [MarkStops] does.
 //
 // It returns how much spare capacity Tokens needs in the tape, or declines.
-func (x *Indexer) Strip(chunk []byte, stops []uint64, dst []byte) (room int, ok bool) {
-	blocks := (len(chunk) + Block - 1) / Block
-	x.stops = &stops[:blocks][0]
-	x.copy, x.copyStep = unsafe.Pointer(&x.discard), 0
-	if dst != nil {
+func (x *Indexer) Strip(chunk, dst []byte, stops []uint64) (room int, ok bool) {
+	if dst == nil {
+		x.copy, x.copyStep = unsafe.Pointer(&x.discard), 0
+		x.stops, x.stopsStep = unsafe.Pointer(&x.discard), 0
+	} else {
+		blocks := (len(chunk) + Block - 1) / Block
 		x.copy, x.copyStep = mem.Start(dst[:blocks*Block]), Block
+		x.stops, x.stopsStep = unsafe.Pointer(&stops[:blocks][0]), 8
 	}
 	ok = x.outline.strip(chunk, x)
 	x.stops, x.copy = nil, nil
@@ -103,4 +106,18 @@ func (x *Indexer) link(tape []uint32, first uint32, brackets []uint16) {
 		deepest = max(deepest, level)
 	}
 	x.level, x.deepest = level, deepest
+}
+
+// MarkStops sets a bit in stops for each quote, backslash and byte that is not ASCII
+// in text, whose length is a multiple of Block. It is the twin of that part of Strip.
+func MarkStops(stops []uint64, text []byte) {
+	for n := range len(text) / Block {
+		block := (*[Block]byte)(text[n*Block:])
+		var marks uint64
+		for i := Block - 8; i >= 0; i -= 8 {
+			w := binary.LittleEndian.Uint64(block[i:])
+			marks = marks<<8 | uint64(gather(equal(w, '"')|equal(w, '\\')|w&highs))
+		}
+		stops[n] = marks
+	}
 }

@@ -152,7 +152,7 @@ indexing:
 	VPADDB        Z28, Z27, Z27
 	POPCNTQ       DX, DX
 	ADDQ          DX, R8
-	ADDQ          $8, R9
+	ADDQ          Indexer_stopsStep(DI), R9
 	ADDQ          $64, SI
 	SUBQ          $64, CX
 	JGT           block

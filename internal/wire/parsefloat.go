@@ -9,24 +9,24 @@ import (
 )
 
 // TryFloat is the quick attempt at a number as a float64. It declines by returning cursor 0.
-func (s *Scanner) TryFloat(i int) (f float64, next int) {
-	negative := int(mem.Bit(s.At(i) == '-'))
+func (p Padded) TryFloat(i int) (f float64, next int) {
+	negative := int(mem.Bit(p.At(i) == '-'))
 	i += negative
-	v, n := leadingDigits(s.Word(i))
-	if uint(n-1) > uint(s.At(i)&0xf)<<3 { // as in TryUints
+	v, n := leadingDigits(p.Word(i))
+	if uint(n-1) > uint(p.At(i)&0xf)<<3 { // as in TryUints
 		return 0, 0
 	}
 	fraction := 0 // its cursor
 	for next = i + n; ; {
 		if n < 8 {
-			if fraction != 0 || s.At(next) != '.' {
+			if fraction != 0 || p.At(next) != '.' {
 				break
 			}
 			next++
 			fraction = next
 		}
 		var part uint64
-		part, n = leadingDigits(s.Word(next))
+		part, n = leadingDigits(p.Word(next))
 		if v = v*tables.Tens[n] + part; n == 8 {
 			next += 8
 			continue
@@ -39,20 +39,20 @@ func (s *Scanner) TryFloat(i int) (f float64, next int) {
 		if count, exp = count-1, fraction-next; exp == 0 {
 			return 0, 0
 		}
-		for ; count > maxDigits && (s.At(i) == '0' || s.At(i) == '.'); i++ {
-			count -= int(mem.Bit(s.At(i) == '0')) // leading zeros take no room
+		for ; count > maxDigits && (p.At(i) == '0' || p.At(i) == '.'); i++ {
+			count -= int(mem.Bit(p.At(i) == '0')) // leading zeros take no room
 		}
 	}
 	sign := uint64(negative) << 63
-	if continuesNumber[s.At(next)] {
+	if continuesNumber[p.At(next)] {
 		var more int
-		if more, next = s.exponent(next); next == 0 {
+		if more, next = p.exponent(next); next == 0 {
 			return 0, 0
 		}
 		exp += more
 	}
 	if count > maxDigits {
-		if b, ok := s.scaleLong(i, exp+count-maxDigits); ok {
+		if b, ok := p.scaleLong(i, exp+count-maxDigits); ok {
 			return math.Float64frombits(b | sign), next
 		}
 		return 0, 0
@@ -71,10 +71,10 @@ func (s *Scanner) TryFloat(i int) (f float64, next int) {
 
 // scaleLong is scale for the first maxDigits digits at i, which more follow.
 // Those do not matter if the next larger number gives the same float.
-func (s *Scanner) scaleLong(i, exp int) (uint64, bool) {
+func (p Padded) scaleLong(i, exp int) (uint64, bool) {
 	var v uint64
 	for n := 0; n < maxDigits; i++ {
-		if c := s.At(i); c != '.' {
+		if c := p.At(i); c != '.' {
 			v, n = 10*v+uint64(c-'0'), n+1
 		}
 	}
@@ -88,18 +88,18 @@ var exactTens = [...]float64{
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 }
 
-func (s *Scanner) exponent(i int) (exp, next int) {
-	if s.At(i)|0x20 != 'e' {
+func (p Padded) exponent(i int) (exp, next int) {
+	if p.At(i)|0x20 != 'e' {
 		return 0, 0
 	}
 	sign := 1
-	if i++; s.At(i) == '-' {
+	if i++; p.At(i) == '-' {
 		sign, i = -1, i+1
-	} else if s.At(i) == '+' {
+	} else if p.At(i) == '+' {
 		i++
 	}
-	v, n := leadingDigits(s.Word(i))
-	if n == 0 || continuesNumber[s.At(i+n)] {
+	v, n := leadingDigits(p.Word(i))
+	if n == 0 || continuesNumber[p.At(i+n)] {
 		return 0, 0
 	}
 	return sign * int(v), i + n

@@ -8,18 +8,18 @@ import (
 
 // TryUint is the quick attempt at a number that is all digits. It declines by
 // returning cursor 0.
-func (s *Scanner) TryUint(i int) (v uint64, next int) {
-	first := s.Word(i)
+func (p Padded) TryUint(i int) (v uint64, next int) {
+	first := p.Word(i)
 	v, n := leadingDigits(first)
 	for next = i; n == 8; {
 		var part uint64
 		next += 8 // a constant, so that this load need not wait for n
-		part, n = leadingDigits(s.Word(next))
+		part, n = leadingDigits(p.Word(next))
 		v = v*tables.Tens[n] + part
 	}
 	next += n
 	// After a leading zero, no more digits may come.
-	if more := uint(next - i - 1); more >= maxDigits || more > uint(first&0xf)<<5 || continuesNumber[s.At(next)] {
+	if more := uint(next - i - 1); more >= maxDigits || more > uint(first&0xf)<<5 || continuesNumber[p.At(next)] {
 		return 0, 0
 	}
 	return v, next

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// A Document is an Index of its own copy of a text. It takes at most 5⅛ bytes
+// for each byte of that: the copy, a token and one bit.
+type Document struct {
+	Index
+
+	// stops has a bit for each quote, backslash and byte that is not ASCII. The first
+	// after a string's opening quote is the closing one just if there is nothing to decode.
+	stops []uint64
+}
+
+// padding follows a Document's Text, beyond its length, and makes that a wire.Padded.
+const padding = "                "
+
+// Parse is [Index.Build] for a copy of text. It uses d's memory again.
+func (d *Document) Parse(text []byte, maxDepth int) bool {
+	if len(text) > MaxSize {
+		return false
+	}
+	blocks := (len(text)+len(padding))/vector.Block + 1
+	own := slices.Grow(d.Text[:0], blocks*vector.Block)[:blocks*vector.Block]
+	d.stops = slices.Grow(d.stops[:0], blocks)[:blocks]
+
+	d.Text = text
+	ok := d.buildByKernels(maxDepth, own, d.stops)
+	if !ok {
+		ok = d.buildByScanner(maxDepth)
+		copy(own, text)
+		vector.MarkStops(d.stops, own)
+	}
+	*(*[len(padding)]byte)(own[len(text):]) = [len(padding)]byte([]byte(padding))
+	d.Text = own[:len(text)]
+	return ok
+}
+
+// CopyTo makes dst a copy of d that takes no more memory than it needs.
+func (d *Document) CopyTo(dst *Document) {
+	*dst = Document{
+		Index: Index{
+			Text:    bytes.Clone(d.Text[:len(d.Text)+len(padding)])[:len(d.Text)],
+			Depth:   d.Depth,
+			tape:    slices.Clone(d.tape),
+			anchors: slices.Clone(d.anchors),
+		},
+		stops: slices.Clone(d.stops),
+	}
+}
+
+// String returns what the key or string t decodes to. If shared is true, that is a view of Text.
+func (d *Document) String(t Token) (text string, shared bool) {
+	start := uint(d.tape[t]) + 1
+	stop := start
+	marks := d.stops[stop/64] >> (stop % 64)
+	for marks == 0 {
+		stop = stop&^63 + 64
+		marks = d.stops[stop/64]
+	}
+	stop += uint(bits.TrailingZeros64(marks))
+	if d.Text[stop] == '"' {
+		return mem.String(d.Text[start:stop]), true
+	}
+	return Unquote(d.Raw(t))
+}
+
+func (d *Document) padded() wire.Padded { return wire.Padded{Start: mem.Start(d.Text)} }
+
+// Uint returns the number t if Unmarshal would store it in a uint64.
+func (d *Document) Uint(t Token) (uint64, bool) {
+	if v, next := d.padded().TryUint(int(d.tape[t])); next != 0 {
+		return v, true
+	}
+	return parseInteger(d.Raw(t), strconv.ParseUint)
+}
+
+// Int returns the number t if Unmarshal would store it in an int64.
+func (d *Document) Int(t Token) (int64, bool) {
+	digits, sign := int(d.tape[t]), int64(1)
+	if d.Text[digits] == '-' {
+		digits, sign = digits+1, -1
+	}
+	if v, next := d.padded().TryUint(digits); next != 0 && v <= math.MaxInt64 {
+		return sign * int64(v), true
+	}
+	return parseInteger(d.Raw(t), strconv.ParseInt)
+}
+
+// parseInteger turns fractions away itself, since strconv's error costs two allocations.
+func parseInteger[T int64 | uint64](text []byte, parse func(string, int, int) (T, error)) (T, bool) {
+	if bytes.IndexByte(text, '.') >= 0 {
+		return 0, false
+	}
+	v, err := parse(mem.String(text), 10, 64)
+	if err != nil {
+		return 0, false
+	}
+	return v, true
+}
+
+// Float returns the float64 nearest to the number t, unless that is out of range.
+func (d *Document) Float(t Token) (float64, bool) {
+	if f, next := d.padded().TryFloat(int(d.tape[t])); next != 0 {
+		return f, true
+	}
+	f, err := strconv.ParseFloat(mem.String(d.Raw(t)), 64)
+	if err != nil {
+		return 0, false
+	}
+	return f, true
+}
