@@ -12,14 +12,15 @@ type Request struct {
 	URL string
 
 	// Name is the file's path inside the output folder; missing folders are
-	// created. If it is empty, the file is named after the URL's last segment.
-	// [ToMemory] ignores it.
+	// created. If it is empty, the file is named after the URL's last segment, or
+	// its path with [Options.KeepPaths]. Only [ToFiles] uses it.
 	Name string
 
 	// SHA256, if set, is the digest that the body must have, in hexadecimal.
 	SHA256 string
 
 	// Header adds to [Options.Header], and replaces the keys that both have.
+	// Requests that differ in it are for different files, even at one URL.
 	// It must not change until the request has its result.
 	Header http.Header
 
@@ -44,7 +45,7 @@ type Result struct {
 	// Name is the path of the file inside the output folder.
 	Name string
 
-	// Existing reports that the file was already complete.
+	// Existing reports that the file was already there, and stays as it is.
 	Existing bool
 
 	// Resumed is the number of bytes kept from earlier attempts or runs.
@@ -83,22 +84,25 @@ func URLs(urls ...string) iter.Seq[Request] {
 // ToFiles downloads each request to a file in dir, which it creates if need be.
 // Nothing is written outside dir.
 //
-// A file that the same URL wrote earlier is not fetched again, unless it fails
-// [Request.SHA256]. No other file is ever replaced: where a name is taken, a few
-// digits that depend on the URL are added to it, or, if the request chose the
-// name, the request fails with [ErrNameTaken]. The record of which URL wrote
-// which file is kept in dir/.brisk-fetch. While one run uses a folder, another
-// fails with [ErrFolderBusy].
+// A file that the same request wrote earlier is not fetched again, unless it fails
+// [Request.SHA256] or [Options.Refresh] finds that it has changed. With a given
+// name or a kept path, a URL that was signed anew counts as the same.
+//
+// No other file is ever replaced: where a name is taken, a few digits that depend
+// on the request are added to it, or, if the request gave the name, it fails with
+// [ErrNameTaken]. The record of which request wrote which file is kept in
+// dir/.brisk-fetch. While one run uses a folder, another fails with
+// [ErrFolderBusy].
 func ToFiles(ctx context.Context, dir string, requests iter.Seq[Request], opts Options) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		opts := opts.withDefaults()
-		folder, err := openFolder(dir)
+		folder, err := openFolder(dir, &opts)
 		if err != nil {
 			yield(Result{}, err)
 			return
 		}
 		defer folder.close()
-		run(ctx, requests, &opts, &fileSink{folder}, yield)
+		run(ctx, requests, &opts, fileSink{folder}, yield)
 	}
 }
 

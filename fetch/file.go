@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 
 	"github.com/briskgo/brisk/internal/pool"
 )
@@ -15,37 +14,45 @@ const (
 	// written. A kill loses at most this much of a resumable file.
 	smallFile = 64 << 10
 
+	minCopyBuffer  = 32 << 10
 	maxCopyBuffer  = 256 << 10
 	allCopyBuffers = 16 << 20
 )
 
 // A fileSink writes bodies to the files of a folder.
-type fileSink struct{ folder *folder }
+type fileSink struct{ *folder }
 
-func (s *fileSink) admit(j *job, u *url.URL) (err error) {
-	if j.Name == "" {
-		j.name, j.key = nameFromURL(u), keyOf(&j.Request, "")
-	} else {
-		if j.name, err = cleanName(j.Name); err != nil {
-			return err
-		}
-		j.key = keyOf(&j.Request, j.name)
+func (s fileSink) admit(j *job, u *url.URL) (err error) {
+	j.identity, err = identify(&j.Request, u, s.opts.KeepPaths)
+	if err != nil {
+		return err
 	}
-	s.folder.claim(j.name, j.key) // of two URLs that want one name, the first gets it
+	s.claim(j.name, j) // of two URLs that want one name, the first gets it
+	if s.journal.hasFormatOne {
+		s.migratePart(j)
+	}
 	return nil
 }
 
-func (s *fileSink) retire(j *job) { s.folder.unclaim(j.name, j.key) }
+func (s fileSink) retire(j *job, succeeded bool) {
+	// Two requests of one run for one place are for two files. While the claim
+	// stands, the second cannot take the first one's file for its own.
+	keepsClaim := j.place != 0 && (succeeded || s.opts.Refresh)
+	if !keepsClaim {
+		s.unclaim(j.name, j)
+	}
+}
 
-func (s *fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
-	t, err := s.folder.findTarget(j)
+func (s fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
+	t, err := s.findTarget(j, related)
 	if err != nil {
 		return Result{}, nil, err
 	}
-	if t.own && s.hasDigest(j, t.name) {
-		return Result{Name: t.name, Size: t.size, Existing: true}, nil, nil
+	f := &fileTransfer{folder: s.folder, job: j, target: t}
+	if s.needsNoRequest(j, t) {
+		res, err := f.conclude(f.keepExisting(t.file.version))
+		return res, nil, err
 	}
-	f := &fileTransfer{folder: s.folder, opts: w.opts, job: j, target: t, sums: newChecksums(&j.Request)}
 	small, err := f.download(w)
 	if small != nil {
 		return Result{}, func() (Result, error) { return f.conclude(f.storeSmall(small)) }, nil
@@ -54,30 +61,36 @@ func (s *fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 	return res, nil, err
 }
 
-// hasDigest reports whether a file has the SHA-256 that j asks for, if any.
-func (s *fileSink) hasDigest(j *job, name string) bool {
+// needsNoRequest reports whether t's file is known to be the one that j wants.
+func (s fileSink) needsNoRequest(j *job, t target) bool {
+	if t.relation == unrelated || t.emptied {
+		return false
+	}
+	if j.SHA256 == "" {
+		return t.relation == own && !s.opts.Refresh
+	}
 	sums := newChecksums(&j.Request)
-	return sums.sha == nil || sums.addFile(s.folder.root, name) == nil && sums.verify(&j.Request) == nil
+	err := sums.addFile(s.root, t.name)
+	return err == nil && sums.verify(&j.Request) == nil
 }
 
 // A fileTransfer is one attempt to download to a file.
 type fileTransfer struct {
 	*folder
-	opts   *Options
 	job    *job
 	target target
-	header http.Header // of the reply
+	part   *part // nil until there is one
 
-	part    *os.File // the partial file, once open
-	version version  // of what it holds
-	offset  int64    // its length before this attempt
-	written int64    // its length now
-	sums    checksums
+	header   http.Header // of the reply
+	version  version     // of the reply
+	resumed  int64       // the bytes kept from earlier attempts
+	existing bool        // the target's file was current already
 }
 
 // download finishes the file, or returns a small body for storeSmall.
 func (f *fileTransfer) download(w *worker) (small []byte, err error) {
-	if err := f.reopenPart(); err != nil {
+	f.part, err = f.reopenPart(f.job)
+	if err != nil {
 		return nil, err
 	}
 	r, err := f.request(w)
@@ -86,56 +99,52 @@ func (f *fileTransfer) download(w *worker) (small []byte, err error) {
 	}
 	defer r.close()
 	f.header = r.Header
-	if f.part == nil {
-		if small, err = f.begin(r); small != nil || err != nil {
+	switch {
+	case r.StatusCode == http.StatusNotModified:
+		return nil, f.keepExisting(f.target.file.version)
+	case r.offset > 0:
+		f.resumed = r.offset
+		f.part.version.size = r.size
+		f.version = f.part.version
+	default:
+		f.discardPart()
+		f.version = versionOf(r)
+		small, err = f.begin(r)
+		if small != nil || err != nil {
 			return small, err
 		}
 	}
-	size := max(32<<10, min(maxCopyBuffer, allCopyBuffers/f.opts.Concurrency))
+
+	size := max(minCopyBuffer, min(maxCopyBuffer, allCopyBuffers/f.opts.Concurrency))
 	buffer := pool.Get(size)[:size]
 	defer pool.Put(buffer)
-	if _, err := io.CopyBuffer(f, r, buffer); err != nil {
+	if _, err := io.CopyBuffer(f.part, r, buffer); err != nil {
 		return nil, err
 	}
-	return nil, f.finishPart()
+	return nil, f.publish()
 }
 
-// conclude ends the attempt, which failed unless err is nil.
-func (f *fileTransfer) conclude(err error) (Result, error) {
-	f.unclaimTarget()
-	if err == nil {
-		return Result{Name: f.target.name, Size: f.written, Resumed: f.offset, Header: f.header}, nil
-	}
-	f.keepPart(err)
-	if f.offset > 0 && errors.Is(err, ErrChecksum) {
-		err = transientError{err} // the fault may lie in the old bytes, which are gone now
-	}
-	return Result{}, err
-}
-
-// request returns a reply that either continues the partial file or, with that
-// discarded, holds the whole body.
+// request asks for as little as will make the file current.
 func (f *fileTransfer) request(w *worker) (*reply, error) {
-	from := resumePoint{version: f.version, offset: f.offset}
-	if f.version.isDated() {
-		from.overlap = make([]byte, min(f.offset, overlapSize))
-		if _, err := f.part.ReadAt(from.overlap, from.start()); err != nil {
+	switch t := f.target; {
+	case f.part != nil:
+		from, err := f.part.resumePoint()
+		if err != nil {
 			return nil, err
 		}
+		return w.getRest(f.job, from)
+	case t.relation == own && !t.emptied && f.job.SHA256 == "":
+		return w.getIfChanged(f.job, t.file.version)
 	}
-	r, err := w.getRest(f.job, from)
-	if err == nil && r.offset == 0 {
-		f.discardPart()
-		f.offset = 0
-	}
-	return r, err
+	return w.getWhole(f.job)
 }
 
 // begin returns the whole body if it is small. For any other it creates the
 // partial file, with whatever it has read to find out.
 func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 	if r.size > smallFile {
-		return nil, f.createPart(resumableVersion(r))
+		f.part, err = f.createPart(f.job, resumableVersion(r))
+		return nil, err
 	}
 	size := int(r.size)
 	if size < 0 {
@@ -146,39 +155,54 @@ func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 		return start, nil
 	}
 	defer pool.Put(start)
-	if err := f.createPart(resumableVersion(r)); err != nil {
+	f.part, err = f.createPart(f.job, resumableVersion(r))
+	if err != nil {
 		return nil, err
 	}
-	if _, err := f.Write(start); err != nil {
+	if _, err := f.part.Write(start); err != nil {
 		return nil, err
 	}
 	return nil, readErr
 }
 
-// storeSmall writes a whole body, without a partial file if it can, and returns
-// it to the pool.
-func (f *fileTransfer) storeSmall(body []byte) error {
+// storeSmall writes a whole body, and returns it to the pool.
+func (f *fileTransfer) storeSmall(body []byte) (err error) {
 	defer pool.Put(body)
-	f.sums.add(body)
-	f.written = int64(len(body))
-	if err := f.sums.verify(&f.job.Request); err != nil {
-		return err
-	}
-	if err := f.createPart(version{size: f.written}); err != nil {
+	f.part, err = f.createPart(f.job, version{size: int64(len(body))})
+	if err != nil {
 		return err
 	}
 	if _, err := f.part.Write(body); err != nil {
 		return err
 	}
-	return f.finishPart()
+	return f.publish()
 }
 
-func (f *fileTransfer) noteFinished(modified int64) error {
-	return f.journal.add(record{finishedFile, f.job.key, f.written, f.sums.crc, modified, f.target.name})
+// keepExisting ends the transfer with the target's file, which is the version v.
+func (f *fileTransfer) keepExisting(v version) error {
+	f.existing, f.version, f.resumed = true, v, 0
+	return f.adopt(f.job, f.target, v)
 }
 
-func (f *fileTransfer) unclaimTarget() {
-	if f.target.name != f.job.name { // that one is held until the job is retired
-		f.unclaim(f.target.name, f.job.key)
+// conclude ends the attempt, which failed unless err is nil.
+func (f *fileTransfer) conclude(err error) (Result, error) {
+	f.unclaimAlternative(f.target.name, f.job)
+	if err == nil {
+		return Result{Name: f.target.name, Size: f.version.size, Existing: f.existing, Resumed: f.resumed, Header: f.header}, nil
+	}
+	suspect := errors.Is(err, ErrChecksum) || errors.Is(err, ErrTooLarge) || errors.Is(err, errOverlong)
+	if f.part != nil && (suspect || !f.part.keep()) {
+		f.discardPart()
+	}
+	if f.resumed > 0 && errors.Is(err, ErrChecksum) {
+		err = transientError{err} // the fault may lie in the old bytes, which are gone now
+	}
+	return Result{}, err
+}
+
+func (f *fileTransfer) discardPart() {
+	if f.part != nil {
+		f.part.discard()
+		f.part = nil
 	}
 }

@@ -6,25 +6,28 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
 
 const stateDir = reservedPrefix + "fetch"
 
-// A folder is the output folder of a run. It decides which name each file gets.
+// A folder is the output folder of a run, locked against other runs.
 type folder struct {
 	root    *os.Root
+	opts    *Options
 	lock    *flock.Flock
 	journal *journal
 
 	mu     sync.Mutex
-	claims map[string]fileKey // names promised to unfinished jobs
+	claims map[nameHash]claim
 }
 
-func openFolder(dir string) (*folder, error) {
-	d := &folder{claims: map[string]fileKey{}}
+func openFolder(dir string, opts *Options) (*folder, error) {
+	d := &folder{opts: opts, claims: map[nameHash]claim{}}
 	if err := d.open(filepath.Clean(dir)); err != nil {
 		d.close()
 		return nil, fmt.Errorf("output folder %s: %w", dir, err)
@@ -32,11 +35,14 @@ func openFolder(dir string) (*folder, error) {
 	return d, nil
 }
 
-func (d *folder) open(dir string) (err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+func (d *folder) open(dir string) error {
+	existing := nearestExisting(dir)
+	err := os.MkdirAll(dir, 0o777)
+	if err != nil {
 		return err
 	}
-	if d.root, err = os.OpenRoot(dir); err != nil {
+	d.root, err = os.OpenRoot(dir)
+	if err != nil {
 		return err
 	}
 	if err := d.root.MkdirAll(stateDir, 0o777); err != nil {
@@ -45,15 +51,25 @@ func (d *folder) open(dir string) (err error) {
 	if err := d.acquireLock(); err != nil {
 		return err
 	}
-	f, err := d.root.OpenFile(filepath.Join(stateDir, "journal"), os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
+	d.journal, err = openJournal(d.root)
+	if err != nil || !d.opts.Sync {
 		return err
 	}
-	if d.journal, err = loadJournal(f); err != nil {
-		f.Close()
+	if err := syncFolders(d.root.Open, stateDir, "."); err != nil {
 		return err
 	}
-	return nil
+	return syncFolders(os.Open, dir, existing)
+}
+
+// nearestExisting returns dir, or the first folder above it that exists.
+func nearestExisting(dir string) string {
+	for {
+		_, err := os.Stat(dir)
+		if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // acquireLock keeps other runs out. The system drops the lock if we are killed.
@@ -66,14 +82,14 @@ func (d *folder) acquireLock() error {
 	}
 	f.Close()
 	d.lock = flock.New(filepath.Join(d.root.Name(), name), flock.SetFlag(os.O_RDWR))
-	switch locked, err := d.lock.TryLock(); {
+	locked, err := d.lock.TryLock()
+	switch {
 	case errors.Is(err, errors.ErrUnsupported):
 		return nil
 	case err == nil && !locked:
 		return ErrFolderBusy
-	default:
-		return err
 	}
+	return err
 }
 
 func (d *folder) close() {
@@ -88,102 +104,65 @@ func (d *folder) close() {
 	}
 }
 
-// claim promises name to key, unless another key has it.
-func (d *folder) claim(name string, key fileKey) bool {
-	name = foldName(name)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if holder, taken := d.claims[name]; taken {
-		return holder == key
+// create makes an empty file, and any folders that it lies in. A leftover of that
+// name is removed, never truncated: it may be a link to a finished file.
+func (d *folder) create(name string) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	f, err := d.root.OpenFile(name, flags, 0o666)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = d.root.MkdirAll(filepath.Dir(name), 0o777)
+	case errors.Is(err, fs.ErrExist):
+		err = d.root.Remove(name)
+	default:
+		return f, err
 	}
-	d.claims[name] = key
-	return true
+	if err != nil {
+		return nil, err
+	}
+	return d.root.OpenFile(name, flags, 0o666)
 }
 
-func (d *folder) unclaim(name string, key fileKey) {
-	name = foldName(name)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.claims[name] == key {
-		delete(d.claims, name)
-	}
-}
-
-// A target is the name that a job's file has or will have.
-type target struct {
-	name string
-	own  bool  // the job's URL has already written the file, and it is intact
-	size int64 // if own
-}
-
-// findTarget returns the file that j wrote earlier, or else claims the first of
-// its possible names that is free. The caller unclaims it.
-func (d *folder) findTarget(j *job) (target, error) {
-	// The first choice may have come free since j had to take its second.
-	if j.Name == "" {
-		if t, ok := d.ownFile(j.key, j.key.alternative(j.name, 1)); ok {
-			return t, nil
-		}
-	}
-	for n := 0; ; n++ {
-		name := j.key.alternative(j.name, n)
-		if t, ok := d.ownFile(j.key, name); ok {
-			return t, nil
-		}
-		if d.claim(name, j.key) {
-			// Looking a name up contends with the workers that are adding theirs.
-			// In the rare case that a stranger has it, publish will find out.
-			if j.Name == "" && n == 0 && !d.journal.mentions(name) {
-				return target{name: name}, nil
-			}
-			_, err := d.root.Lstat(name)
-			if errors.Is(err, fs.ErrNotExist) {
-				return target{name: name}, nil
-			}
-			d.unclaim(name, j.key)
-			if err != nil {
-				return target{}, err
-			}
-		}
-		if j.Name != "" {
-			return target{}, fmt.Errorf("%s: %w", name, ErrNameTaken)
-		}
-	}
-}
-
-// ownFile reports whether key wrote the file called name and nobody has changed
-// it since. It reads the file only if the time differs, as in a copied folder.
-func (d *folder) ownFile(key fileKey, name string) (target, bool) {
-	rec, ok := d.journal.finished(key, name)
-	if !ok {
-		return target{}, false
-	}
-	info, err := d.root.Lstat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() != rec.size {
-		return target{}, false
-	}
-	if info.ModTime().UnixNano() != rec.modified {
-		var sums checksums
-		if sums.addFile(d.root, name) != nil || sums.crc != rec.sum {
-			return target{}, false
-		}
-	}
-	return target{name: name, own: true, size: rec.size}, true
-}
-
-// publish gives the finished file part the name of t. It fails with
-// [fs.ErrExist] rather than replace a file that is not t's own.
-func (d *folder) publish(part string, t target) error {
-	if t.own {
-		return d.root.Rename(part, t.name)
-	}
+// renameNew renames a file, and fails with [fs.ErrExist] rather than replace one.
+func (d *folder) renameNew(from, to string) error {
 	// Unlike a plain rename, a link cannot replace anything.
-	err := d.root.Link(part, t.name)
-	if err == nil {
-		return d.root.Remove(part)
+	if err := d.root.Link(from, to); err == nil {
+		return d.root.Remove(from)
 	}
-	if _, statErr := d.root.Lstat(t.name); !errors.Is(statErr, fs.ErrNotExist) {
+	_, err := d.root.Lstat(to)
+	switch {
+	case err == nil:
 		return fs.ErrExist
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
 	}
-	return d.root.Rename(part, t.name) // this file system has no links
+	return d.root.Rename(from, to) // this file system has no links
+}
+
+// syncName makes sure that a file's name outlasts a power cut.
+func (d *folder) syncName(name string) error {
+	return syncFolders(d.root.Open, filepath.Dir(name), ".")
+}
+
+// syncFolders flushes dir to the disk, and each folder above it as far as top.
+func syncFolders(open func(name string) (*os.File, error), dir, top string) error {
+	if runtime.GOOS == "windows" {
+		return nil // it has no way to flush a folder that was opened for reading
+	}
+	for {
+		f, err := open(dir)
+		if err != nil {
+			return err
+		}
+		err = f.Sync()
+		f.Close()
+		unsupported := errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) // as on some network shares
+		if err != nil && !unsupported {
+			return err
+		}
+		if dir == top {
+			return nil
+		}
+		dir = filepath.Dir(dir)
+	}
 }

@@ -3,56 +3,12 @@ package fetch
 import (
 	"errors"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 )
-
-func TestNameFromURL(t *testing.T) {
-	long := strings.Repeat("é", 200)
-	for path, want := range map[string]string{
-		"/a/b.jpg?c=/d#e":         "b.jpg",
-		"/a/caf%C3%A9%20au+lait":  "café au+lait",
-		"/docs/":                  "docs",
-		"":                        "index",
-		"/a/..":                   "index",
-		"/%2e%2e":                 "index",
-		"/..%2F..%2Fup":           ".._.._up",
-		"/..%5Cup":                ".._up",
-		"/a%00%0A%FF%E2%80%AEb":   "a____b",
-		"/.brisk-fetch":           "_.brisk-fetch",
-		"/" + long + ".tar.gz":    long[:248] + ".tar.gz",
-		"/a." + long + long + "x": "a." + long[:252],
-	} {
-		u, err := url.Parse("http://host" + path)
-		must(t, err)
-		if got := nameFromURL(u); got != want {
-			t.Errorf("%s is named %q, want %q", path, got, want)
-		}
-	}
-}
-
-func FuzzNameFromURL(f *testing.F) {
-	f.Add("a/..%2f%ff.tar.gz")
-	f.Add(".BRISK")
-	f.Add(".brisk.txt")
-	f.Fuzz(func(t *testing.T, path string) {
-		u, err := url.Parse("http://host/" + path)
-		if err != nil {
-			return
-		}
-		for n := range 3 {
-			name := fileKey{}.alternative(nameFromURL(u), n)
-			if clean, err := cleanName(name); err != nil || clean != filepath.Base(name) || len(name) > maxSegment || !utf8.ValidString(name) {
-				t.Fatalf("%q is named %q: %v", path, name, err)
-			}
-		}
-	})
-}
 
 func TestURLsShareNoFile(t *testing.T) {
 	s, dir := serveEcho(t), t.TempDir()
@@ -123,6 +79,45 @@ func TestTouchedAndEditedFiles(t *testing.T) {
 	wantFolder(t, dir, map[string]string{"touched": "/touched", "edited": "/EDITED", again[1].Name: "/edited"})
 }
 
+func TestFileEmptiedByAPowerCut(t *testing.T) {
+	s, dir := serveEcho(t), t.TempDir()
+	succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))
+	path := filepath.Join(dir, "f")
+	info, err := os.Stat(path)
+	must(t, err)
+	must(t, os.Truncate(path, 0))
+	must(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+	succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))
+	wantFolder(t, dir, map[string]string{"f": "/f"})
+}
+
+func TestHeadersChooseTheFile(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		send(w, []byte(r.Header.Get("Authorization")+r.Header.Get("Accept-Language")))
+	})
+	for _, keepPaths := range []bool{false, true} {
+		dir, wants := t.TempDir(), []string{"first", "second", "de", "", "first"}
+		headers := []http.Header{{"Authorization": {"first"}}, {"Authorization": {"second"}}, {"Accept-Language": {"de"}}, nil, {"authorization": {"first"}}}
+		var reqs []Request
+		for _, h := range headers {
+			reqs = append(reqs, Request{URL: s.URL + "/report", Header: h})
+		}
+		for run := range 2 {
+			folder := map[string]string{}
+			for i, res := range succeed(t, 5, ToFiles(t.Context(), dir, requests(reqs...), Options{KeepPaths: keepPaths})) {
+				folder[res.Name] = wants[i]
+				if res.Existing != (run > 0 || i == 4) {
+					t.Errorf("run %d: got %+v", run, res)
+				}
+			}
+			wantFolder(t, dir, folder)
+			if len(folder) != 4 {
+				t.Errorf("run %d: the files are %q", run, folder)
+			}
+		}
+	}
+}
+
 func TestNewDigestReplacesOwnFile(t *testing.T) {
 	s := serve(t, func(w http.ResponseWriter, _ *http.Request, nth int) { send(w, []byte{"-abc"[nth]}) })
 	dir := t.TempDir()
@@ -182,40 +177,4 @@ func TestOneRunAtATime(t *testing.T) {
 		}
 	}
 	succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/b"), quick))
-}
-
-func TestDamagedJournal(t *testing.T) {
-	s, dir := serveEcho(t), t.TempDir()
-	path := filepath.Join(dir, stateDir, "journal")
-	succeed(t, 2, ToFiles(t.Context(), dir, numbered(s.URL+"/", 2), quick))
-	text, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, append(text, "\x00rubbish\nF\tcut o"...), 0o666))
-	for range 2 {
-		succeed(t, 3, ToFiles(t.Context(), dir, numbered(s.URL+"/", 3), quick))
-	}
-	if n := s.requests.Load(); n != 3 {
-		t.Errorf("%d requests, want 3", n)
-	}
-
-	must(t, os.WriteFile(path, []byte("brisk fetch journal, format 2\n"), 0o666))
-	if _, err := only(t, ToFiles(t.Context(), dir, URLs(s.URL), quick)); err == nil || !strings.Contains(err.Error(), "format") {
-		t.Errorf("a later format: got %v", err)
-	}
-}
-
-func FuzzRecord(f *testing.F) {
-	f.Add("F\t000102030405060708090a0b0c0d0e0f\t5\tabc\t-7\ta b.jpg", int64(-1), uint32(9))
-	f.Fuzz(func(t *testing.T, text string, n int64, sum uint32) {
-		records := []record{{partialFile, fileKey{byte(n)}, n, sum, -n, text}}
-		if r, ok := parseRecord(text); ok {
-			records = append(records, r)
-		}
-		for _, want := range records {
-			line := want.appendLine(nil)
-			if got, ok := parseRecord(string(line[:len(line)-1])); !ok || got != want {
-				t.Errorf("%q reads as %+v, want %+v", line, got, want)
-			}
-		}
-	})
 }

@@ -5,13 +5,16 @@ import "net/http/cookiejar"
 // A job is a request on its way to a result. Many wait at once, so it is small.
 type job struct {
 	Request
-	key      fileKey // zero for downloads to memory
-	name     string  // the file name that it would like
+	identity
 	host     *host
 	next     *job // in the host's line, or among duplicates
 	attempts int
 	retry    *retryState    // nil until the first failure
 	cookies  *cookiejar.Jar // nil until a redirect sets one
+
+	// doubtsPart tells that the partial file may have been fetched under another
+	// header, and so be part of something else.
+	doubtsPart bool
 }
 
 // An outcome is what the caller's loop gets for a job.

@@ -1,72 +1,40 @@
 package fetch
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
-	"fmt"
 	"hash/maphash"
-	"io"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/briskgo/brisk/internal/pool"
 )
 
-const journalHeader = "brisk fetch journal, format 1\n"
-
-// A journal remembers, across runs, which URL wrote which file and what each
-// partial file is part of. It is only appended to, always before the change
-// that it describes, and the last record of a name or key holds. A record is
-// thus a claim, which the folder checks against the disk.
+// A journal remembers, across runs, which request wrote which file and what each
+// partial file is part of. A record is added before the change that it describes,
+// and the last one of a name or key holds. A record is thus a claim, which the
+// folder checks against the disk.
 //
-// Only offsets stay in memory: about 35 MB for a million files.
+// Only the records' offsets stay in memory, and an offset of 0 means none.
 type journal struct {
-	file *os.File
-	seed maphash.Seed
+	file         *os.File
+	seed         maphash.Seed
+	hasFormatOne bool // some records come from that format
 
-	mu    sync.RWMutex
-	files map[uint64]int64 // by hash of the name
-	parts map[fileKey]int64
+	mu       sync.RWMutex
+	files    map[nameHash]int64
+	previous map[nameHash]int64 // the record before the last, for a name that has several
+	parts    map[fileKey]int64
+	renamed  map[fileKey]int64 // files that did not get the name that they wanted
 
 	writing sync.Mutex
 	end     int64
 	line    []byte
 }
 
-func loadJournal(f *os.File) (*journal, error) {
-	j := &journal{file: f, seed: maphash.MakeSeed(), files: map[uint64]int64{}, parts: map[fileKey]int64{}}
-	r := bufio.NewReaderSize(f, 64<<10)
-	header, err := r.ReadString('\n')
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
-	case !strings.HasPrefix(journalHeader, header):
-		return nil, fmt.Errorf("%s is not in a format that this version knows", f.Name())
-	case header != journalHeader: // new, or cut off at birth
-		if _, err := f.WriteAt([]byte(journalHeader), 0); err != nil {
-			return nil, err
-		}
-	}
-	j.end = int64(len(journalHeader))
-	if header != journalHeader {
-		return j, nil
-	}
-	for {
-		line, err := r.ReadString('\n')
-		if errors.Is(err, io.EOF) {
-			return j, f.Truncate(j.end) // drops a line that was cut off
-		} else if err != nil {
-			return nil, err
-		}
-		// A damaged line costs one download, so it is passed over.
-		if rec, ok := parseRecord(line[:len(line)-1]); ok {
-			j.index(rec, j.end)
-		}
-		j.end += int64(len(line))
-	}
-}
+// A nameHash stands for a file's name during one run.
+type nameHash uint64
+
+func (j *journal) hash(name string) nameHash { return nameHash(maphash.String(j.seed, foldName(name))) }
 
 func (j *journal) index(rec record, offset int64) {
 	j.mu.Lock()
@@ -75,54 +43,68 @@ func (j *journal) index(rec record, offset int64) {
 		j.parts[rec.key] = offset
 		return
 	}
-	j.files[j.hash(rec.text)] = offset
+	name := j.hash(rec.name)
+	if last := j.files[name]; last != 0 {
+		j.previous[name] = last
+	}
+	j.files[name] = offset
 	delete(j.parts, rec.key)
+	if rec.key.mayHaveRenamed(rec.name) {
+		j.renamed[rec.key] = offset
+	}
 }
 
-func (j *journal) hash(name string) uint64 { return maphash.String(j.seed, foldName(name)) }
-
-func (j *journal) add(rec record) error {
+// add appends rec, and returns the offset of its end.
+func (j *journal) add(rec record) (end int64, err error) {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	j.line = rec.appendLine(j.line[:0])
 	if _, err := j.file.WriteAt(j.line, j.end); err != nil {
-		return err
+		return 0, err
 	}
 	j.index(rec, j.end)
 	j.end += int64(len(j.line))
-	return nil
+	return j.end, nil
+}
+
+// setCheckpoint rewrites the checkpoint of the record that ends at end. If that
+// is torn by a power cut, it matches no file, and the download starts again.
+func (j *journal) setCheckpoint(end int64, c checkpoint) error {
+	var text [checkpointWidth]byte
+	_, err := j.file.WriteAt(c.appendText(text[:0]), end-int64(len("\n"))-checkpointWidth)
+	return err
 }
 
 // retract cancels the last record of a name.
 func (j *journal) retract(key fileKey, name string) error {
-	return j.add(record{kind: finishedFile, key: key, size: -1, text: name}) // no file has that size
+	_, err := j.add(record{kind: finishedFile, key: key, name: name, version: version{size: -1}}) // no file has that size
+	return err
 }
 
-// mentions reports whether there is any record of a name.
-func (j *journal) mentions(name string) bool { return j.offsetOf(name) != 0 }
-
-func (j *journal) offsetOf(name string) int64 {
-	j.mu.RLock()
-	defer j.mu.RUnlock()
-	return j.files[j.hash(name)]
+// lastOf returns the last record of the file called name.
+func (j *journal) lastOf(name string) (record, bool) {
+	rec, ok := lookUp(j, j.files, j.hash(name))
+	return rec, ok && rec.name == name
 }
 
-// finished returns the record of the file called name, if key wrote it last.
-func (j *journal) finished(key fileKey, name string) (record, bool) {
-	rec, ok := j.read(j.offsetOf(name))
-	return rec, ok && rec.key == key && rec.text == name
+// previousOf returns the record before that.
+func (j *journal) previousOf(name string) (record, bool) {
+	rec, ok := lookUp(j, j.previous, j.hash(name))
+	return rec, ok && rec.name == name
 }
 
 // partial returns the record of key's partial file.
-func (j *journal) partial(key fileKey) (record, bool) {
-	j.mu.RLock()
-	offset := j.parts[key]
-	j.mu.RUnlock()
-	return j.read(offset)
-}
+func (j *journal) partial(key fileKey) (record, bool) { return lookUp(j, j.parts, key) }
 
-// read returns the record at offset, which is 0 for none.
-func (j *journal) read(offset int64) (record, bool) {
+// renamedFile returns the record of a file that key wrote under a second choice
+// of name.
+func (j *journal) renamedFile(key fileKey) (record, bool) { return lookUp(j, j.renamed, key) }
+
+// lookUp reads the record that one of j's indexes has for key.
+func lookUp[K comparable](j *journal, index map[K]int64, key K) (record, bool) {
+	j.mu.RLock()
+	offset := index[key]
+	j.mu.RUnlock()
 	if offset == 0 {
 		return record{}, false
 	}

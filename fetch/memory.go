@@ -15,7 +15,7 @@ type memorySink struct{ budget *budget }
 
 func (*memorySink) admit(*job, *url.URL) error { return nil }
 
-func (*memorySink) retire(*job) {}
+func (*memorySink) retire(*job, bool) {}
 
 func (s *memorySink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 	r, err := w.getWhole(j)

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"net/url"
@@ -9,6 +8,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -17,49 +17,41 @@ const (
 	// finished download.
 	reservedPrefix = ".brisk-"
 
+	// indexName is for a URL that names a folder.
+	indexName = "index"
+
 	maxSegment   = 255 // bytes, on common file systems
 	maxExtension = 24
 	maxName      = 4096
 )
-
-// A fileKey identifies what a request asks for: its URL and any name of its own.
-// It is a digest, so credentials in URLs never reach the disk.
-type fileKey [16]byte
-
-func keyOf(r *Request, name string) fileKey {
-	u, _, _ := strings.Cut(r.URL, "#")
-	sum := sha256.Sum256([]byte(u + "\x00" + name))
-	return fileKey(sum[:])
-}
-
-// partName returns the name under which the file is written, beside its target.
-func (k fileKey) partName(target string) string {
-	return filepath.Join(filepath.Dir(target), reservedPrefix+hex.EncodeToString(k[:])+".part")
-}
 
 // alternative returns the nth choice of name; the first, 0, is name itself.
 func (k fileKey) alternative(name string, n int) string {
 	if n == 0 {
 		return name
 	}
-	suffix := "-" + hex.EncodeToString(k[:4])
+	suffix := k.suffix()
 	if n > 1 {
 		suffix += "-" + strconv.Itoa(n)
 	}
-	return withSuffix(name, suffix)
+	dir, base := filepath.Split(name)
+	return dir + withSuffix(base, suffix)
 }
 
-// withSuffix puts suffix before name's extension, and shortens the stem until
+func (k fileKey) suffix() string { return "-" + hex.EncodeToString(k[:4]) }
+
+// mayHaveRenamed reports whether name could be an alternative, or have been
+// shortened. Such a name is looked up in the journal and never worked out again,
+// so files stay where they are when the rules for naming change.
+func (k fileKey) mayHaveRenamed(name string) bool {
+	return len(filepath.Base(name)) > maxSegment-utf8.UTFMax || strings.Contains(name, k.suffix())
+}
+
+// withSuffix puts suffix before name's extensions, and shortens the stem until
 // the whole fits a file system.
 func withSuffix(name, suffix string) string {
-	ext := filepath.Ext(name)
-	if strings.HasSuffix(name, ".tar"+ext) {
-		ext = ".tar" + ext
-	}
-	if len(ext) > maxExtension || ext == name {
-		ext = ""
-	}
-	stem := name[:len(name)-len(ext)]
+	ext := extensions(name)
+	stem := strings.TrimSuffix(name, ext)
 	if room := maxSegment - len(suffix) - len(ext); len(stem) > room {
 		stem = strings.ToValidUTF8(stem[:room], "")
 	}
@@ -69,13 +61,61 @@ func withSuffix(name, suffix string) string {
 	return stem + suffix + ext
 }
 
+// extensions returns the end of name that a pattern such as *.jsonl.gz would
+// look for: the last extension, and those before it that are words. Of
+// "app-1.2.tar.gz" that is ".tar.gz".
+func extensions(name string) string {
+	isWord := func(ext string) bool {
+		isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return strings.ContainsFunc(ext, unicode.IsLetter) && !strings.ContainsFunc(ext[len("."):], isOther)
+	}
+	all := ""
+	for {
+		stem := strings.TrimSuffix(name, all)
+		ext := filepath.Ext(stem)
+		if ext == "" || ext == stem || len(ext)+len(all) > maxExtension || all != "" && !isWord(ext) {
+			return all
+		}
+		all = ext + all
+	}
+}
+
 // nameFromURL returns u's last segment, made safe as the name of a file.
 func nameFromURL(u *url.URL) string {
 	path := strings.TrimRight(u.EscapedPath(), "/")
-	name, _ := url.PathUnescape(path[strings.LastIndexByte(path, '/')+1:]) // EscapedPath is always valid
+	return safeSegment(unescape(path[strings.LastIndexByte(path, '/')+1:]))
+}
+
+// pathFromURL returns u's path, made safe as a path inside a folder.
+func pathFromURL(u *url.URL) string {
+	var names []string
+	isFolder := true
+	for escaped := range strings.SplitSeq(u.EscapedPath(), "/") {
+		segment := unescape(escaped)
+		isFolder = segment == "" || segment == "." || segment == ".."
+		if !isFolder {
+			names = append(names, safeSegment(segment))
+		} else if segment == ".." && len(names) > 0 {
+			names = names[:len(names)-1]
+		}
+	}
+	if isFolder {
+		names = append(names, indexName)
+	}
+	return filepath.Join(names...)
+}
+
+// unescape decodes a part of what [url.URL.EscapedPath] returned, which is valid.
+func unescape(segment string) string {
+	text, _ := url.PathUnescape(segment)
+	return text
+}
+
+// safeSegment returns the nearest thing to name that is an ordinary file's name.
+func safeSegment(name string) string {
 	name = strings.Map(func(r rune) rune {
-		if r == '/' || r == '\\' || r == utf8.RuneError || isControl(r) ||
-			runtime.GOOS == "windows" && strings.ContainsRune(`<>:"|?*`, r) {
+		forbiddenHere := runtime.GOOS == "windows" && strings.ContainsRune(`<>:"|?*`, r)
+		if r == '/' || r == '\\' || r == utf8.RuneError || isControl(r) || forbiddenHere {
 			return '_'
 		}
 		return r
@@ -88,7 +128,7 @@ func nameFromURL(u *url.URL) string {
 	}
 	switch {
 	case name == "" || name == "." || name == "..":
-		return "index"
+		return indexName
 	case isReserved(name) || !filepath.IsLocal(name): // such as NUL on Windows
 		return withSuffix("_"+name, "")
 	}

@@ -43,16 +43,27 @@ type Options struct {
 	// The default is 256 MiB.
 	MemoryBudget int64
 
-	// Sync flushes each file to the disk before it gets its name. That guards
+	// Refresh makes [ToFiles] ask the server about each file that it already has,
+	// and replace the file, in one step, if it has changed. A file that has the
+	// digest of [Request.SHA256] needs no asking.
+	Refresh bool
+
+	// KeepPaths makes [ToFiles] name a file after its URL's whole path, not only
+	// the last segment. [Request.Name] comes first.
+	KeepPaths bool
+
+	// Sync flushes each file, its folder and the folder's record to the disk before
+	// the result is reported, and partial files every few seconds. That guards
 	// against a power cut; a crash or kill of the program needs no such guard.
 	Sync bool
 
 	// Header is sent with every request. Except for User-Agent and Accept, it
-	// does not follow a redirect to another scheme, host or port.
+	// does not follow a redirect to another scheme, host or port. Unlike
+	// [Request.Header], it may change between runs, and the files stay the same.
 	Header http.Header
 
-	// Client makes the requests. If it or its Transport is nil, a transport
-	// tuned for downloads is used, which honours the proxy variables. Give a
+	// Client makes the requests. If it or its Transport is nil, one that is
+	// tuned for downloads is used, with HTTP/2 and the proxy variables. Give a
 	// transport of your own a MaxIdleConnsPerHost of at least PerHost, and
 	// leave Client.Timeout at zero, since it also cuts healthy downloads.
 	Client *http.Client

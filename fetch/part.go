@@ -3,157 +3,214 @@ package fetch
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"time"
 )
 
-// This file holds the life of a partial file: created or reopened, written, and
-// then finished, kept for later, or discarded.
+// syncInterval is how often a partial file is flushed under [Options.Sync], and
+// so about the most work that a power cut loses.
+const syncInterval = 5 * time.Second
 
-func (f *fileTransfer) partName() string { return f.job.key.partName(f.job.name) }
+// A part is a partial file. It is created or reopened, written, and then
+// completed, kept for later, or discarded.
+type part struct {
+	folder  *folder
+	job     *job
+	name    string
+	file    *os.File
+	version version // of which it is the start
+	length  int64
+	sums    checksums
 
-// createPart starts an empty partial file for v.
-func (f *fileTransfer) createPart(v version) (err error) {
-	name := f.partName()
-	if dir := filepath.Dir(name); dir != "." {
-		if err := f.root.MkdirAll(dir, 0o777); err != nil {
-			return err
-		}
-	}
-	// A leftover is never truncated: it may be a link to a finished file.
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	f.part, err = f.root.OpenFile(name, flags, 0o666)
-	if errors.Is(err, fs.ErrExist) && f.root.Remove(name) == nil {
-		f.part, err = f.root.OpenFile(name, flags, 0o666)
-	}
-	if err != nil {
-		return err
-	}
-	// Only while the file is empty is it safe to change what it is part of.
-	f.version = v
-	return f.journal.add(partRecord(f.job.key, v))
+	recordEnd int64     // in the journal; zero if the part cannot be resumed
+	synced    time.Time // when it was last flushed, or opened
 }
 
-// reopenPart takes up the partial file of an earlier attempt if it can be
-// resumed, and removes it if not.
-func (f *fileTransfer) reopenPart() error {
-	rec, ok := f.journal.partial(f.job.key)
+// createPart starts an empty partial file for the version v of j's file.
+func (d *folder) createPart(j *job, v version) (*part, error) {
+	p := d.newPart(j, v)
+	var err error
+	p.file, err = d.create(p.name)
+	if err != nil {
+		return nil, err
+	}
+	// An earlier record must not be left to describe this file.
+	_, hasRecord := d.journal.partial(j.key)
+	if v.validator != "" || hasRecord {
+		err = p.addRecord()
+	}
+	if err != nil {
+		p.discard()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (d *folder) newPart(j *job, v version) *part {
+	return &part{folder: d, job: j, name: j.key.partName(j.name), version: v, sums: newChecksums(&j.Request)}
+}
+
+func (p *part) addRecord() error {
+	end, err := p.folder.journal.add(record{kind: partialFile, key: p.job.key, version: p.version, checkpoint: p.checkpoint()})
+	if p.version.validator != "" {
+		p.recordEnd = end
+		p.synced = time.Now()
+	}
+	return err
+}
+
+func (p *part) checkpoint() checkpoint { return checkpoint{p.length, p.sums.crc} }
+
+// reopenPart returns the partial file of an earlier attempt, cut back to its
+// checkpoint. If there is none that can be resumed, it returns nil.
+func (d *folder) reopenPart(j *job) (*part, error) {
+	rec, ok := d.journal.partial(j.key)
 	if !ok {
+		return nil, nil
+	}
+	p := d.newPart(j, rec.version)
+	info, err := d.root.Lstat(p.name)
+	if err != nil {
+		return nil, nil // there is none, or creating one will say what is wrong
+	}
+	p.length = rec.checkpoint.length
+	if rec.version.validator == "" || !info.Mode().IsRegular() || p.length <= 0 || p.length > info.Size() {
+		return nil, d.root.Remove(p.name)
+	}
+	p.file, err = d.root.OpenFile(p.name, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+
+	if j.retry != nil && j.retry.kept == p.length {
+		p.sums = j.retry.sums // reading the file again for every cut would be quadratic
+		_, err = p.file.Seek(p.length, io.SeekStart)
+	} else {
+		_, err = io.CopyN(&p.sums, p.file, p.length)
+	}
+	if err == nil && p.checkpoint() != rec.checkpoint {
+		p.discard()
+		return nil, nil
+	}
+	if err == nil {
+		err = errors.Join(p.file.Truncate(p.length), p.addRecord())
+	}
+	if err != nil {
+		p.file.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// migratePart takes over a partial file that format 1 has for j. That format has
+// no checkpoints, and vouches for all that the file holds. After a failure here
+// the download starts again.
+func (d *folder) migratePart(j *job) {
+	oldKey := j.formatOneKey()
+	rec, ok := d.journal.partial(oldKey)
+	if !ok || !rec.formatOne {
+		return
+	}
+	oldName := oldKey.partName(j.name)
+	info, err := d.root.Lstat(oldName)
+	size := rec.version.size
+	if err != nil || !info.Mode().IsRegular() || size >= 0 && info.Size() > size {
+		return
+	}
+	p := d.newPart(j, rec.version)
+	p.length = info.Size()
+	if p.length == size {
+		p.length-- // complete, but the server has yet to prove it current
+	}
+	f, err := d.root.Open(oldName)
+	if err != nil {
+		return
+	}
+	_, err = io.CopyN(&p.sums, f, p.length)
+	f.Close()
+	if err == nil && p.name != oldName {
+		err = d.root.Rename(oldName, p.name)
+	}
+	if err == nil {
+		j.doubtsPart = len(j.Header) > 0
+		_ = p.addRecord()
+	}
+}
+
+// resumePoint returns the place from which the rest of the file is needed.
+func (p *part) resumePoint() (resumePoint, error) {
+	from := resumePoint{version: p.version, offset: p.length}
+	if !p.version.isDated() && !p.job.doubtsPart {
+		return from, nil
+	}
+	from.overlap = make([]byte, min(p.length, overlapSize))
+	_, err := p.file.ReadAt(from.overlap, from.start())
+	return from, err
+}
+
+// Write appends to the file.
+func (p *part) Write(b []byte) (int, error) {
+	n, err := p.file.Write(b)
+	p.sums.add(b[:n])
+	p.length += int64(n)
+	if err != nil || p.folder.opts.Sync && time.Since(p.synced) < syncInterval {
+		return n, err
+	}
+	return n, p.saveCheckpoint()
+}
+
+// saveCheckpoint lets a later attempt resume from the file's present end. The end
+// of the whole body is no such place, since nothing would be left to ask for.
+func (p *part) saveCheckpoint() error {
+	if p.recordEnd == 0 || p.length == p.version.size {
 		return nil
 	}
-	info, err := f.root.Lstat(f.partName())
-	if err != nil {
-		return nil // there is none, or creating one will say what is wrong
+	journal := p.folder.journal
+	if !p.folder.opts.Sync {
+		return journal.setCheckpoint(p.recordEnd, p.checkpoint())
 	}
-	v, offset := rec.version(), info.Size()
-	if offset == v.size {
-		offset-- // complete, but the server has yet to prove it current
-	}
-	if v.validator == "" || !info.Mode().IsRegular() || offset <= 0 || v.size >= 0 && offset > v.size {
-		return f.root.Remove(f.partName())
-	}
-	part, err := f.root.OpenFile(f.partName(), os.O_RDWR, 0)
-	if err != nil {
+	if err := p.file.Sync(); err != nil {
+		p.recordEnd = 0 // a second try could succeed although the bytes are lost
 		return err
 	}
-	if last := f.job.retry; last != nil && last.kept == offset {
-		f.sums = last.sums // reading the file again for every cut would be quadratic
-		_, err = part.Seek(offset, io.SeekStart)
-	} else {
-		_, err = io.CopyN(&f.sums, part, offset)
-	}
-	if err != nil {
-		part.Close()
-		return err
-	}
-	f.part, f.version, f.offset, f.written = part, v, offset, offset
-	return nil
+	p.synced = time.Now()
+	return errors.Join(p.folder.syncName(p.name), journal.setCheckpoint(p.recordEnd, p.checkpoint()), journal.file.Sync())
 }
 
-// Write appends to the partial file.
-func (f *fileTransfer) Write(p []byte) (int, error) {
-	n, err := f.part.Write(p)
-	f.sums.add(p[:n])
-	f.written += int64(n)
-	return n, err
-}
-
-// finishPart checks the partial file and gives it its name.
-func (f *fileTransfer) finishPart() error {
-	if err := f.sums.verify(&f.job.Request); err != nil {
-		return err
-	}
-	if f.opts.Sync {
-		if err := f.part.Sync(); err != nil {
-			f.discardPart()
-			return err
+// complete closes the whole file, and returns its modification time.
+func (p *part) complete(sync bool) (modified int64, err error) {
+	if sync {
+		if err := p.file.Sync(); err != nil {
+			return 0, err
 		}
 	}
 	// Some file systems report write errors, and settle the time, only on close.
-	if err := f.part.Close(); err != nil {
-		f.discardPart()
-		return err
+	if err := p.file.Close(); err != nil {
+		return 0, err
 	}
-	info, err := f.root.Lstat(f.partName())
+	info, err := p.folder.root.Lstat(p.name)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := f.namePart(info.ModTime().UnixNano()); err != nil {
-		f.discardPart()
-		return err
-	}
-	return nil
+	return info.ModTime().UnixNano(), nil
 }
 
-// namePart publishes the partial file, under another name if the target turns
-// out to be somebody else's.
-func (f *fileTransfer) namePart(modified int64) error {
-	for {
-		if f.target.own { // it may have been edited during the download
-			_, f.target.own = f.ownFile(f.job.key, f.target.name)
-		}
-		if err := f.noteFinished(modified); err != nil {
-			return err
-		}
-		err := f.publish(f.partName(), f.target)
-		if !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		if err := f.journal.retract(f.job.key, f.target.name); err != nil {
-			return err
-		}
-		f.unclaimTarget()
-		if f.target, err = f.findTarget(f.job); err != nil {
-			return err
-		}
+// keep closes the file after a failure, and reports whether it can be resumed.
+func (p *part) keep() bool {
+	_ = p.saveCheckpoint() // on a full disk, the checkpoint before it still holds
+	if p.recordEnd == 0 || p.length == 0 || p.file.Close() != nil {
+		return false
 	}
+	state := p.job.retryState(p.folder.opts)
+	state.kept, state.sums = p.length, p.sums
+	state.reach(p.length)
+	return true
 }
 
-// keepPart keeps the partial file after a failure, if it is worth resuming.
-func (f *fileTransfer) keepPart(cause error) {
-	if f.part == nil {
-		return
-	}
-	suspect := errors.Is(cause, ErrChecksum) || errors.Is(cause, ErrTooLarge) || errors.Is(cause, errOverlong)
-	if suspect || f.version.validator == "" || f.written == 0 || f.part.Close() != nil {
-		f.discardPart()
-		return
-	}
-	state := f.job.retryState(f.opts)
-	state.kept, state.sums = f.written, f.sums
-	state.reach(f.written)
-}
-
-// discardPart removes the partial file, if one is open.
-func (f *fileTransfer) discardPart() {
-	if f.part == nil {
-		return
-	}
-	f.part.Close()
-	_ = f.root.Remove(f.partName()) // createPart tries again, and reports a failure
-	f.part, f.written, f.sums = nil, 0, newChecksums(&f.job.Request)
-	if f.job.retry != nil {
-		f.job.retry.kept = 0
+func (p *part) discard() {
+	p.file.Close()
+	_ = p.folder.root.Remove(p.name) // createPart tries again, and reports a failure
+	if p.job.retry != nil {
+		p.job.retry.kept = 0
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -155,34 +157,53 @@ func TestResume(t *testing.T) {
 	}
 }
 
+// Each case leaves the partial file as a power cut might.
 func TestResumeChecksThePartialFile(t *testing.T) {
 	for name, tt := range map[string]struct {
 		part    []byte
 		resumed int64
 	}{
-		"intact":   {oldBytes[:cutAt], cutAt},
-		"complete": {oldBytes, fileSize - 1},
-		"damaged":  {newBytes[:cutAt], 0},
-		"too long": {append(oldBytes[:fileSize:fileSize], 0), 0},
-		"empty":    {nil, 0},
+		"intact":     {oldBytes[:cutAt], cutAt},
+		"grown":      {append(oldBytes[:cutAt:cutAt], make([]byte, 4096)...), cutAt},
+		"too long":   {append(oldBytes[:fileSize:fileSize], 0), cutAt},
+		"lost page":  {slices.Concat(oldBytes[:4096], make([]byte, 4096), oldBytes[8192:cutAt]), 0},
+		"other file": {newBytes[:cutAt], 0},
+		"shortened":  {oldBytes[:cutAt-1], 0},
+		"empty":      {nil, 0},
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
-				if nth == 1 {
-					w = cutAfter(w, cutAt)
+		for _, flush := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", sync ", flush), func(t *testing.T) {
+				s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+					if nth == 1 {
+						w = cutAfter(w, cutAt)
+					}
+					sendFile(w, r, `"old"`, oldBytes)
+				})
+				dir := filepath.Join(t.TempDir(), "new", "folder")
+				reqs, opts := requests(Request{URL: s.URL, Name: "sub/f"}), Options{Retries: -1, Sync: flush}
+				collect(ToFiles(t.Context(), dir, reqs, opts))
+				_, parts := listFolder(t, dir)
+				must(t, os.WriteFile(parts[0], tt.part, 0o666))
+				if res := succeed(t, 1, ToFiles(t.Context(), dir, reqs, opts))[0]; res.Resumed != tt.resumed {
+					t.Errorf("resumed %d bytes, want %d", res.Resumed, tt.resumed)
 				}
-				sendFile(w, r, `"old"`, oldBytes)
+				wantFolder(t, dir, map[string]string{"sub/f": string(oldBytes)})
 			})
-			dir, reqs := t.TempDir(), requests(Request{URL: s.URL, Name: "sub/f", SHA256: digest(oldBytes)})
-			collect(ToFiles(t.Context(), dir, reqs, once))
-			_, parts := listFolder(t, dir)
-			must(t, os.WriteFile(parts[0], tt.part, 0o666))
-			if res := succeed(t, 1, ToFiles(t.Context(), dir, reqs, quick))[0]; res.Resumed != tt.resumed {
-				t.Errorf("resumed %d bytes, want %d", res.Resumed, tt.resumed)
-			}
-			wantFolder(t, dir, map[string]string{"sub/f": string(oldBytes)})
-		})
+		}
 	}
+}
+
+func TestWrongDigestAfterResumeStartsAgain(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+		if nth == 1 {
+			sendFile(cutAfter(w, cutAt), r, `"always"`, oldBytes)
+		} else {
+			sendFile(w, r, `"always"`, newBytes)
+		}
+	})
+	dir := t.TempDir()
+	succeed(t, 1, ToFiles(t.Context(), dir, requests(Request{URL: s.URL + "/f", SHA256: digest(newBytes)}), quick))
+	wantFolder(t, dir, map[string]string{"f": string(newBytes)})
 }
 
 func TestResumeAfterChunks(t *testing.T) {

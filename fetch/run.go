@@ -20,7 +20,7 @@ type sink interface {
 	attempt(w *worker, j *job) (Result, storeFunc, error)
 
 	// retire is called once an admitted job has its result.
-	retire(j *job)
+	retire(j *job, succeeded bool)
 }
 
 // A storeFunc, unless nil, is the rest of a successful attempt: the body has
@@ -229,6 +229,6 @@ func (r *runner) deliver(j *job, res Result, err error) {
 	if err == nil {
 		j.host.successes.Add(1)
 	}
-	r.sink.retire(j)
+	r.sink.retire(j, err == nil)
 	r.outcomes <- j.outcome(res, err)
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -24,9 +25,12 @@ var (
 	grantPrefixes = []string{"x-amz-", "x-goog-", "x-oss-date", "x-oss-expires", "x-oss-credential", "x-oss-security-token"}
 )
 
-// withoutSignature returns a query without its signature, the parameters that
-// belong to that, and those named in also. An unsigned query stays as it is.
-func withoutSignature(query string, also ...string) string {
+// withoutSignature returns a query without its signature and the parameters that
+// belong to that. An unsigned query stays as it is.
+//
+// A "token" counts as a signature only if the file is known without it. In
+// "/download?token=1" it may be what chooses the file.
+func withoutSignature(query string, fileIsKnown bool) string {
 	if query == "" {
 		return ""
 	}
@@ -36,7 +40,7 @@ func withoutSignature(query string, also ...string) string {
 	}
 	isSignature := func(parameter string) bool {
 		name := nameOf(parameter)
-		return slices.Contains(signatureParameters, name) || slices.Contains(also, name)
+		return slices.Contains(signatureParameters, name) || fileIsKnown && name == "token"
 	}
 	isGrant := func(parameter string) bool {
 		name := nameOf(parameter)
@@ -51,4 +55,13 @@ func withoutSignature(query string, also ...string) string {
 	parameters = slices.DeleteFunc(parameters, isSignature)
 	parameters = slices.DeleteFunc(parameters, isGrant)
 	return strings.Join(parameters, "&")
+}
+
+// looksLikeFile reports whether path has an extension that is not a script's.
+func looksLikeFile(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case "", ".php", ".asp", ".aspx", ".ashx", ".jsp", ".do", ".action", ".cgi", ".pl", ".cfm":
+		return false
+	}
+	return true
 }

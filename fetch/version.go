@@ -38,7 +38,7 @@ func versionOf(r *reply) version {
 		return version{size: r.size}
 	}
 	u := r.Request.URL
-	v.source = v.sourceSum(r.Header.Get("Content-Encoding"), u, withoutSignature(u.RawQuery))
+	v.source = v.sourceSum(r.Header.Get("Content-Encoding"), u, unsignedQuery(u))
 	return v
 }
 
@@ -78,6 +78,8 @@ func (v version) sourceSum(encoding string, u *url.URL, query string) uint32 {
 	return crc32.ChecksumIEEE([]byte(source))
 }
 
+func unsignedQuery(u *url.URL) string { return withoutSignature(u.RawQuery, looksLikeFile(u.Path)) }
+
 // hasSource reports whether resp, a 206 or a 304, comes from where v did.
 func (v version) hasSource(resp *http.Response) bool {
 	encodings := []string{resp.Header.Get("Content-Encoding")}
@@ -87,7 +89,7 @@ func (v version) hasSource(resp *http.Response) bool {
 		encodings = append(encodings, "identity", "gzip", "br", "zstd", "deflate")
 	}
 	u := resp.Request.URL
-	for _, query := range []string{withoutSignature(u.RawQuery), u.RawQuery} { // format 1 summed the latter
+	for _, query := range []string{unsignedQuery(u), u.RawQuery} { // format 1 summed the latter
 		for _, encoding := range encodings {
 			if v.sourceSum(encoding, u, query) == v.source {
 				return true
