@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -108,6 +109,38 @@ func TestFetchSurvivesKills(t *testing.T) {
 	}
 }
 
+// No test can cut the power, so this one watches the system calls.
+func TestFetchSyncsInOrder(t *testing.T) {
+	if exec.Command("strace", "-o", os.DevNull, "true").Run() != nil {
+		t.Skip("needs strace")
+	}
+	s := httptest.NewServer(http.HandlerFunc(serveFetchBody))
+	defer s.Close()
+	dir, trace := t.TempDir(), filepath.Join(t.TempDir(), "trace")
+	cmd := exec.Command("strace", "-f", "-y", "-o", trace, "-e", "trace=/sync|rename|^link", os.Args[0], "-test.run=^TestFetchProcess$")
+	cmd.Env = append(os.Environ(), fetchArgsVariable+"=--sync\n-i\n-\n-o\n"+filepath.Join(dir, "out"))
+	cmd.Stdin = strings.NewReader(s.URL + "/1 name=sub/f")
+	out, err := cmd.CombinedOutput()
+	if bytes.Contains(out, []byte("Exec format error")) {
+		t.Skip("cannot start a process under an emulator")
+	}
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	calls, err := os.ReadFile(trace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	synced := func(name string) string { return `fsync\(\d+<[^>]*` + regexp.QuoteMeta(name) + `>` }
+	steps := []string{
+		synced(".brisk-fetch"), synced(filepath.Base(dir)),
+		synced(".part"), synced("journal"), `(link|rename)[^\n]*"f"`, synced("sub"), synced("out"),
+	}
+	if !regexp.MustCompile("(?s)" + strings.Join(steps, ".*")).Match(calls) {
+		t.Errorf("want, in this order, %q; got\n%s", steps, calls)
+	}
+}
+
 func TestFetchResumesAfterSignal(t *testing.T) {
 	const kept = 50_000
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
@@ -135,7 +168,10 @@ func TestFetchResumesAfterSignal(t *testing.T) {
 
 		cmd, stderr := startFetch(t, "", args...)
 		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-			if files, partial := checkFetched(t, dir); files == 1 && partial == kept {
+			files, _ := checkFetched(t, dir)
+			journal, _ := os.ReadFile(filepath.Join(dir, ".brisk-fetch", "journal"))
+			hasCheckpoint := bytes.Contains(journal, fmt.Appendf(nil, "\t%016x", kept))
+			if files == 1 && hasCheckpoint {
 				break
 			}
 		}

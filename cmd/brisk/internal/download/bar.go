@@ -14,7 +14,7 @@ import (
 const (
 	barSteps = 1000
 
-	// barWindow is the number of refreshes over which rates are averaged.
+	// barWindow is the number of drawings over which rates are averaged.
 	barWindow = 50
 )
 

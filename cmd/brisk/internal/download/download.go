@@ -16,17 +16,22 @@ import (
 
 // Config holds the command's arguments, flags and streams.
 type Config struct {
-	URLs  []string
-	Lists []string // paths, or "-" for Stdin
-	Dir   string
+	URLs      []string
+	Lists     []string // paths, or "-" for Stdin
+	Checksums []string // paths or URLs
+	Dir       string   // or "-" for Stdout
 
+	Refresh   bool
+	KeepPaths bool
+	Sync      bool
+	Retries   int
+	Headers   []string // each "Name: value"
+
+	// Each of these limits has its default at zero.
 	Concurrency  int
-	PerHost      int // 0 for the default
-	Retries      int
+	PerHost      int
 	StallTimeout time.Duration
-	MaxSize      Size     // 0 for no limit
-	Headers      []string // each "Name: value"
-	Sync         bool
+	MaxSize      Size
 
 	JSON, Quiet    bool
 	Stdin          io.Reader
@@ -40,18 +45,28 @@ func Run(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
-	in, err := openInput(&c)
+	sums, err := loadChecksums(ctx, c.Checksums, fetch.Options{Header: opts.Header, Retries: opts.Retries, StallTimeout: opts.StallTimeout})
+	if err != nil {
+		return err
+	}
+	in, err := openInput(&c, sums)
 	if err != nil {
 		return err
 	}
 	defer in.close()
+	if c.Dir == "-" {
+		return toStdout(ctx, &c, in, opts)
+	}
+	return toFolder(ctx, &c, in, opts)
+}
 
-	out := newReporter(&c, in)
+func toFolder(ctx context.Context, c *Config, in *input, opts fetch.Options) error {
+	out := newReporter(c, in)
 	if out.bar != nil {
 		opts.Progress = out.bar.update
 	}
 	var stopped error
-	for res, err := range fetch.ToFiles(ctx, c.Dir, in.requests(out.badLine), opts) {
+	for res, err := range fetch.ToFiles(ctx, c.Dir, in.requests(out.badEntry), opts) {
 		failure, failed := errors.AsType[*fetch.Error](err)
 		switch {
 		case ctx.Err() != nil && errors.Is(err, context.Cause(ctx)):
@@ -72,18 +87,20 @@ func (c *Config) options() (fetch.Options, error) {
 		Retries:      c.Retries,
 		StallTimeout: c.StallTimeout,
 		MaxSize:      int64(c.MaxSize),
+		Refresh:      c.Refresh,
+		KeepPaths:    c.KeepPaths,
 		Sync:         c.Sync,
 		Header:       http.Header{},
 	}
 	switch {
 	case len(c.URLs) == 0 && len(c.Lists) == 0:
 		return opts, errors.New("nothing to fetch: give URLs, or a list with -i")
-	case c.Concurrency < 1 || c.Concurrency > maxConcurrency:
-		return opts, fmt.Errorf("--concurrency must be between 1 and %d", maxConcurrency)
-	case c.PerHost < 0 || c.Retries < 0:
-		return opts, errors.New("--per-host and --retries cannot be negative")
-	case c.StallTimeout <= 0:
-		return opts, errors.New("--stall-timeout must be positive")
+	case c.Concurrency < 0 || c.PerHost < 0 || c.Retries < 0 || c.StallTimeout < 0:
+		return opts, errors.New("--concurrency, --per-host, --retries and --stall-timeout cannot be negative")
+	case c.Concurrency > maxConcurrency:
+		return opts, fmt.Errorf("--concurrency can be at most %d", maxConcurrency)
+	case c.Dir == "-" && (c.JSON || c.Refresh || c.KeepPaths || c.Sync):
+		return opts, errors.New("-o - writes the body to standard output, so --json, --refresh, --keep-paths and --sync do not apply")
 	case c.Retries == 0:
 		opts.Retries = -1 // to the package, zero means the default
 	}

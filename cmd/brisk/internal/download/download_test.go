@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,103 +12,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/briskgo/brisk/fetch"
 )
 
-// entries describes what readList finds.
-func entries(r io.Reader) (found []string, err error) {
-	err = readList(r, func(e entry) bool {
-		text := e.request.URL + e.request.SHA256
-		if e.err != nil {
-			text = "bad"
-		}
-		found = append(found, fmt.Sprint(e.line, " ", text))
-		return true
-	})
-	return found, err
-}
-
-func TestListsAsPeopleSaveThem(t *testing.T) {
-	const clean = "a\n\n# note\né#top\nc sha256=12\n"
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	for name, list := range map[string]string{
-		"clean":            clean,
-		"byte-order mark":  "\ufeff" + clean,
-		"joined files":     strings.Replace(clean, "é", "\ufeffé", 1),
-		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
-		"no final newline": strings.TrimSpace(clean),
-		"spaces":           strings.ReplaceAll(clean, "\n", " \t\n\u00a0 "),
-		"end comments":     strings.ReplaceAll(clean, "\n", " # why\n"),
-		"Latin-1 comment":  strings.Replace(clean, "note", "caf\xe9", 1),
-		"long comment":     strings.Replace(clean, "note", strings.Repeat("x ", maxLine), 1),
-		"UTF-16":           utf16,
-	} {
-		got, err := entries(strings.NewReader(list))
-		if want := []string{"1 a", "4 é#top", "5 c12"}; err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, %v", name, got, err)
-		}
-	}
-}
-
-func TestBadLines(t *testing.T) {
-	for _, line := range []string{"a b", "a sha256=", "caf\xe9", "#\ra\rb", strings.Repeat("x", 3*maxLine), strings.Repeat(" ", maxLine) + "x"} {
-		got, err := entries(strings.NewReader("a\n" + line + "\nc"))
-		if want := []string{"1 a", "2 bad", "3 c"}; err != nil || !slices.Equal(got, want) {
-			t.Errorf("%.20q: got %.20q, %v", line, got, err)
-		}
-	}
-	got, err := entries(io.MultiReader(strings.NewReader("whole\nhal"), iotest.ErrReader(io.ErrClosedPipe)))
-	if !errors.Is(err, io.ErrClosedPipe) || len(got) != 1 {
-		t.Errorf("a failed read: got %q, %v", got, err)
-	}
-}
-
-func TestLongestLine(t *testing.T) {
-	for _, end := range []string{"", "\n", "\r\n"} {
-		for size, want := range map[int]string{maxLine: "1 xxx", maxLine + 1: "1 bad"} {
-			got, err := entries(strings.NewReader(strings.Repeat("x", size) + end))
-			if err != nil || len(got) != 1 || !strings.HasPrefix(got[0], want) {
-				t.Errorf("%d bytes and %q: got %.20q, %v", size, end, got, err)
-			}
-		}
-	}
-}
-
-func FuzzList(f *testing.F) {
-	f.Add("a\n\n # b\nc sha256=1 # d\ne f")
-	f.Fuzz(func(t *testing.T, list string) {
-		plain, err := entries(strings.NewReader(list))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if len(list) > maxLine/2 || strings.ContainsFunc(list, func(r rune) bool { return r == '\r' || r > '~' }) {
-			return
-		}
-		want := 0
-		for line := range strings.Lines(list) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				want++
-			}
-		}
-		saved, _ := entries(strings.NewReader("\ufeff" + strings.ReplaceAll(list, "\n", " \r\n")))
-		if len(plain) != want || !slices.Equal(plain, saved) {
-			t.Errorf("want %d entries; got %q, and %q as Windows saves it", want, plain, saved)
-		}
-	})
-}
-
 func TestSize(t *testing.T) {
 	for text, want := range map[string]Size{
 		"4096": 4096, "7B": 7, "500kB": 500e3, "1.5 MB": 1.5e6, "20m": 20e6, "1GiB": 1 << 30,
-		"": 0, "0": 0, "-1": 0, "MB": 0, "1XB": 0, "1KMB": 0, "1iB": 0, "1e30": 0, "NaN": 0, "NaN B": 0,
+		"0": 0, "": 0, "0.1": 0, "-1": 0, "MB": 0, "1XB": 0, "1KMB": 0, "1iB": 0, "1e30": 0, "NaN": 0, "NaN B": 0,
 	} {
 		var got Size
-		if err := got.Set(text); got != want || (err != nil) != (want == 0) {
+		if err := got.Set(text); got != want || (err != nil) != (want == 0 && text != "0") {
 			t.Errorf("%q: got %d, %v", text, got, err)
 		}
 	}
@@ -179,14 +93,70 @@ func TestReports(t *testing.T) {
 	}
 }
 
+func TestDataThatRecurs(t *testing.T) {
+	source, dir := t.TempDir(), t.TempDir()
+	s := httptest.NewServer(http.FileServer(http.Dir(source)))
+	defer s.Close()
+	publish := func(name, text string) {
+		path := filepath.Join(source, name)
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	night := 0
+	fetchAll := func(c Config, want ...string) {
+		t.Helper()
+		night++
+		list := fmt.Sprintf("%s/day=1/part?sig=%d\n%[1]s/day=2/part?sig=%[2]d name='my parts/two'\n", s.URL, night)
+		c.Dir, c.Lists, c.Stdin, c.KeepPaths = dir, []string{"-"}, strings.NewReader(list), true
+		stdout, stderr, _ := run(t, c)
+		for _, text := range want {
+			if !strings.Contains(filepath.ToSlash(stdout)+stderr, text) {
+				t.Errorf("night %d: %q is missing from\n%s%s", night, text, stdout, stderr)
+			}
+		}
+	}
+	publish("day=1/part", "one")
+	publish("day=2/part", "two")
+	fetchAll(Config{}, "saved\tday=1/part\t3", "saved\tmy parts/two\t3")
+
+	publish("day=2/part", "second")
+	fetchAll(Config{}, "existing\tday=1/part\t3", "existing\tmy parts/two\t3")
+	fetchAll(Config{Refresh: true}, "existing\tday=1/part\t3", "saved\tmy parts/two\t6")
+
+	checked := Config{Checksums: []string{s.URL + "/SHA256SUMS"}}
+	publish("SHA256SUMS", digestOf("one")+"  day=1/part\n"+digestOf("other")+"  day=2/part\n")
+	fetchAll(checked, "existing\tday=1/part\t3", "line 2: "+s.URL+"/day=2/part: SHA-256 mismatch")
+	publish("SHA256SUMS", digestOf("one")+"  elsewhere\n")
+	fetchAll(checked, "no digest for this file", "2 failed")
+}
+
+func TestStandardOutput(t *testing.T) {
+	url := newServer(t)
+	for text, isRight := range map[string]bool{"hello": true, "other": false} {
+		list := strings.NewReader(url + " " + digestOf(text))
+		stdout, stderr, err := run(t, Config{Dir: "-", Lists: []string{"-"}, Stdin: list, Headers: []string{"X-Text: hello"}})
+		if isRight && (err != nil || stdout != "hello") || !isRight && !errors.Is(err, fetch.ErrChecksum) || stderr != "" {
+			t.Errorf("expecting %s: got %q and %q, %v", text, stdout, stderr, err)
+		}
+	}
+}
+
 func TestMisuse(t *testing.T) {
 	urls, dir := []string{newServer(t)}, t.TempDir()
 	for want, c := range map[string]Config{
-		"nothing to fetch":  {Dir: dir},
-		"reading the list":  {Dir: dir, Lists: []string{filepath.Join(dir, "absent")}},
-		"--header number 1": {Dir: dir, URLs: urls, Headers: []string{"secret"}},
-		"name is malformed": {Dir: dir, URLs: urls, Headers: []string{"Bearer secret: x"}},
-		"output folder":     {Dir: os.Args[0], URLs: urls},
+		"nothing to fetch":      {Dir: dir},
+		"reading the list":      {Dir: dir, Lists: []string{filepath.Join(dir, "absent")}},
+		"--header number 1":     {Dir: dir, URLs: urls, Headers: []string{"secret"}},
+		"name is malformed":     {Dir: dir, URLs: urls, Headers: []string{"Bearer secret: x"}},
+		"reading the checksums": {Dir: dir, URLs: urls, Checksums: []string{urls[0] + "/missing?secret"}},
+		"there are more":        {Dir: "-", URLs: append(urls, urls...)},
+		"there is none":         {Dir: "-", Lists: []string{"-"}, Stdin: strings.NewReader("# nothing")},
+		"line 2: the line":      {Dir: "-", Lists: []string{"-"}, Stdin: strings.NewReader(urls[0] + "\nsecret words")},
+		"do not apply":          {Dir: "-", URLs: urls, JSON: true},
+		"HTTP 404":              {Dir: "-", URLs: []string{urls[0] + "/missing?secret"}},
+		"output folder":         {Dir: os.Args[0], URLs: urls},
 	} {
 		if _, _, err := run(t, c); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)

@@ -17,6 +17,7 @@ import (
 type input struct {
 	urls  []string
 	lists []*list
+	sums  *checksums // nil unless requests must have a digest
 
 	mu    sync.Mutex
 	read  int // entries so far
@@ -36,8 +37,15 @@ type position struct {
 	line int
 }
 
-func openInput(c *Config) (*input, error) {
-	in := &input{urls: c.URLs}
+// A badEntry is an argument or a line that did not become a request.
+type badEntry struct {
+	at  position
+	url string // fit to be shown; empty if the line could not be read
+	err error
+}
+
+func openInput(c *Config, sums *checksums) (*input, error) {
+	in := &input{urls: c.URLs, sums: sums}
 	for _, path := range c.Lists {
 		l := &list{name: "standard input", r: c.Stdin, offset: -1}
 		if path != "-" {
@@ -62,13 +70,29 @@ func (in *input) close() {
 }
 
 // requests yields the good entries, and passes the others to bad.
-func (in *input) requests(bad func(at position, err error)) iter.Seq[fetch.Request] {
+func (in *input) requests(bad func(badEntry)) iter.Seq[fetch.Request] {
 	return func(yield func(fetch.Request) bool) {
-		id, more := 0, true
+		id := 0
+		more := true
+		// offer passes on the entry that has the current ID.
+		offer := func(e entry) bool {
+			in.locked(func() { in.read++ })
+			if e.err != nil {
+				bad(badEntry{at: in.locate(id), err: e.err})
+				return true
+			}
+			if err := in.sums.apply(&e.request); err != nil {
+				bad(badEntry{at: in.locate(id), url: fetch.Redact(e.request.URL), err: err})
+				return true
+			}
+			e.request.ID = id
+			more = yield(e.request)
+			return more
+		}
+
 		for _, u := range in.urls {
 			id++
-			in.locked(func() { in.read++ })
-			if !yield(fetch.Request{URL: u, ID: id}) {
+			if !offer(entry{request: fetch.Request{URL: u}}) {
 				return
 			}
 		}
@@ -76,17 +100,10 @@ func (in *input) requests(bad func(at position, err error)) iter.Seq[fetch.Reque
 			in.locked(func() { l.offset = id })
 			err := readList(l.r, func(e entry) bool {
 				id = l.offset + e.line
-				in.locked(func() { in.read++ })
-				if e.err != nil {
-					bad(position{l.name, e.line}, e.err)
-					return true
-				}
-				e.request.ID = id
-				more = yield(e.request)
-				return more
+				return offer(e)
 			})
 			if err != nil {
-				bad(position{l.name, id - l.offset + 1}, err)
+				bad(badEntry{at: position{l.name, id - l.offset + 1}, err: err})
 			}
 			if !more {
 				return
@@ -132,7 +149,11 @@ func (in *input) count() int {
 		if err != nil || !info.Mode().IsRegular() {
 			return 0
 		}
-		if readList(io.NewSectionReader(l.file, 0, info.Size()), func(entry) bool { n++; return true }) != nil {
+		err = readLines(io.NewSectionReader(l.file, 0, info.Size()), func(textLine) bool {
+			n++
+			return true
+		})
+		if err != nil {
 			return 0
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/briskgo/brisk/fetch"
 )
 
-// refreshEvery is how often buffered lines are written and the bar is drawn.
-const refreshEvery = 100 * time.Millisecond
+// redrawEvery is how often buffered lines are written and the bar is drawn.
+const redrawEvery = 100 * time.Millisecond
 
 // A reporter prints results: to standard output as lines or JSON, and failures
 // and the summary to standard error.
@@ -62,7 +62,7 @@ func newReporter(c *Config, in *input) *reporter {
 	r.plain = !c.JSON && !c.Quiet && (r.bar == nil || !isTerminal(c.Stdout))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.ticker = time.AfterFunc(refreshEvery, r.refresh)
+	r.ticker = time.AfterFunc(redrawEvery, r.redraw)
 	return r
 }
 
@@ -71,7 +71,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (r *reporter) refresh() {
+func (r *reporter) redraw() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.finished {
@@ -81,7 +81,7 @@ func (r *reporter) refresh() {
 	if r.bar != nil {
 		r.bar.draw(r.saved + r.existing + r.failed)
 	}
-	r.ticker.Reset(refreshEvery)
+	r.ticker.Reset(redrawEvery)
 }
 
 // result reports a download, which failed unless failure is nil.
@@ -102,9 +102,9 @@ func (r *reporter) result(res fetch.Result, failure *fetch.Error) {
 	r.print(&l)
 }
 
-// badLine reports a line that did not become a request.
-func (r *reporter) badLine(at position, err error) {
-	r.print(&line{List: at.list, Line: at.line, Status: "failed", Error: err.Error()})
+// badEntry reports an argument or a line that did not become a request.
+func (r *reporter) badEntry(e badEntry) {
+	r.print(&line{URL: e.url, List: e.at.list, Line: e.at.line, Status: "failed", Error: e.err.Error()})
 }
 
 func (r *reporter) print(l *line) {
@@ -124,25 +124,29 @@ func (r *reporter) print(l *line) {
 		r.bytes += *l.Size - l.Resumed
 	}
 	if r.json != nil {
-		_ = r.json.Encode(l) // as in refresh
+		_ = r.json.Encode(l) // as in redraw
 	} else if r.plain && l.File != "" {
 		fmt.Fprintf(r.stdout, "%s\t%s\t%d\t%s\n", l.Status, l.File, *l.Size, l.URL)
 	}
 }
 
 func (r *reporter) printFailure(l *line) {
-	text := l.Error
-	if l.URL != "" {
-		text = l.URL + ": " + text
-	}
-	if l.List != "" {
-		text = fmt.Sprintf("%s, line %d: %s", l.List, l.Line, text)
-	}
 	if r.bar != nil {
 		r.bar.clear()
 	}
 	r.stdout.Flush() // keeps lines whole and in order where both streams are one file
-	fmt.Fprintln(r.config.Stderr, "failed:", text)
+	fmt.Fprintln(r.config.Stderr, "failed:", describeFailure(position{l.List, l.Line}, l.URL, l.Error))
+}
+
+// describeFailure puts before a cause as much as is known of where it arose.
+func describeFailure(at position, url, cause string) string {
+	if url != "" {
+		cause = url + ": " + cause
+	}
+	if at.list != "" {
+		cause = fmt.Sprintf("%s, line %d: %s", at.list, at.line, cause)
+	}
+	return cause
 }
 
 // finish prints the summary and returns the command's error. Stopped is the

@@ -14,23 +14,22 @@ type Size int64
 
 const unitPrefixes = "kMGT"
 
+// units holds each unit, in upper case and without its "B".
+var units = map[string]float64{
+	"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "KI": 1 << 10, "MI": 1 << 20, "GI": 1 << 30, "TI": 1 << 40,
+}
+
 // Set parses sizes such as 4096, 1.5MB, 20M and 1GiB.
 func (s *Size) Set(text string) error {
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
 	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	unit, base := strings.TrimSuffix(strings.ToUpper(text[len(number):]), "B"), 1000.0
-	if len(unit) == 2 && unit[1] == 'I' {
-		unit, base = unit[:1], 1024
-	}
-	power := 0
-	if unit != "" {
-		power = strings.Index(strings.ToUpper(unitPrefixes), unit) + 1
-	}
-	n = math.Round(n * math.Pow(base, float64(power)))
-	if err != nil || len(unit) != min(power, 1) || !(n >= 1 && n < math.MaxInt64) {
+	unit, known := units[strings.TrimSuffix(strings.ToUpper(text[len(number):]), "B")]
+	n *= unit
+	inRange := n == 0 || n >= 1 && n < math.MaxInt64
+	if err != nil || !known || !inRange {
 		return errors.New("want a size such as 4096, 500kB, 20MB or 1GiB")
 	}
-	*s = Size(n)
+	*s = Size(math.Round(n))
 	return nil
 }
 
