@@ -37,8 +37,16 @@ var tools = []tool{
 }
 
 // BenchmarkFiles times whole commands, each run into an empty folder.
-func BenchmarkFiles(b *testing.B) {
-	server := startServer(b)
+func BenchmarkFiles(b *testing.B) { compareTools(b, startServer(b).plain) }
+
+// BenchmarkFilesHTTP2 does the same over TLS, where curl and brisk use HTTP/2.
+func BenchmarkFilesHTTP2(b *testing.B) {
+	s := startServer(b)
+	b.Setenv("SSL_CERT_FILE", s.certificate)
+	compareTools(b, s.secure)
+}
+
+func compareTools(b *testing.B, server string) {
 	programs := map[string]string{"brisk": briskProgram(b), "curl": "curl", "aria2c": "aria2c"}
 	scratch := b.TempDir()
 	for _, l := range loads {

@@ -19,17 +19,44 @@ import (
 // BenchmarkMemory compares the CPU time, user and system, of reading bodies into
 // memory.
 func BenchmarkMemory(b *testing.B) {
-	server := startServer(b)
-	// The default transport keeps two idle connections, and so opens many.
-	tuned := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: concurrency}}
-	readers := []struct {
-		name string
-		read func(urls []string, size int) error
-	}{
+	compareReaders(b, []reader{
 		{"brisk", readWithFetch},
-		{"http.Get", readWith(http.DefaultClient)},
-		{"tuned-client", readWith(tuned)},
-	}
+		{"http.Get", inParallel(readAllWith(http.DefaultClient))},
+		{"tuned-client", inParallel(readAllWith(tuned))},
+	})
+}
+
+// BenchmarkStream compares the CPU time of reading bodies piece by piece.
+func BenchmarkStream(b *testing.B) {
+	compareReaders(b, []reader{
+		{"brisk", inParallel(func(url string, size int) error {
+			body, err := fetch.Open(b.Context(), fetch.Request{URL: url}, fetch.Options{})
+			if err != nil {
+				return err
+			}
+			return drain(body, size)
+		})},
+		{"tuned-client", inParallel(func(url string, size int) error {
+			resp, err := tuned.Get(url)
+			if err != nil {
+				return err
+			}
+			return drain(resp.Body, size)
+		})},
+	})
+}
+
+// The default transport keeps two idle connections, and so opens many.
+var tuned = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: concurrency}}
+
+// A reader is a way to download bodies of a known size.
+type reader struct {
+	name string
+	read func(urls []string, size int) error
+}
+
+func compareReaders(b *testing.B, readers []reader) {
+	server := startServer(b).plain
 	for _, l := range loads {
 		urls := l.urls(server)
 		for _, r := range readers {
@@ -55,8 +82,8 @@ func readWithFetch(urls []string, size int) error {
 	return nil
 }
 
-func readWith(client *http.Client) func(urls []string, size int) error {
-	get := func(url string, size int) error {
+func readAllWith(client *http.Client) func(url string, size int) error {
+	return func(url string, size int) error {
 		resp, err := client.Get(url)
 		if err != nil {
 			return err
@@ -65,6 +92,18 @@ func readWith(client *http.Client) func(urls []string, size int) error {
 		body, err := io.ReadAll(resp.Body)
 		return checkBody(body, size, err)
 	}
+}
+
+func drain(body io.ReadCloser, size int) error {
+	defer body.Close()
+	n, err := io.Copy(io.Discard, body)
+	if err == nil && n != int64(size) {
+		return fmt.Errorf("%d bytes, want %d", n, size)
+	}
+	return err
+}
+
+func inParallel(get func(url string, size int) error) func(urls []string, size int) error {
 	return func(urls []string, size int) error {
 		var workers errgroup.Group
 		for first := range concurrency {

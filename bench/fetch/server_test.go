@@ -3,8 +3,8 @@
 package fetch
 
 import (
-	"bufio"
 	"crypto/rand"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"log"
@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,11 +31,12 @@ func TestMain(m *testing.M) {
 	serve()
 }
 
-// serve answers /SIZE/NAME with SIZE random bytes, until standard input ends.
+// serve answers /SIZE/NAME with SIZE random bytes, until standard input ends. It
+// prints its two URLs, and writes its certificate where serverVariable says.
 func serve() {
 	data := make([]byte, largest)
 	rand.Read(data)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		length, _, _ := strings.Cut(r.URL.Path[1:], "/")
 		size, err := strconv.Atoi(length)
 		if err != nil || size < 0 || size > largest {
@@ -45,18 +47,31 @@ func serve() {
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Etag", `"1"`)
 		_, _ = w.Write(data[:size]) // the client notices a failure
-	}))
-	fmt.Println(server.URL)
+	})
+	secure := httptest.NewUnstartedServer(handler)
+	secure.EnableHTTP2 = true
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0) // clients drop their spare connections
+	secure.StartTLS()
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
+	if err := os.WriteFile(os.Getenv(serverVariable), certificate, 0o666); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(httptest.NewServer(handler).URL, secure.URL)
 	if _, err := io.Copy(io.Discard, os.Stdin); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// startServer runs serve in another process, so that its CPU time is not ours,
-// and returns its URL.
-func startServer(b *testing.B) string {
+// A server is serve, running in another process so that its CPU time is not ours.
+type server struct {
+	plain, secure string // URLs: for HTTP/1.1, and for HTTP/2 over TLS
+	certificate   string // a path
+}
+
+func startServer(b *testing.B) server {
+	s := server{certificate: filepath.Join(b.TempDir(), "certificate.pem")}
 	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), serverVariable+"=1")
+	cmd.Env = append(os.Environ(), serverVariable+"="+s.certificate)
 	stdin, err := cmd.StdinPipe()
 	check(b, err)
 	stdout, err := cmd.StdoutPipe()
@@ -66,9 +81,9 @@ func startServer(b *testing.B) string {
 		stdin.Close()
 		check(b, cmd.Wait())
 	})
-	url, err := bufio.NewReader(stdout).ReadString('\n')
+	_, err = fmt.Fscanln(stdout, &s.plain, &s.secure)
 	check(b, err)
-	return strings.TrimSpace(url)
+	return s
 }
 
 // A load is a number of bodies of one size.
