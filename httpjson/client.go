@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/briskgo/brisk/buf"
@@ -48,10 +49,11 @@ func (e *ResponseError) Error() string {
 // whatever looks for a status by a method, as echo v5 does, would pass it on.
 func (e *ResponseError) As(target any) bool {
 	problem, ok := target.(**Problem)
-	if ok = ok && e.Problem != nil; ok {
-		*problem = e.Problem
+	if !ok || e.Problem == nil {
+		return false
 	}
-	return ok
+	*problem = e.Problem
+	return true
 }
 
 // ReadResponse decodes resp's body into v, and closes it. What is not needed is
@@ -61,12 +63,13 @@ func (e *ResponseError) As(target any) bool {
 // A status outside 2xx gives a [*ResponseError], and a body over the [Limit] an
 // error that wraps [buf.ErrTooLarge]. If v is nil, or the reply can have no body
 // (204, 205, or to HEAD), only the status is checked. The body is accepted in
-// the same forms as by [Read], and under any Content-Type.
+// the same forms as by [Read], under any Content-Type and Content-Encoding.
 func ReadResponse(resp *http.Response, v any, opts ...Option) error {
 	cfg := configure(opts)
-	content := body{resp.Body, resp.ContentLength, resp.Header}
+	cfg.maxInflation = -1 // as when net/http inflates the body
+	content := body{reader: resp.Body, length: resp.ContentLength, header: resp.Header, lenient: true}
 	if resp.StatusCode < 200 || resp.StatusCode > 299 {
-		refusal := responseError(resp.StatusCode, content, cfg.limit)
+		refusal := responseError(resp.StatusCode, content, cfg)
 		closeBody(resp, refusal.Body != nil)
 		return refusal
 	}
@@ -75,9 +78,9 @@ func ReadResponse(resp *http.Response, v any, opts ...Option) error {
 	if v == nil || !allowsBody(resp.StatusCode) || resp.Request != nil && resp.Request.Method == http.MethodHead {
 		return nil
 	}
-	err := content.read(cfg.limit, func(content []byte) error {
+	err := cfg.readBody(content, func(content []byte) error {
 		ended = true
-		data, err := text(content)
+		data, err := utf8Text(content)
 		if err != nil {
 			return err
 		}
@@ -98,36 +101,59 @@ func closeBody(resp *http.Response, ended bool) {
 	if body == nil {
 		return
 	}
-	// After a 101 the body is the connection itself, and has no end to wait for.
-	if !ended && resp.ContentLength != 0 && resp.ContentLength <= maxUnwanted && resp.StatusCode != http.StatusSwitchingProtocols {
-		giveUp := time.AfterFunc(maxDrainTime, func() { body.Close() })
-		_, _ = io.CopyN(io.Discard, body, maxUnwanted+1) // a failure costs only the connection
-		if !giveUp.Stop() {
-			return
-		}
+	switch {
+	case ended, resp.ContentLength == 0, resp.ContentLength > maxUnwanted:
+	case resp.StatusCode == http.StatusSwitchingProtocols: // the body is the connection, and has no end
+	case resp.Uncompressed: // Go 1.26 cannot close such a body while a Read waits for its gzip header
+	default:
+		drainAndClose(body)
+		return
 	}
 	body.Close()
 }
 
-func responseError(status int, content body, limit int64) *ResponseError {
+// drainAndClose returns within maxDrainTime, even if closing the body does not
+// interrupt a read of it.
+func drainAndClose(body io.ReadCloser) {
+	finished := make(chan struct{})
+	closeOnce := sync.OnceFunc(func() { body.Close() })
+	go func() {
+		defer close(finished)
+		defer func() { _ = recover() }() // a failure costs only the connection, and must not cost the program
+		defer closeOnce()
+		_, _ = io.CopyN(io.Discard, body, maxUnwanted+1)
+	}()
+	select {
+	case <-finished:
+	case <-time.After(maxDrainTime):
+		go closeOnce()
+	}
+}
+
+func responseError(status int, content body, cfg config) *ResponseError {
 	e := &ResponseError{Status: status, Header: content.header}
 	if !allowsBody(status) {
 		return e
 	}
-	if limit < 0 || limit > maxUnwanted {
-		limit = maxUnwanted
+	if cfg.limit < 0 || cfg.limit > maxUnwanted {
+		cfg.limit = maxUnwanted
 	}
 	// The status is the news; it is returned even if the body is unusable.
-	_ = content.read(limit, func(content []byte) error {
+	_ = cfg.readBody(content, func(content []byte) error {
 		e.Body = bytes.Clone(content)
 		return nil
 	})
-	if mediaType(contentType(e.Header)) == problemType {
-		var problem Problem
-		if data, err := text(e.Body); err == nil && problem.UnmarshalJSON(data) == nil {
-			problem.Status = cmp.Or(problem.Status, status)
-			e.Problem = &problem
-		}
+	if mediaType(contentType(e.Header)) != problemType {
+		return e
+	}
+	data, err := utf8Text(e.Body)
+	if err != nil {
+		return e
+	}
+	var problem Problem
+	if problem.UnmarshalJSON(data) == nil {
+		problem.Status = cmp.Or(problem.Status, status)
+		e.Problem = &problem
 	}
 	return e
 }

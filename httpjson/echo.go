@@ -55,18 +55,23 @@ type echoSerializer[Context echoContext[Writer], Writer http.ResponseWriter] str
 
 func (s *echoSerializer[Context, Writer]) Serialize(c Context, v any, indent string) error {
 	w := c.Response()
-	if _, ok := v.(*Problem); ok && isJSON(contentType(w.Header())) {
+	if problem, ok := v.(*Problem); ok && problem != nil && isJSON(contentType(w.Header())) {
+		prepareHeader(w.Header(), problem)
 		w.Header().Set("Content-Type", problemType)
 	}
 	encoder := s.codec.NewEncoder(w)
 	encoder.SetIndent("", indent)
-	return encoder.Encode(v)
+	err := encoder.Encode(v)
+	if err != nil { // echo will send an error in its place
+		dropSuccessHeaders(w.Header())
+	}
+	return err
 }
 
 func (s *echoSerializer[Context, Writer]) Deserialize(c Context, v any) error {
-	if err := s.decodeRequest(c.Request(), v); err != nil {
-		offerCodings(c.Response().Header(), err)
-		return s.convert(err)
+	r := c.Request() // whose Content-Type echo has checked
+	if problem := s.decodeBody(body{r.Body, r.ContentLength, r.Header, true}, v); problem != nil {
+		return s.convert(problem)
 	}
 	return nil
 }

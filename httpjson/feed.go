@@ -1,132 +1,147 @@
 package httpjson
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"sync"
-	"sync/atomic"
+	"time"
 
-	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/httpstream"
+	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/text"
 )
 
-var errClientLost = errors.New("httpjson: the client stopped receiving")
-
-// A feed is a stream's response, which gets its status with its first batch.
-// Batches come from the handler's goroutine or from the BatchWriter's timer.
+// A feed is the response of a stream. The handler's goroutine adds values to it.
+// While that waits for the next value, a timer's goroutine sends what is due: a
+// batch that has waited long enough, or a comment that keeps events alive.
 type feed struct {
-	batch   *buf.BatchWriter
-	failure atomic.Pointer[error] // of a write
-
-	mu          sync.Mutex
-	w           http.ResponseWriter // nil once the feed is abandoned
-	r           *http.Request
-	status      int
-	contentType string
-	started     bool
-	finishing   bool
-	duplex      bool // the server has left the request's body to us
+	mu      sync.Mutex
+	cfg     config
+	out     httpstream.Response
+	framer  text.Framer
+	pending []byte // pooled; encoded and not yet sent
+	timer   *time.Timer
+	err     error // of the first write that failed
+	ended   bool  // the timer must leave the ResponseWriter alone
+	sent    bool  // something has gone out since the timer last fired
 }
 
-func newFeed(w http.ResponseWriter, r *http.Request, status int, contentType string) *feed {
-	f := &feed{w: w, r: r, status: status, contentType: contentType}
-	f.batch = buf.NewBatchWriter(f)
+// idleRoom is the most memory that a feed keeps while it waits for a value.
+const idleRoom = 4 << 10
+
+func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text.Framing, contentType string) *feed {
+	f := &feed{cfg: configure(opts), framer: text.Framer{Framing: framing}, pending: pool.Get(idleRoom)}
+	f.out = httpstream.Response{
+		W: w, R: r, Status: f.cfg.status, ContentType: contentType,
+		ReadsRequest: true, StallTimeout: f.cfg.stallTimeout, OnError: f.cfg.onError,
+	}
 	return f
 }
 
-func (f *feed) add(record []byte) error {
-	_, _ = f.batch.Write(record) // as f.Write never fails
-	return f.failed()
+// hasBody reports whether the response may have content.
+func (f *feed) hasBody() bool {
+	return f.out.R.Method != http.MethodHead && allowsBody(f.out.Status)
 }
 
-func (f *feed) failed() error {
-	if err := f.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// Write sends a batch. It never fails, since a response cannot recover and the
-// BatchWriter would go on trying.
-func (f *feed) Write(batch []byte) (n int, _ error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if n = len(batch); f.w == nil || f.failed() != nil {
-		return n, nil
-	}
+// run calls produce, which adds the values, and returns its error. The timer is
+// silent afterwards. If produce panics, the transfer is broken.
+func (f *feed) run(produce func() error) error {
+	panicking := true
 	defer func() {
-		if cause := recover(); cause != nil { // on the timer's goroutine it would end the program
-			f.failure.Store(new(fmt.Errorf("httpjson: the ResponseWriter panicked: %v", cause)))
+		f.stopTimer()
+		if panicking {
+			f.out.Break()
 		}
 	}()
-	f.start()
-	_, err := f.w.Write(batch)
-	if err == nil && !f.finishing { // the server flushes the last batch, with the end of the body
-		err = flush(f.w)
-	}
+	err := produce()
+	panicking = false
 	if err != nil {
-		f.failure.Store(&errClientLost)
-	}
-	return n, nil
-}
-
-// flush does nothing where w cannot flush, which echo's writers say by a panic.
-func flush(w http.ResponseWriter) error {
-	defer func() { _ = recover() }()
-	if err := http.NewResponseController(w).Flush(); !errors.Is(err, http.ErrNotSupported) {
 		return err
 	}
+	// An iterator may have stopped early, and silently, because the context ended.
+	return f.out.R.Context().Err()
+}
+
+// finish sends the rest of a stream that has succeeded, after run.
+func (f *feed) finish() error {
+	switch {
+	case f.err != nil:
+		return f.err
+	case f.hasBody():
+		f.err = f.out.Send(f.framer.Close(f.pending), true)
+	default:
+		f.out.SendHeader()
+	}
+	if f.err == nil {
+		f.out.Close()
+	}
+	return f.err
+}
+
+func (f *feed) release() {
+	pool.Put(f.pending)
+	f.pending = nil
+}
+
+// appendValue adds v to what is pending. The caller holds mu, as for the next three.
+func (f *feed) appendValue(v any) error {
+	encoded, err := f.cfg.codec.Append(f.framer.BeginValue(f.pending), v)
+	if err != nil {
+		return &encodeError{err}
+	}
+	f.pending = f.framer.EndValue(encoded)
 	return nil
 }
 
-// start sends the status, once.
-func (f *feed) start() {
-	if f.started {
-		return
+// flush sends what is pending.
+func (f *feed) flush() {
+	if f.err == nil {
+		f.err = f.out.Send(f.pending, false)
 	}
-	f.started = true
-	if !isJSON(contentType(f.w.Header())) || f.contentType != jsonType {
-		f.w.Header().Set("Content-Type", f.contentType)
-	}
-	if !f.finishing && f.r.ProtoMajor == 1 && f.r.ContentLength != 0 {
-		f.keepRequestBody()
-	}
-	f.w.WriteHeader(f.status)
+	f.pending = f.pending[:0]
+	f.sent = true
 }
 
-// keepRequestBody stops an HTTP/1 server from discarding, as the reply begins,
-// what the iterator has yet to read. It does not do that to a full-duplex
-// exchange, nor on a connection that it will close.
-//
-// Go 1.26 panics if a full-duplex handler leaves a body unfinished and the
-// connection lives on. So finish closes the body, which waits for the rest of it;
-// where the client may be holding that back, the connection goes instead.
-func (f *feed) keepRequestBody() {
-	enabled := http.NewResponseController(f.w).EnableFullDuplex() == nil
-	f.duplex = enabled && f.r.ContentLength > 0 && f.r.Header.Get("Expect") == ""
-	if !f.duplex {
-		f.w.Header().Set("Connection", "close")
+// shrink gives up memory that a feed with nothing pending may not need for long.
+func (f *feed) shrink() {
+	if cap(f.pending) > idleRoom {
+		pool.Put(f.pending)
+		f.pending = pool.Get(idleRoom)
 	}
 }
 
-// finish sends the rest.
-func (f *feed) finish() error {
+func (f *feed) wakeAfter(d time.Duration) {
+	if f.timer == nil {
+		f.timer = time.AfterFunc(d, f.wake)
+	} else {
+		f.timer.Reset(d)
+	}
+}
+
+// wake runs on the timer's goroutine, where a panic would end the program.
+func (f *feed) wake() {
 	f.mu.Lock()
-	f.finishing = true
-	f.mu.Unlock()
-	f.batch.Close() // after which this goroutine is alone
-	f.start()
-	if f.duplex {
-		f.r.Body.Close()
+	defer f.mu.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.err = fmt.Errorf("httpjson: the ResponseWriter panicked: %v", cause)
+		}
+	}()
+	switch {
+	case f.ended || f.err != nil:
+	case f.framer.Framing == text.Events:
+		f.keepAlive()
+	case len(f.pending) > 0:
+		f.flush()
+		f.shrink()
 	}
-	return f.failed()
 }
 
-// abandon drops what is waiting, and reports whether the status has been sent.
-func (f *feed) abandon() (started bool) {
+func (f *feed) stopTimer() {
 	f.mu.Lock()
-	f.w, started = nil, f.started
-	f.mu.Unlock()
-	f.batch.Close()
-	return started
+	defer f.mu.Unlock()
+	f.ended = true
+	if f.timer != nil {
+		f.timer.Stop()
+	}
 }

@@ -2,12 +2,9 @@ package httpjson
 
 import (
 	"cmp"
-	"errors"
 	"io"
-	"net/http"
 	"reflect"
-
-	"github.com/briskgo/brisk/json"
+	"strings"
 )
 
 // Fiber makes a fiber v3 app that binds and renders JSON with brisk. Call it in
@@ -18,30 +15,66 @@ import (
 // An error from decoding or encoding is both a [*Problem] and a *fiber.Error, so
 // fiber answers it with the right status, and without its cause.
 //
-// fiber reads a body under its own BodyLimit, but some versions inflate it with
-// none. So on every route, a body that inflates past the [Limit] gets a 413 before
-// any handler runs, and one in another coding than gzip a 415.
+// fiber reads a body under its own BodyLimit, and inflates gzip, deflate, br and
+// zstd. On every route, a body that would inflate past the [Limit] or
+// [MaxInflation] gets a 413 before any handler runs.
 func Fiber[Context fiberContext[Request], Request fiberRequest, App fiberApp[Router], Router, Config any, Error error](
 	newApp func(...Config) App, config Config, newError func(code int, message ...string) Error, opts ...Option,
 ) App {
-	codec := fiberCodec{configure(opts), func(code int, message string) error { return newError(code, message) }}
+	codec := &fiberCodec{configure(opts), func(code int, message string) error { return newError(code, message) }}
 	fields := reflect.ValueOf(&config).Elem() // which no constraint can name
 	fields.FieldByName("JSONEncoder").Set(reflect.ValueOf(codec.encode))
 	fields.FieldByName("JSONDecoder").Set(reflect.ValueOf(codec.decode))
+	keepsCase := fields.FieldByName("DisableHeaderNormalizing").Bool()
+	header, _ := reflect.TypeFor[Request]().Elem().FieldByName("Header")
+
 	app := newApp(config)
 	app.Use(func(c Context) error {
-		if coding := c.Get("Content-Encoding"); coding != "" {
-			return serveCoded(codec, c, coding)
+		r := c.Request()
+		var lines []string
+		if keepsCase {
+			lines = linesInAnyCase(c.GetReqHeaders(), contentEncoding)
+		} else {
+			h := reflect.ValueOf(r).Elem().FieldByIndex(header.Index).Addr().Interface().(fasthttpHeader)
+			for _, line := range h.PeekAll(contentEncoding) {
+				lines = append(lines, string(line))
+			}
 		}
-		return c.Next()
+		codings := codingsIn(lines)
+		if len(codings) == 0 {
+			return c.Next()
+		}
+		err := codec.checkCodings(r, codings)
+		if err == nil {
+			return c.Next()
+		}
+		if r.IsBodyStream() { // whose rest would be taken for a request
+			c.Set("Connection", "close")
+		}
+		problem := unreadable(err, nil)
+		for name := range problem.Header {
+			c.Set(name, problem.Header.Get(name))
+		}
+		return codec.convert(problem)
 	})
 	return app
 }
 
+func linesInAnyCase(header map[string][]string, name string) (lines []string) {
+	for key, values := range header {
+		if strings.EqualFold(key, name) {
+			lines = append(lines, values...)
+		}
+	}
+	return lines
+}
+
+type fasthttpHeader interface{ PeekAll(key string) [][]byte }
+
 type fiberApp[Router any] interface{ Use(...any) Router }
 
 type fiberContext[Request any] interface {
-	Get(key string, otherwise ...string) string
+	GetReqHeaders() map[string][]string
 	Set(key, value string)
 	Request() Request
 	Next() error
@@ -59,55 +92,17 @@ type fiberCodec struct {
 	newError func(code int, message string) error
 }
 
-// maxDeflateRatio is the most bytes that one can inflate to: a match of 258 bytes
-// takes at least two bits (RFC 1951).
-const maxDeflateRatio = 258 * 8 / 2
-
-// serveCoded lets a request through if its body is safe to inflate. It leaves the
-// request as it came, for handlers that check a signature or pass it on.
-func serveCoded[Request fiberRequest](f fiberCodec, c fiberContext[Request], coding string) error {
-	r := c.Request()
-	gzipped, err := isGzipped(http.Header{"Content-Encoding": {coding}})
-	if gzipped && r.IsBodyStream() { // under StreamRequestBody, where Body would read it with no limit
-		stream := body{reader: r.BodyStream(), header: http.Header{}}
-		err = stream.read(f.limit, func(raw []byte) error { r.SetBody(raw); return nil })
-	}
-	if err == nil && gzipped && f.limit >= 0 && int64(len(r.Body())) > f.limit/maxDeflateRatio {
-		err = f.checkGzip(r.Body())
-	}
-	if err != nil {
-		if r.IsBodyStream() { // whose rest would be taken for a request
-			c.Set("Connection", "close")
-		}
-		offerCodings(c, err)
-		return f.convert(unreadable(err, nil))
-	}
-
-	err = c.Next()
-	// Where inflating fails, fiber may give the decoder the error's text as the body.
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok && gzipped && len(r.Body()) > 0 {
-		if cause := f.checkGzip(r.Body()); cause != nil {
-			return f.convert(unreadable(cause, nil))
-		}
-	}
-	return err
-}
-
-func (f fiberCodec) checkGzip(raw []byte) error {
-	return inflate(raw, f.limit, func([]byte) error { return nil })
-}
-
-func (f fiberCodec) decode(content []byte, v any) error {
+func (f *fiberCodec) decode(content []byte, v any) error {
 	if f.limit >= 0 && int64(len(content)) > f.limit {
 		return f.convert(unreadable(tooLarge(f.limit), nil))
 	}
-	if problem := f.decodeContent(content, nil, v); problem != nil {
-		return f.convert(problem)
+	if err := f.decodeContent(content, v); err != nil {
+		return f.convert(unreadable(err, nil))
 	}
 	return nil
 }
 
-func (f fiberCodec) encode(v any) ([]byte, error) {
+func (f *fiberCodec) encode(v any) ([]byte, error) {
 	data, err := f.codec.Marshal(v)
 	if err != nil {
 		return nil, f.convert(problemFor(&encodeError{err}))
@@ -115,7 +110,7 @@ func (f fiberCodec) encode(v any) ([]byte, error) {
 	return data, nil
 }
 
-func (f fiberCodec) convert(problem *Problem) error {
+func (f *fiberCodec) convert(problem *Problem) error {
 	message := cmp.Or(problem.Detail, problem.title())
 	if problem.Pointer != "" {
 		message = problem.Pointer + ": " + message

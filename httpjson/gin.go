@@ -5,8 +5,6 @@ import (
 	"io"
 	"net/http"
 	"reflect"
-	"runtime"
-	"strings"
 
 	"github.com/briskgo/brisk/json"
 )
@@ -17,25 +15,20 @@ import (
 //	httpjson.Gin(router, &ginjson.API)
 //
 // gin has one codec for the whole process, so the last call's options hold for
-// every router. Binding errors are of type [*Problem], and BindJSON answers 413
-// to a body over the [Limit], at which ShouldBindBodyWith stops too. A value that
-// cannot be rendered gives a 500, where gin alone would send 200 and no body.
+// every router. A binding error is a [*Problem], in which [errors.Is] and
+// [errors.As] find the error that gin alone returns; == does not. BindJSON answers
+// 413 to a body over the [Limit]. A value that cannot be rendered gives a 500, where
+// gin alone would send 200 and no body.
 //
 // The type parameters stand for gin's types, and are inferred.
 func Gin[API ginAPI[Enc, Dec], Enc, Dec any, Context ginContext, Middleware ~func(Context), Routes any](
 	router interface{ Use(...Middleware) Routes }, api *API, opts ...Option,
 ) {
 	cfg := configure(opts)
-	*api = any(ginCodec[Enc, Dec]{cfg, switchedCodecs(cfg.codec)}).(API)
-	request, _ := reflect.TypeFor[Context]().Elem().FieldByName("Request") // which no constraint can name
+	*api = any(&ginCodec[Enc, Dec]{cfg, switchedCodecs(cfg.codec)}).(API)
 	router.Use(func(c Context) {
-		r := reflect.ValueOf(c).Elem().FieldByIndex(request.Index).Interface().(*http.Request)
-		if cfg.limit >= 0 && r.Body != nil && (r.ContentLength < 0 || r.ContentLength > cfg.limit) {
-			guard := &ginGuard{ReadCloser: r.Body, limit: cfg.limit}
-			r.Body = guard
-			defer guard.remove(r)
-		}
-		if c.Next(); c.IsAborted() {
+		c.Next()
+		if c.IsAborted() {
 			answerFailedRender(c)
 		}
 	})
@@ -49,48 +42,6 @@ type ginAPI[Enc, Dec any] interface {
 type ginContext interface {
 	Next()
 	IsAborted() bool
-}
-
-// A ginGuard holds ShouldBindBodyWith to the limit. That method reads a body of
-// any Content-Type into memory before the codec sees it, and offers no hook.
-// Uploads and streams may be as long as they like, so a body that passes the limit
-// asks who is reading it.
-type ginGuard struct {
-	io.ReadCloser
-	limit, received int64
-	exempt          bool
-}
-
-func (g *ginGuard) Read(p []byte) (int, error) {
-	if !g.exempt && g.received > g.limit {
-		if calledFrom(".ShouldBindBodyWith") {
-			return 0, unreadable(tooLarge(g.limit), nil)
-		}
-		g.exempt = true
-	}
-	n, err := g.ReadCloser.Read(p)
-	g.received += int64(n)
-	return n, err
-}
-
-// remove gives net/http its own type back, by which it knows whether to wait for
-// an unread body.
-func (g *ginGuard) remove(r *http.Request) {
-	if r.Body == g {
-		r.Body = g.ReadCloser
-	}
-}
-
-// calledFrom reports whether the name of a near caller ends in suffix.
-func calledFrom(suffix string) bool {
-	var callers [16]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
-	for {
-		frame, more := frames.Next()
-		if found := strings.HasSuffix(frame.Function, suffix); found || !more {
-			return found
-		}
-	}
 }
 
 // answerFailedRender reads the Writer and Errors fields of a *gin.Context.
@@ -112,26 +63,26 @@ type ginCodec[Enc, Dec any] struct {
 	switched *[4]*json.Codec
 }
 
-func (g ginCodec[Enc, Dec]) Marshal(v any) ([]byte, error) {
+func (g *ginCodec[Enc, Dec]) Marshal(v any) ([]byte, error) {
 	data, err := g.codec.Marshal(v)
 	return data, markEncodeError(err)
 }
 
-func (g ginCodec[Enc, Dec]) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
+func (g *ginCodec[Enc, Dec]) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	data, err := g.codec.MarshalIndent(v, prefix, indent)
 	return data, markEncodeError(err)
 }
 
-func (g ginCodec[Enc, Dec]) Unmarshal(data []byte, v any) error {
+func (g *ginCodec[Enc, Dec]) Unmarshal(data []byte, v any) error {
 	return g.codec.Unmarshal(data, v)
 }
 
-func (g ginCodec[Enc, Dec]) NewEncoder(w io.Writer) Enc {
+func (g *ginCodec[Enc, Dec]) NewEncoder(w io.Writer) Enc {
 	return any(ginEncoder{g.codec.NewEncoder(w)}).(Enc)
 }
 
-func (g ginCodec[Enc, Dec]) NewDecoder(r io.Reader) Dec {
-	return any(&ginDecoder{reader: r, limit: g.limit, codecs: g.switched}).(Dec)
+func (g *ginCodec[Enc, Dec]) NewDecoder(r io.Reader) Dec {
+	return any(&ginDecoder{reader: r, config: g.config, codecs: g.switched}).(Dec)
 }
 
 type ginEncoder struct{ *json.Encoder }
@@ -156,7 +107,7 @@ func switchedCodecs(c *json.Codec) *[4]*json.Codec {
 // A ginDecoder takes its reader for one whole body, as gin's binding means it.
 type ginDecoder struct {
 	reader   io.Reader
-	limit    int64
+	config   config
 	codecs   *[4]*json.Codec
 	switches int
 }
@@ -165,5 +116,9 @@ func (d *ginDecoder) UseNumber()             { d.switches |= ginUseNumber }
 func (d *ginDecoder) DisallowUnknownFields() { d.switches |= ginDisallowUnknown }
 
 func (d *ginDecoder) Decode(v any) error {
-	return config{codec: d.codecs[d.switches], limit: d.limit}.decodeBody(body{reader: d.reader}, v)
+	d.config.codec = d.codecs[d.switches]
+	if problem := d.config.decodeBody(body{reader: d.reader, lenient: true}, v); problem != nil {
+		return problem
+	}
+	return nil
 }

@@ -9,10 +9,12 @@ import (
 // Handler returns a handler that decodes the request as [Read] does, calls fn,
 // and sends a pointer to the result as [Write] does.
 //
-// If fn returns an error, the client gets the [*Problem] in its chain, or else a
-// bare 500; see [OnError]. If In is struct{}, the body is not read. If In is a
-// pointer, fn never gets nil: a body of null is refused. [Request] gives fn the
-// path, query and headers.
+// If fn returns an error, it is answered as by [WriteError]; see also [MapError]
+// and [OnError]. If In is struct{}, the body is not read. If In is a pointer, fn
+// never gets nil: a body of null is refused.
+//
+// With the context that it is given, fn can call [Request] for the path, query and
+// headers, and [SetStatus], [SetCookie] and [ReplyHeader] to shape its reply.
 func Handler[In, Out any](fn func(context.Context, In) (Out, error), opts ...Option) http.Handler {
 	in := reflect.TypeFor[In]()
 	return &handler[In, Out]{
@@ -30,54 +32,112 @@ type handler[In, Out any] struct {
 	takesPointer bool
 }
 
+// A call is the state of one request, in one allocation.
+type call[In, Out any] struct {
+	exchange
+	in  In
+	out Out
+}
+
 func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := h.serve(w, r); err != nil {
-		h.fail(w, r, err)
+	c := new(call[In, Out])
+	c.Context = r.Context()
+	c.reply.W = w
+	c.reply.R = r
+	c.reply.Status = h.status
+	c.reply.OnError = h.onError
+	if err := h.serve(c); err != nil {
+		h.fail(&c.reply.Response, err)
 	}
 }
 
 // serve has sent nothing if it returns an error.
-func (h *handler[In, Out]) serve(w http.ResponseWriter, r *http.Request) (err error) {
-	call := new(struct { // one allocation for them all
-		ctx   requestContext
-		in    In
-		out   Out
-		reply reply
-	})
+func (h *handler[In, Out]) serve(c *call[In, Out]) (err error) {
 	if h.readsBody {
-		if err := h.decodeRequest(r, &call.in); err != nil {
-			offerCodings(w.Header(), err)
+		if err := h.readInput(c.reply.R, &c.in); err != nil {
 			return err
 		}
-		if h.takesPointer && reflect.ValueOf(&call.in).Elem().IsNil() {
-			return NewProblem(http.StatusBadRequest, "the body must not be null")
-		}
 	}
-	call.ctx = requestContext{r.Context(), r}
-	if call.out, err = h.fn(&call.ctx, call.in); err != nil {
+	c.out, err = h.fn(&c.exchange, c.in)
+	if err != nil {
 		return err
 	}
-	call.reply.w, call.reply.status = w, h.status
-	return call.reply.send(h.codec, &call.out)
+	return c.reply.send(&h.config, &c.out)
+}
+
+func (h *handler[In, Out]) readInput(r *http.Request, in *In) error {
+	if problem := h.decodeRequest(r, in); problem != nil {
+		return problem
+	}
+	if !h.takesPointer {
+		return h.check(in)
+	}
+	if reflect.ValueOf(in).Elem().IsNil() {
+		return NewProblem(http.StatusBadRequest, "the body must not be null")
+	}
+	return h.check(*in)
+}
+
+// An exchange is the context that a Handler gives its function.
+type exchange struct {
+	context.Context
+	reply reply
+}
+
+type exchangeKey struct{}
+
+func (e *exchange) Value(key any) any {
+	if key == (exchangeKey{}) {
+		return e
+	}
+	return e.Context.Value(key)
+}
+
+// replyOf returns the reply that ctx belongs to, or nil.
+func replyOf(ctx context.Context) *reply {
+	if e, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
+		return &e.reply
+	}
+	return nil
 }
 
 // Request returns the request that a [Handler] is serving, from the context that
 // it passed to its function or one derived from that. Otherwise it returns nil.
 func Request(ctx context.Context) *http.Request {
-	r, _ := ctx.Value(requestKey{}).(*http.Request)
-	return r
-}
-
-type requestKey struct{}
-
-type requestContext struct {
-	context.Context
-	request *http.Request
-}
-
-func (c *requestContext) Value(key any) any {
-	if key == (requestKey{}) {
-		return c.request
+	if reply := replyOf(ctx); reply != nil {
+		return reply.R
 	}
-	return c.Context.Value(key)
+	return nil
+}
+
+// SetStatus sets the status of a [Handler]'s reply, if its function succeeds.
+//
+// Like [SetCookie] and [ReplyHeader], it is for one goroutine at a time, before the
+// function returns. With any other context it does nothing, so a test can call the
+// function directly.
+func SetStatus(ctx context.Context, code int) {
+	if reply := replyOf(ctx); reply != nil {
+		reply.Status = code
+	}
+}
+
+// SetCookie adds a cookie to a [Handler]'s reply, if its function succeeds. To send
+// one with an error, use the Header of a [Problem].
+func SetCookie(ctx context.Context, cookie *http.Cookie) {
+	reply := replyOf(ctx)
+	if reply == nil {
+		return
+	}
+	if line := cookie.String(); line != "" { // as http.SetCookie does
+		reply.cookies = append(reply.cookies, line)
+	}
+}
+
+// ReplyHeader returns the header of a [Handler]'s reply, for its function to
+// change. If that fails, the header is treated as by [WriteError].
+func ReplyHeader(ctx context.Context) http.Header {
+	if reply := replyOf(ctx); reply != nil {
+		return reply.W.Header()
+	}
+	return http.Header{}
 }

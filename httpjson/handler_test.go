@@ -11,6 +11,8 @@ import (
 	"github.com/briskgo/brisk/httpjson"
 )
 
+const bare503 = `{"status":503,"title":"Service Unavailable"}`
+
 func identity[T any](_ context.Context, v T) (T, error) { return v, nil }
 
 func record(h http.Handler, r *http.Request) *httptest.ResponseRecorder {
@@ -44,7 +46,8 @@ func TestHandlerErrors(t *testing.T) {
 		{"with a status", nil, fmt.Errorf("%w: %w", errSecret, missing), `{"status":404,"title":"Not Found"}`, false},
 		{"with a 5xx status", nil, &httpjson.Problem{Status: 503, Err: errSecret}, `{"status":503,"title":"Service Unavailable"}`, true},
 		{"from upstream", nil, &httpjson.ResponseError{Status: 404, Problem: missing}, bare500, true},
-		{"cancelled by the server", nil, context.Canceled, bare500, true},
+		{"cancelled by the server", nil, context.Canceled, bare503, true},
+		{"timeout", nil, fmt.Errorf("query: %w", context.DeadlineExceeded), bare503, true},
 		{"unencodable result", math.Inf(1), nil, bare500, true},
 		{"unencodable problem", nil, &httpjson.Problem{Status: 400, Extensions: map[string]any{"a": math.NaN()}}, bare500, true},
 	} {
@@ -67,7 +70,7 @@ func TestDepartedClientIsNotReported(t *testing.T) {
 		func(ctx context.Context, _ struct{}) (int, error) { return 0, ctx.Err() },
 		httpjson.OnError(func(_ *http.Request, err error) { t.Errorf("reported %v", err) }),
 	)
-	if w := record(h, post("").WithContext(ctx)); w.Code != 500 {
+	if w := record(h, post("").WithContext(ctx)); w.Code != 503 {
 		t.Errorf("status %d", w.Code)
 	}
 }

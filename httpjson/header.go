@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const jsonType = "application/json"
+const (
+	jsonType        = "application/json"
+	contentEncoding = "Content-Encoding"
+)
 
 var errCoding = errors.New("the content coding is not supported; use gzip or none")
 
@@ -34,9 +37,18 @@ func isJSON(contentType string) bool {
 	return name == jsonType || strings.HasSuffix(name, "+json") && strings.Contains(name, "/")
 }
 
+// jsonTypeFor returns the Content-Type to give a JSON reply: none, if w has one
+// that will do.
+func jsonTypeFor(w http.ResponseWriter) string {
+	if declared := contentType(w.Header()); declared != "" && isJSON(declared) {
+		return ""
+	}
+	return jsonType
+}
+
 // isGzipped interprets Content-Encoding. It refuses all but one layer of gzip.
 func isGzipped(h http.Header) (gzipped bool, err error) {
-	for _, list := range h["Content-Encoding"] {
+	for _, list := range h[contentEncoding] {
 		for coding := range strings.SplitSeq(list, ",") {
 			switch strings.ToLower(strings.TrimSpace(coding)) {
 			case "", "identity":

@@ -32,6 +32,9 @@ type Problem struct {
 	// nor a Pointer, Line or Column that is set.
 	Extensions map[string]any
 
+	// Header is sent with the document, as Retry-After or WWW-Authenticate may be.
+	Header http.Header
+
 	// Err is the cause. It is for logs and [errors.Is], and is never sent.
 	Err error
 

@@ -23,9 +23,10 @@ import (
 //   - 400: the body is empty, malformed or cut short, has data after the value, or
 //     does not fit v; the document says where
 //   - 408: the server's read deadline passed
-//   - 413: the body is over the limit as declared, as sent or as inflated; the
-//     error wraps an [*http.MaxBytesError]
+//   - 413: the body is over the limit as declared, as sent or as inflated, or
+//     passes [MaxInflation]; the error wraps an [*http.MaxBytesError]
 //   - 415: the body has another media type, content coding or character set
+//   - 422: the [Validate] option refused the value
 //
 // Nothing in v refers to pooled memory, even with a zero-copy [Codec].
 func Read(w http.ResponseWriter, r *http.Request, v any, opts ...Option) error {
@@ -34,7 +35,6 @@ func Read(w http.ResponseWriter, r *http.Request, v any, opts ...Option) error {
 		return nil
 	}
 	answer := *problemFor(err) // a copy, since v's UnmarshalJSON may return a shared one
-	offerCodings(w.Header(), err)
 	WriteError(w, &answer)
 	answer.answered = true
 	return &answer
@@ -43,43 +43,46 @@ func Read(w http.ResponseWriter, r *http.Request, v any, opts ...Option) error {
 // Decode is like [Read], but leaves the answer to the caller. Its errors are of
 // type [*Problem].
 func Decode(r *http.Request, v any, opts ...Option) error {
-	return configure(opts).decodeRequest(r, v)
+	cfg := configure(opts)
+	if problem := cfg.decodeRequest(r, v); problem != nil {
+		return problem
+	}
+	return cfg.check(v)
 }
 
-func (cfg config) decodeRequest(r *http.Request, v any) error {
+func (cfg *config) decodeRequest(r *http.Request, v any) *Problem {
 	if declared := contentType(r.Header); declared != "" && !isJSON(declared) {
 		return NewProblem(http.StatusUnsupportedMediaType,
 			fmt.Sprintf("the Content-Type is %.100q; send %s", mediaType(declared), jsonType))
 	}
-	return cfg.decodeBody(body{r.Body, r.ContentLength, r.Header}, v)
+	return cfg.decodeBody(body{reader: r.Body, length: r.ContentLength, header: r.Header}, v)
 }
 
-// decodeBody reads a request's body into v. Its errors are Problems.
-func (cfg config) decodeBody(b body, v any) error {
-	var problem *Problem
-	err := b.read(cfg.limit, func(content []byte) error {
-		problem = cfg.decodeContent(content, b.header, v)
-		return nil
-	})
+// decodeBody reads a request's body into v.
+func (cfg *config) decodeBody(b body, v any) *Problem {
+	err := cfg.readBody(b, func(content []byte) error { return cfg.decodeContent(content, v) })
 	if err != nil {
 		return unreadable(err, b.header)
-	}
-	if problem != nil {
-		return problem
 	}
 	return nil
 }
 
-// decodeContent decodes a request's body that has been read and inflated.
-func (cfg config) decodeContent(content []byte, header http.Header, v any) *Problem {
-	data, err := text(content)
+// decodeContent decodes a request's body that has been read and inflated. Its
+// error is errNotUTF8 or a *Problem.
+func (cfg *config) decodeContent(content []byte, v any) error {
+	data, err := utf8Text(content)
 	if err != nil {
-		return unreadable(err, header)
+		return err
 	}
 	err = cfg.unmarshal(data, v)
-	if err == nil {
-		return nil
+	if err != nil {
+		return cfg.undecodable(err, data, v)
 	}
+	return nil
+}
+
+// undecodable describes err, which came from decoding data into v.
+func (cfg *config) undecodable(err error, data []byte, v any) *Problem {
 	if own, ok := errors.AsType[*Problem](err); ok && own != nil {
 		return own
 	}
@@ -87,55 +90,99 @@ func (cfg config) decodeContent(content []byte, header http.Header, v any) *Prob
 		// io.EOF is what callers of a json.Decoder test for.
 		return &Problem{Status: http.StatusBadRequest, Detail: "the body is empty", Err: io.EOF}
 	}
-	status, why := http.StatusBadRequest, cfg.codec.Explain(err, data, v)
-	if errors.Is(err, json.ErrTooLarge) {
-		status = http.StatusRequestEntityTooLarge
-	} else if why.Line == 0 { // the body is not to blame
+	why := cfg.codec.Explain(err, data, v)
+	problem := &Problem{
+		Status: http.StatusBadRequest, Detail: shortDetail(why.Message), Err: err,
+		Pointer: shortPointer(why.Pointer), Line: why.Line, Column: why.Column,
+	}
+	switch {
+	case errors.Is(err, json.ErrTooLarge):
+		problem.Status = http.StatusRequestEntityTooLarge
+	case why.Line == 0: // the body is not to blame
 		return &Problem{Status: http.StatusInternalServerError, Err: err}
+	case isCutShort(err, data):
+		problem.Err = cutShortError{err}
 	}
-	detail, pointer := why.Message, why.Pointer
-	if len(detail) > maxQuoted {
-		detail = strings.ToValidUTF8(detail[:maxQuoted], "") + "…"
-	}
-	if len(pointer) > maxQuoted { // point to a value around it
-		pointer = strings.Clone(pointer[:max(0, strings.LastIndexByte(pointer[:maxQuoted+1], '/'))])
-	}
-	return &Problem{Status: status, Detail: detail, Err: err, Pointer: pointer, Line: why.Line, Column: why.Column}
+	return problem
 }
+
+// isCutShort reports whether err arose only because data ended too soon.
+func isCutShort(err error, data []byte) bool {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok || syntax.Offset < int64(len(data)) {
+		return false
+	}
+	// That offset is also the one for a bad last byte.
+	err = json.NewDecoder(bytes.NewReader(data)).Decode(new(struct{}))
+	return errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// A cutShortError is Unmarshal's error for a value that is cut short, and also
+// io.ErrUnexpectedEOF, which callers of a json.Decoder test for.
+type cutShortError struct{ error }
+
+func (e cutShortError) Unwrap() []error { return []error{e.error, io.ErrUnexpectedEOF} }
 
 // maxQuoted bounds the members of a problem that can repeat the body. Escaped, a
 // key that came in 16 KB of gzip would otherwise make a reply of 90 MB.
 const maxQuoted = 1 << 10
 
-// unreadable describes a failure to get the text of a request's body.
-func unreadable(err error, header http.Header) *Problem {
-	status, detail := http.StatusBadRequest, "the body could not be read to its end"
-	var refusal interface{ StatusCode() int } // from middleware that wraps the body
-	switch overLimit, isOver := errors.AsType[*http.MaxBytesError](err); {
-	case isOver:
-		status, detail = http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than %d bytes", overLimit.Limit)
-	case errors.Is(err, errCoding):
-		status, detail = http.StatusUnsupportedMediaType, errCoding.Error()
-	case errors.Is(err, errGzip):
-		detail = errGzip.Error()
-	case errors.Is(err, errNotUTF8):
-		detail = errNotUTF8.Error()
-		_, params, _ := mime.ParseMediaType(contentType(header))
-		if charset := params["charset"]; charset != "" && !strings.EqualFold(charset, "utf-8") {
-			status = http.StatusUnsupportedMediaType
-		}
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		status, detail = http.StatusRequestTimeout, "the body did not arrive in time"
-	case errors.As(err, &refusal):
-		status, detail = refusal.StatusCode(), ""
+func shortDetail(detail string) string {
+	if len(detail) <= maxQuoted {
+		return detail
 	}
-	return &Problem{Status: status, Detail: detail, Err: err}
+	return strings.ToValidUTF8(detail[:maxQuoted], "") + "…"
 }
 
-// offerCodings tells a client whose coding was refused which one to use, as
-// RFC 9110 section 12.5.3 asks.
-func offerCodings(header interface{ Set(key, value string) }, err error) {
-	if errors.Is(err, errCoding) {
-		header.Set("Accept-Encoding", "gzip")
+// shortPointer replaces a long pointer with one for a value around it.
+func shortPointer(pointer string) string {
+	if len(pointer) <= maxQuoted {
+		return pointer
 	}
+	end := strings.LastIndexByte(pointer[:maxQuoted+1], '/')
+	return strings.Clone(pointer[:max(end, 0)])
+}
+
+// unreadable describes a failure to get a value from a request's body.
+func unreadable(err error, header http.Header) *Problem {
+	if problem, ok := err.(*Problem); ok { //nolint:errorlint // from decodeContent, and not a reader's
+		return problem
+	}
+	problem := &Problem{Status: http.StatusBadRequest, Detail: "the body could not be read to its end", Err: err}
+	overLimit, isOver := errors.AsType[*http.MaxBytesError](err)
+	var refusal interface{ StatusCode() int } // from middleware that wraps the body
+	switch {
+	case errors.Is(err, errInflation):
+		problem.Status = http.StatusRequestEntityTooLarge
+		problem.Detail = fmt.Sprintf("the body inflates past %d bytes, which is too far for its size; send it uncompressed", overLimit.Limit)
+	case isOver:
+		problem.Status = http.StatusRequestEntityTooLarge
+		problem.Detail = fmt.Sprintf("the body is larger than %d bytes", overLimit.Limit)
+	case errors.Is(err, errCoding):
+		problem.Status = http.StatusUnsupportedMediaType
+		problem.Detail = errCoding.Error()
+		problem.Header = http.Header{"Accept-Encoding": {"gzip"}} // RFC 9110, section 12.5.3
+	case errors.Is(err, errGzip):
+		problem.Detail = errGzip.Error()
+	case errors.Is(err, errCorrupt):
+		problem.Detail = errCorrupt.Error()
+	case errors.Is(err, errNotUTF8):
+		problem.Detail = errNotUTF8.Error()
+		if declaresOtherCharset(header) {
+			problem.Status = http.StatusUnsupportedMediaType
+		}
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		problem.Status = http.StatusRequestTimeout
+		problem.Detail = "the body did not arrive in time"
+	case errors.As(err, &refusal):
+		problem.Status = refusal.StatusCode()
+		problem.Detail = ""
+	}
+	return problem
+}
+
+func declaresOtherCharset(header http.Header) bool {
+	_, params, _ := mime.ParseMediaType(contentType(header))
+	charset := params["charset"]
+	return charset != "" && !strings.EqualFold(charset, "utf-8")
 }

@@ -3,9 +3,8 @@ package httpjson
 import (
 	"fmt"
 	"net/http"
-	"strconv"
 
-	"github.com/briskgo/brisk/json"
+	"github.com/briskgo/brisk/internal/httpstream"
 )
 
 // Write answers with status and the encoding of v, with a Content-Length unless
@@ -15,8 +14,9 @@ import (
 // v is encoded before anything is sent. If that fails, Write answers with a bare
 // 500 and returns the cause. Any other error is from the connection.
 func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
-	out := &reply{w: w, status: status}
-	if err := out.send(configure(opts).codec, v); err != nil {
+	cfg := configure(opts)
+	out := &reply{Response: httpstream.Response{W: w, Status: status}}
+	if err := out.send(&cfg, v); err != nil {
 		WriteError(w, err)
 		return err
 	}
@@ -26,34 +26,32 @@ func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
 // A reply receives an Encoder's single write, and so sends the value straight
 // from the encoder's pooled memory.
 type reply struct {
-	w      http.ResponseWriter
-	status int
-	values [2]string // of the header, to save an allocation each
-	err    error     // from the connection
+	httpstream.Response
+	cookies []string // the Set-Cookie lines that only a success gets
+	err     error    // from the connection
 }
 
 // send fails only if v cannot be encoded, and has then sent nothing.
-func (r *reply) send(codec *json.Codec, v any) error {
-	if !allowsBody(r.status) {
-		r.w.WriteHeader(r.status)
+func (r *reply) send(cfg *config, v any) error {
+	if !allowsBody(r.Status) {
+		r.addCookies()
+		r.SendHeader()
 		return nil
 	}
-	return markEncodeError(codec.NewEncoder(r).Encode(v))
+	return markEncodeError(cfg.codec.NewEncoder(r).Encode(v))
 }
 
 func (r *reply) Write(line []byte) (int, error) {
-	value := line[:len(line)-1] // without the encoder's newline
-	r.values = [2]string{jsonType, strconv.Itoa(len(value))}
-	header := r.w.Header()
-	if !isJSON(contentType(header)) {
-		header["Content-Type"] = r.values[0:1:1]
-	}
-	if len(header["Trailer"]) == 0 { // HTTP/1.1 has trailers only after chunks
-		header["Content-Length"] = r.values[1:2:2]
-	}
-	r.w.WriteHeader(r.status)
-	_, r.err = r.w.Write(value)
+	r.addCookies()
+	r.ContentType = jsonTypeFor(r.W)
+	r.err = r.Send(line[:len(line)-1], true) // without the encoder's newline
 	return len(line), nil
+}
+
+func (r *reply) addCookies() {
+	for _, line := range r.cookies {
+		r.W.Header().Add("Set-Cookie", line)
+	}
 }
 
 // An encodeError says that a reply could not be encoded.
