@@ -21,17 +21,20 @@ func TestReadResponse(t *testing.T) {
 		contentType, coding, body string
 		wantErr                   string
 	}{
-		"plain":       {200, "text/plain", "", "\uFEFF" + orderText, ""},
-		"gzip":        {201, "application/json", "gzip", gzipped(orderText), ""},
-		"no-content":  {204, "", "", "", ""},
-		"empty":       {200, "application/json", "", "", "unexpected end"},
-		"page":        {200, "text/html", "", "<html>", `"text/html"`},
-		"trailing":    {200, "application/json", "", "{} {}", "after top-level value"},
-		"long":        {200, "application/json", "", strings.Repeat(" ", 100_000), buf.ErrTooLarge.Error()},
-		"problem":     {409, problem, "", `{"detail":"sold\nout"}`, `409 Conflict: "sold\nout"`},
-		"bad-problem": {400, problem, "", `[`, `400 Bad Request: "["`},
-		"long-error":  {502, "text/html", "", strings.Repeat("x", 100_000), "502 Bad Gateway"},
-		"unchanged":   {304, "", "", "", "304 Not Modified"},
+		"plain":        {200, "text/plain", "", "\uFEFF" + orderText, ""},
+		"gzip":         {201, "application/json", "gzip", gzipped(orderText), ""},
+		"false-coding": {200, "application/json", "UTF-8", orderText, ""},
+		"false-gzip":   {200, "application/json", "gzip", orderText, ""},
+		"brotli":       {200, "application/json", "br", "\x0b\x01\x80{}\x03", "content coding"},
+		"no-content":   {204, "", "", "", ""},
+		"empty":        {200, "application/json", "", "", "unexpected end"},
+		"page":         {200, "text/html", "", "<html>", `"text/html"`},
+		"trailing":     {200, "application/json", "", "{} {}", "after top-level value"},
+		"long":         {200, "application/json", "", strings.Repeat(" ", 100_000), buf.ErrTooLarge.Error()},
+		"problem":      {409, problem, "", `{"detail":"sold\nout"}`, `409 Conflict: "sold\nout"`},
+		"bad-problem":  {400, problem, "", `[`, `400 Bad Request: "["`},
+		"long-error":   {502, "text/html", "", strings.Repeat("x", 100_000), "502 Bad Gateway"},
+		"unchanged":    {304, "", "", "", "304 Not Modified"},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := cases[r.URL.Path[1:]]
@@ -76,7 +79,7 @@ func TestReadResponse(t *testing.T) {
 // endless is a body that never ends.
 type endless struct{ closed bool }
 
-func (*endless) Read(p []byte) (int, error) { return len(p), nil }
+func (*endless) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 func (e *endless) Close() error             { e.closed = true; return nil }
 
 func TestReadResponseGivesUpAndCloses(t *testing.T) {
@@ -107,4 +110,36 @@ func TestReadResponseDoesNotWaitForAnUnwantedBody(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+// A stuckBody is a body whose Close waits for its Read, which waits for the test.
+type stuckBody struct{ release chan struct{} }
+
+func (b stuckBody) Read([]byte) (int, error) { <-b.release; return 0, io.EOF }
+func (b stuckBody) Close() error             { <-b.release; return nil }
+
+func TestReadResponseDoesNotWaitForABodyThatCannotBeInterrupted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		body := stuckBody{make(chan struct{})}
+		defer close(body.release)
+		if err := httpjson.ReadResponse(&http.Response{StatusCode: http.StatusOK, Body: body, ContentLength: -1}, nil); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestReadResponseHangsUpOnAStalledGzipReply(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	defer server.Close() // waits for the handler, and so for the client to hang up
+	resp, err := server.Client().Get(server.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := httpjson.ReadResponse(resp, nil); err != nil {
+		t.Error(err)
+	}
 }

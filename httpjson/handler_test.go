@@ -2,6 +2,7 @@ package httpjson_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -85,5 +86,94 @@ func TestRequestFromContext(t *testing.T) {
 	}), r)
 	if w.Body.String() != `[true,"outer"]` || httpjson.Request(t.Context()) != nil {
 		t.Errorf("sent %s", w.Body)
+	}
+}
+
+func TestFunctionShapesItsReply(t *testing.T) {
+	h := httpjson.Handler(func(ctx context.Context, outcome string) (float64, error) {
+		httpjson.SetStatus(ctx, http.StatusCreated)
+		httpjson.SetCookie(ctx, &http.Cookie{Name: "session", Value: "1"})
+		httpjson.ReplyHeader(ctx).Set("Location", "/1")
+		httpjson.ReplyHeader(ctx).Set("Retry-After", "5")
+		switch outcome {
+		case "no content":
+			httpjson.SetStatus(ctx, http.StatusNoContent)
+		case "refusal":
+			return 0, &httpjson.Problem{Status: 401, Header: http.Header{"www-authenticate": {"Bearer"}}}
+		case "unencodable":
+			return math.NaN(), nil
+		}
+		return 1, nil
+	}, quiet)
+	for outcome, want := range map[string]string{
+		"success":     "201,session=1,/1,5,",
+		"no content":  "204,session=1,/1,5,",
+		"refusal":     "401,,,5,Bearer",
+		"unencodable": "500,,,5,",
+	} {
+		w := record(h, post(`"`+outcome+`"`))
+		got := fmt.Sprint(w.Code)
+		for _, name := range []string{"Set-Cookie", "Location", "Retry-After", "WWW-Authenticate"} {
+			got += "," + w.Result().Header.Get(name)
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", outcome, got, want)
+		}
+	}
+}
+
+func TestMapError(t *testing.T) {
+	errGone := errors.New("gone")
+	mapper := httpjson.MapError(func(err error) error {
+		switch {
+		case errors.Is(err, errGone):
+			return fmt.Errorf("wrapped: %w", httpjson.NewProblem(410, ""))
+		case errors.Is(err, errSecret):
+			return nil
+		case errors.Is(err, context.DeadlineExceeded):
+			return err
+		}
+		return httpjson.NewProblem(418, "")
+	})
+	for err, want := range map[error]int{errGone: 410, errSecret: 500, context.DeadlineExceeded: 503, httpjson.NewProblem(404, ""): 404} {
+		h := httpjson.Handler(func(context.Context, int) (int, error) { return 0, err }, mapper, quiet)
+		if got := sentProblem(t, record(h, post("1"))).Status; got != want {
+			t.Errorf("%v gave %d", err, got)
+		}
+		if got := record(h, post("x")).Code; got != 400 {
+			t.Errorf("a malformed body gave %d", got)
+		}
+	}
+}
+
+func TestValidate(t *testing.T) {
+	validate := httpjson.Validate(func(v any) error {
+		switch v.(*order).Name {
+		case "one":
+			return errors.New("too short")
+		case "two":
+			return errors.Join(errors.New("a"), errors.New("b"))
+		case "own":
+			return httpjson.NewProblem(403, "")
+		}
+		return nil
+	})
+	read := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var o order
+		if httpjson.Read(w, r, &o, validate) == nil {
+			_ = httpjson.Write(w, 200, o)
+		}
+	})
+	for name, want := range map[string]string{
+		"fine": `{"name":"fine"}`,
+		"one":  `{"errors":[{"detail":"too short"}],"detail":"too short","status":422,"title":"` + http.StatusText(422) + `"}`,
+		"two":  `{"errors":[{"detail":"a"},{"detail":"b"}],"detail":"a","status":422,"title":"` + http.StatusText(422) + `"}`,
+		"own":  `{"status":403,"title":"Forbidden"}`,
+	} {
+		for _, h := range []http.Handler{httpjson.Handler(identity[order], validate), httpjson.Handler(identity[*order], validate), read} {
+			if w := record(h, post(`{"name":"`+name+`"}`)); w.Body.String() != want {
+				t.Errorf("%s: sent %s", name, w.Body)
+			}
+		}
 	}
 }

@@ -299,3 +299,31 @@ func TestRefusalPrecedesTheContinue(t *testing.T) {
 		conn.Close()
 	}
 }
+
+func TestInflationIsInProportion(t *testing.T) {
+	const gzip = "Content-Encoding: gzip"
+	bomb := gzipped("[" + strings.Repeat("{},", 1<<20) + "{}]")
+	var list []struct{}
+	var err error
+	cost := pooltest.Allocated(func() { err = httpjson.Decode(post(bomb, gzip), &list) })
+	if p, ok := errors.AsType[*httpjson.Problem](err); !ok || p.Status != 413 || !strings.Contains(p.Detail, "inflates") || cost > 1<<20 {
+		t.Errorf("got %v, after allocating %d bytes", err, cost)
+	}
+	for _, option := range []httpjson.Option{httpjson.MaxInflation(2000), httpjson.MaxInflation(-1), httpjson.Limit(-1)} {
+		if err := httpjson.Decode(post(bomb, gzip), &list, option); err != nil {
+			t.Error(err)
+		}
+	}
+	if err := httpjson.Decode(post(gzipped(fmt.Sprintf("%*d", 256<<10, 1)), gzip), new(int), httpjson.Limit(0)); err != nil {
+		t.Errorf("a small body: %v", err)
+	}
+}
+
+func TestCutBodyIsAnUnexpectedEOF(t *testing.T) {
+	for body, want := range map[string]bool{`{"name":"a`: true, `{"name":`: true, `[tru`: true, `{"name":}`: false, `{} {`: false} {
+		err := httpjson.Decode(post(body), new(any))
+		if _, ok := errors.AsType[*stdjson.SyntaxError](err); !ok || errors.Is(err, io.ErrUnexpectedEOF) != want {
+			t.Errorf("%s gave %v", body, err)
+		}
+	}
+}

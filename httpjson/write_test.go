@@ -84,3 +84,28 @@ func TestWriteKeepsDeclaredTrailers(t *testing.T) {
 		t.Errorf("got trailer %v, %v", resp.Trailer, err)
 	}
 }
+
+func TestFailureDropsTheHeadersOfSuccess(t *testing.T) {
+	for name, fail := range map[string]func(http.ResponseWriter){
+		"WriteError": func(w http.ResponseWriter) { httpjson.WriteError(w, httpjson.NewProblem(404, "")) },
+		"Write":      func(w http.ResponseWriter) { _ = httpjson.Write(w, 200, math.NaN()) },
+		"Read":       func(w http.ResponseWriter) { _ = httpjson.Read(w, post("x"), new(int)) },
+		"WriteArray": func(w http.ResponseWriter) {
+			_ = httpjson.WriteArray(w, post(""), httpjson.Items(slices.Values([]float64{math.NaN()})), quiet)
+		},
+	} {
+		w := httptest.NewRecorder()
+		for _, key := range []string{"Cache-Control", "ETag", "Expires", "Last-Modified", "Content-Disposition", "Content-Digest", "Vary"} {
+			w.Header()[key] = []string{"kept"}
+		}
+		fail(w)
+		for key, values := range w.Result().Header {
+			if (values[0] == "kept") != (key == "Vary") {
+				t.Errorf("%s sent %s: %s", name, key, values[0])
+			}
+		}
+		if got := w.Result().Header.Get("Cache-Control"); got != "no-store" {
+			t.Errorf("%s sent Cache-Control: %s", name, got)
+		}
+	}
+}

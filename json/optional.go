@@ -9,7 +9,10 @@ import (
 // value was null, or it was set. The zero Optional is absent.
 //
 // Tag the field omitzero to leave it out when it is absent. Otherwise it is then
-// written as null. It works in the same way under encoding/json.
+// written as null. It works in the same way under encoding/json and its v2.
+//
+// It is also a query argument and a scan target for database/sql and pgx, and
+// go-playground/validator applies a field's rules to its value.
 type Optional[T any] struct {
 	// The engine reads and writes these two directly.
 	value T
@@ -27,6 +30,9 @@ func (o Optional[T]) Get() (v T, set bool) { return o.value, o.state == layout.S
 
 // IsNull reports whether o is null.
 func (o Optional[T]) IsNull() bool { return o.state == layout.Null }
+
+// IsPresent reports whether o is set or null: whether a patch should touch its target.
+func (o Optional[T]) IsPresent() bool { return o.state != layout.Absent }
 
 // IsZero reports whether o is absent.
 func (o Optional[T]) IsZero() bool { return o.state == layout.Absent }
@@ -47,3 +53,13 @@ func (o Optional[T]) MarshalJSON() ([]byte, error) { return verbatim.Marshal(&o)
 
 // UnmarshalJSON makes o null or sets it.
 func (o *Optional[T]) UnmarshalJSON(data []byte) error { return Unmarshal(data, o) }
+
+// ValidatorValue has go-playground/validator treat o as it treats a *T, which is
+// nil unless o is set. So omitempty skips the rules for absent and null, but not
+// for a zero that was sent.
+func (o Optional[T]) ValidatorValue() any {
+	if o.state != layout.Set {
+		return (*T)(nil)
+	}
+	return &o.value
+}

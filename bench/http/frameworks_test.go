@@ -18,6 +18,7 @@ import (
 	"github.com/briskgo/brisk/json"
 	"github.com/gin-gonic/gin/binding"
 	"github.com/gofiber/fiber/v3"
+	"github.com/valyala/fasthttp"
 )
 
 type result struct {
@@ -27,13 +28,13 @@ type result struct {
 	err               error
 }
 
-func post(url string, body io.Reader, coding string) result {
+func post(url string, body io.Reader, codings ...string) result {
 	req, err := http.NewRequest(http.MethodPost, url, body)
 	if err != nil {
 		return result{err: err}
 	}
 	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("Content-Encoding", coding)
+	req.Header["content-encoding"] = codings
 	req.Close = true
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
@@ -120,15 +121,52 @@ func TestInflatingStopsAtTheLimit(t *testing.T) {
 		if n := after.TotalAlloc - before.TotalAlloc; n > 4*httpjson.DefaultLimit {
 			t.Errorf("allocated %d MiB", n>>20)
 		}
-		if name != "gin" { // which hides the header, and inflates nothing itself
-			for _, coding := range []string{"br", "zstd", "deflate", "gzip, gzip"} {
-				refused := post(url+"/echo", gzipped("{}"), coding)
-				if refused.expect(t, 415, ""); refused.header.Get("Accept-Encoding") != "gzip" {
-					t.Errorf("%s was refused with %v", coding, refused.header)
-				}
+	})
+}
+
+func TestMislabelledBodyIsAcceptedAsByTheFramework(t *testing.T) {
+	for _, name := range []string{"gin", "echo4", "echo5"} {
+		url := frameworks[name](t)
+		for _, coding := range []string{"UTF-8", "br", "gzip"} {
+			post(url+"/echo", strings.NewReader(`{"text":"a"}`), coding).expect(t, 200, `{"text":"a"}`)
+		}
+		if name != "gin" { // which hides the header
+			refused := post(url+"/echo", bytes.NewReader(fasthttp.AppendBrotliBytes(nil, []byte("{}"))), "br")
+			if refused.expect(t, 415, ""); refused.header.Get("Accept-Encoding") != "gzip" {
+				t.Errorf("%s refused br with %v", name, refused.header)
 			}
 		}
-	})
+	}
+}
+
+func TestFiberCodings(t *testing.T) {
+	type packer = func(dst, src []byte) []byte
+	packers := map[string]packer{
+		"gzip": fasthttp.AppendGzipBytes, "deflate": fasthttp.AppendDeflateBytes,
+		"br": fasthttp.AppendBrotliBytes, "zstd": fasthttp.AppendZstdBytes,
+	}
+	pack := func(text string, lines []string) io.Reader {
+		data := []byte(text)
+		for coding := range strings.SplitSeq(strings.Join(lines, ","), ",") {
+			if packer := packers[coding]; packer != nil {
+				data = packer(nil, data)
+			}
+		}
+		return bytes.NewReader(data)
+	}
+	const small = `{"text":"a"}`
+	for _, config := range []fiber.Config{{}, {DisableHeaderNormalizing: true}, {StreamRequestBody: true}} {
+		limited, roomy := startFiberWith(t, config, httpjson.Limit(2000)), startFiberWith(t, config)
+		for _, lines := range [][]string{{"gzip"}, {"deflate"}, {"br"}, {"zstd"}, {"gzip,br"}, {"identity", "gzip"}, {"", "gzip"}, {"zstd", "gzip"}} {
+			post(limited+"/echo", pack(small, lines), lines...).expect(t, 200, small)
+			post(limited+"/size", pack(fmt.Sprintf("%2000s", small), lines), lines...).expect(t, 200, "2000")
+			post(limited+"/size", pack(fmt.Sprintf("%2001s", small), lines), lines...).expect(t, 413, "2000 bytes")
+			post(roomy+"/size", pack(fmt.Sprintf("%1000000s", small), lines), lines...).expect(t, 413, "inflates")
+			post(limited+"/echo", strings.NewReader(small), lines...).expect(t, 400, "not valid")
+		}
+		post(limited+"/raw", strings.NewReader("opaque"), "aes128gcm").expect(t, 200, "opaque")
+		post(limited+"/raw", gzipped("{}"), "unknown", "gzip").expect(t, 415, "")
+	}
 }
 
 func TestCodecIsUsed(t *testing.T) {
@@ -206,11 +244,7 @@ func postUnfinished(t *testing.T, url, path, headers string) int {
 
 func TestGinKeptBodyIsLimited(t *testing.T) {
 	url := startGin(t, httpjson.Limit(2000))
-	for _, headers := range []string{"Content-Length: 100000000", "Transfer-Encoding: chunked\r\nContent-Type: image/png"} {
-		if status := postUnfinished(t, url, "/kept", headers); status != 413 {
-			t.Errorf("%q gave %d", headers, status)
-		}
-	}
+	postText(url+"/kept", fmt.Sprintf("%2001s", "{}")).expect(t, 413, "")
 	post(url+"/kept", io.MultiReader(strings.NewReader(fmt.Sprintf("%2000s", "{}"))), "").expect(t, 200, "")
 	postText(url+"/upload", strings.Repeat(" ", 100_000)).expect(t, 200, "100000 <nil>")
 }
@@ -218,7 +252,7 @@ func TestGinKeptBodyIsLimited(t *testing.T) {
 func TestFiberStreamedBodyIsLimited(t *testing.T) {
 	url := startFiberWith(t, fiber.Config{StreamRequestBody: true}, httpjson.Limit(2000))
 	post(url+"/echo", gzipped(`{"text":"a"}`), "gzip").expect(t, 200, `{"text":"a"}`)
-	for coding, want := range map[string]int{"gzip": 413, "br": 415} {
+	for coding, want := range map[string]int{"gzip": 413, "br": 413} {
 		if status := postUnfinished(t, url, "/nowhere", "Content-Length: 100000000\r\nContent-Encoding: "+coding); status != want {
 			t.Errorf("%s gave %d", coding, status)
 		}

@@ -144,6 +144,8 @@ func startFiberWith(t *testing.T, config fiber.Config, opts ...httpjson.Option) 
 		}
 		return c.JSON(n)
 	})
+	app.Post("/size", func(c fiber.Ctx) error { return c.JSON(len(c.Body())) })
+	app.Post("/raw", func(c fiber.Ctx) error { return c.Send(c.BodyRaw()) })
 	app.Post("/nan", func(c fiber.Ctx) error { return c.JSON(math.NaN()) })
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
