@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // A catalog holds the types that one call has read from the database, by OID.
@@ -45,6 +46,16 @@ type definition struct {
 type attribute struct {
 	name string
 	oid  uint32
+}
+
+// notBuiltIn returns those types of some columns that only the catalog knows.
+func notBuiltIn(columns []pgconn.FieldDescription) (oids []uint32) {
+	for _, c := range columns {
+		if builtins()[c.DataTypeOID] == nil {
+			oids = append(oids, c.DataTypeOID)
+		}
+	}
+	return oids
 }
 
 // readCatalog reads the given types and all that they are made of, in one query

@@ -6,14 +6,22 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // readExpectedTypes reads the types that the query needed last time, unless they
-// are still known, so that its rows need not be held.
-func (r *result) readExpectedTypes(ctx context.Context, s *session) error {
-	oids := s.expected(r.sql)
-	if oids == nil {
+// are still known, so that its rows need not be held. If the caller has asked for
+// the query to be described, a description tells them the first time too.
+func (r *result) readExpectedTypes(ctx context.Context, s *session, options queryOptions) error {
+	oids, seen := s.expected(r.sql)
+	if !seen && options.mode == pgx.QueryExecModeDescribeExec && !options.rewritten {
+		description, err := r.conn.PgConn().Prepare(ctx, "", r.sql, nil)
+		if err != nil {
+			return err
+		}
+		oids = notBuiltIn(description.Fields)
+	} else if oids == nil {
 		return nil
 	}
 	types, err := readCatalog(ctx, r.db, r.mode, oids)
@@ -44,10 +52,11 @@ func (r *result) prepare(ctx context.Context, e *encoder) error {
 	if r.db == nil {
 		return &ColumnError{Column: waiting.name, Err: errors.New(need + ", and there is no DB to read it from")}
 	}
+	oids := notBuiltIn(r.rows.FieldDescriptions())
 	if err := r.holdRows(); err != nil {
 		return err
 	}
-	if err := r.learn(ctx, e, s); err != nil {
+	if err := r.learn(ctx, e, s, oids); err != nil {
 		return &ColumnError{Column: waiting.name, Err: err}
 	}
 	r.release()
@@ -78,8 +87,8 @@ func (r *result) setTypes(columns []column, s *session) (unknown *column) {
 // spareWait is how long rows from the caller wait for a connection to learn through.
 const spareWait = 5 * time.Second
 
-// learn reads what e lacks from the server: the columns' types, and the zone.
-func (r *result) learn(ctx context.Context, e *encoder, s *session) (err error) {
+// learn reads what e lacks from the server: the types with these OIDs, and the zone.
+func (r *result) learn(ctx context.Context, e *encoder, s *session, oids []uint32) (err error) {
 	if db, ok := r.db.(*pgxpool.Pool); ok {
 		// Callers that each keep a connection for a batch could wait for each other for ever.
 		wait, cancel := context.WithTimeout(ctx, spareWait)
@@ -89,12 +98,6 @@ func (r *result) learn(ctx context.Context, e *encoder, s *session) (err error) 
 			return fmt.Errorf("waiting for a spare connection of the pool: %w", err)
 		}
 		r.db = r.pooled.Conn()
-	}
-	var oids []uint32
-	for _, c := range e.columns {
-		if builtins()[c.oid] == nil {
-			oids = append(oids, c.oid)
-		}
 	}
 	r.types, err = readCatalog(ctx, r.db, r.mode, oids)
 	if err != nil {

@@ -63,18 +63,18 @@ func (r *result) start(ctx context.Context, args []any) (err error) {
 	if r.pooled != nil {
 		r.db, r.shared = r.conn, true
 	}
-	mode, hasFormats := queryOptions(args)
-	r.mode = mode
+	options := optionsOf(args)
+	r.mode = options.mode
 
 	formats := cautiousFormats()
 	if r.conn != nil {
 		s := sessionOf(r.conn)
 		formats = s.settings.formats
-		if err := r.readExpectedTypes(ctx, s); err != nil {
+		if err := r.readExpectedTypes(ctx, s, options); err != nil {
 			return err
 		}
 	}
-	if !hasFormats {
+	if !options.hasFormats {
 		args = append(append(make([]any, 0, len(args)+1), formats), args...)
 	}
 	rows, err := r.db.Query(ctx, r.sql, args...)
@@ -102,21 +102,27 @@ func connectionOf(ctx context.Context, db DB) (conn *pgx.Conn, pooled *pgxpool.C
 	return nil, nil, nil
 }
 
-// queryOptions reads the options that pgx takes from the start of a query's
-// arguments. The mode is zero if they have none.
-func queryOptions(args []any) (mode pgx.QueryExecMode, hasFormats bool) {
+// queryOptions are what pgx takes from the start of a query's arguments.
+type queryOptions struct {
+	mode       pgx.QueryExecMode // zero if they have none
+	hasFormats bool
+	rewritten  bool // the server gets other SQL than the caller's
+}
+
+func optionsOf(args []any) (options queryOptions) {
 	for _, arg := range args {
 		switch option := arg.(type) {
 		case pgx.QueryResultFormats, pgx.QueryResultFormatsByOID:
-			hasFormats = true
+			options.hasFormats = true
 		case pgx.QueryExecMode:
-			mode = option
+			options.mode = option
 		case pgx.QueryRewriter:
+			options.rewritten = true
 		default:
-			return mode, hasFormats
+			return options
 		}
 	}
-	return mode, hasFormats
+	return options
 }
 
 // send converts r.rows. It frees the connection before the last chunk goes out.

@@ -71,14 +71,14 @@ func (s *session) recall(oid uint32) *pgType {
 
 // expected returns the types to read before sql runs, so that its rows need not
 // wait for them. It is only a guess: the fields of the result decide.
-func (s *session) expected(sql string) []uint32 {
+func (s *session) expected(sql string) (oids []uint32, seen bool) {
 	s.mu.Lock()
-	oids := s.uses[sql]
+	oids, seen = s.uses[sql]
 	s.mu.Unlock()
 	if slices.ContainsFunc(oids, func(oid uint32) bool { return s.recall(oid) == nil }) {
-		return oids
+		return oids, seen
 	}
-	return nil
+	return nil, seen
 }
 
 // remember records the types that were read for sql.

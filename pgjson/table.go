@@ -111,13 +111,7 @@ func chooseColumns(all []pgconn.FieldDescription, generated, chosen []string) ([
 }
 
 func typedFields(ctx context.Context, db DB, columns []pgconn.FieldDescription) ([]field, error) {
-	var oids []uint32
-	for _, c := range columns {
-		if builtins()[c.DataTypeOID] == nil {
-			oids = append(oids, c.DataTypeOID)
-		}
-	}
-	types, err := readCatalog(ctx, db, pgx.QueryExecModeExec, oids)
+	types, err := readCatalog(ctx, db, pgx.QueryExecModeExec, notBuiltIn(columns))
 	if err != nil {
 		return nil, err
 	}

@@ -230,6 +230,10 @@ func TestUserTypesStream(t *testing.T) {
 	if !errors.Is(err, enough) {
 		t.Errorf("Write: got %v", err)
 	}
+	err = pgjson.Write(t.Context(), writerFunc(func([]byte) (int, error) { return 0, enough }), connect(t), sql, pgx.QueryExecModeDescribeExec, many)
+	if !errors.Is(err, enough) {
+		t.Errorf("the first Write of a described query: got %v", err)
+	}
 }
 
 func TestConcurrentUse(t *testing.T) {

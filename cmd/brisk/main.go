@@ -28,6 +28,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newBenchCommand(), newVetCommand(), newGenCommand(), newFetchCommand())
+	root.AddCommand(newLoadCommand(), newExportCommand())
 	root.AddCommand(newBuildCommands()...)
 	root.AddCommand(newVersionCommand())
 	return root

@@ -1,4 +1,4 @@
-// Package compressed reads files that their names say are compressed: .gz and .zst.
+// Package compressed reads and writes files that their names say are compressed: .gz and .zst.
 package compressed
 
 import (
@@ -50,6 +50,22 @@ func NewReader(name string, r io.Reader) (io.ReadCloser, error) {
 	}
 	return io.NopCloser(r), nil
 }
+
+// NewWriter returns a writer of the content of the file with the given name, which
+// goes to w. Closing it completes the file, and does not close w.
+func NewWriter(name string, w io.Writer) (io.WriteCloser, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".gz":
+		return gzip.NewWriter(w), nil
+	case ".zst":
+		return zstd.NewWriter(w)
+	}
+	return plainWriter{w}, nil
+}
+
+type plainWriter struct{ io.Writer }
+
+func (plainWriter) Close() error { return nil }
 
 type openFile struct {
 	io.ReadCloser
