@@ -29,3 +29,35 @@ func TestBenchCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestBenchCompare(t *testing.T) {
+	p := newShop(t, `-- orders/noisy_test.go --
+package orders
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+)
+
+var fail = flag.Bool("fail", false, "")
+
+// The figure is made up, to show which side is which.
+func BenchmarkNoisy(b *testing.B) {
+	fmt.Println("noise")
+	if _, err := os.Stat("orders.go"); err != nil || *fail {
+		b.Fatal("as asked")
+	}
+	took := map[string]time.Duration{"encoding/json": 6 * time.Millisecond, "github.com/briskgo/brisk/json": 2 * time.Millisecond}
+	b.ReportMetric(float64(took[Engine()]), "ns/op")
+}
+`)
+	p.run("brisk", "bench", "--compare", "-benchtime=10x", "-count", "3", "-cpu=1", "./...").has(
+		`^example.com/shop/orders\nbrisk: switched 3 packages in 2 modules$`,
+		`^Noisy +6.000ms +2.000ms +\d+ → \d+ +3.00x \(3.00-3.00\)$`, `^Total/small +[\d.]+.s`, `over 3 rounds`)
+	p.exits(1, "brisk", "bench", "--compare", "./orders", "-bench=Noisy", "-args", "-fail").has(`failed when built by go`, `as asked`)
+	p.exits(1, "brisk", "bench", "--compare").has(`no benchmark matches`)
+	p.exits(1, "brisk", "bench", "--compare", "-count=1").has(`at least 2`)
+}

@@ -14,6 +14,9 @@ var wide = supportsWide()
 
 // Name names the instructions in use, for reports.
 func Name() string {
+	if Enabled && wide {
+		return "AVX-512"
+	}
 	if Enabled {
 		return family
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	_ "github.com/briskgo/brisk" // fills source.Files
+	"github.com/briskgo/brisk/cmd/brisk/internal/cachedir"
 	"github.com/briskgo/brisk/internal/source"
 )
 
@@ -54,9 +55,17 @@ func GoVersion() (string, error) {
 	return mod.Go.Version, nil
 }
 
-// Files returns the library as a module that requires no other, for the Go that is
-// installed in goroot. The keys are paths with slashes.
-func Files(goroot string) (map[string][]byte, error) {
+// Extract returns a folder in the build cache that holds the library as a module, which
+// requires no other. It is for the Go that is installed in goroot.
+func Extract(goroot, goCache string) (string, error) {
+	files, err := moduleFiles(goroot)
+	if err != nil {
+		return "", err
+	}
+	return cachedir.Store(goCache, files, 0o666)
+}
+
+func moduleFiles(goroot string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	if err := AddFiles(files, source.Files, "."); err != nil {
 		return nil, err

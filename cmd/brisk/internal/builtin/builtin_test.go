@@ -12,12 +12,12 @@ import (
 
 // The copy has no go.sum and no requirements, so all that it imports must be in it or in
 // the standard library, under any build constraints.
-func TestFilesHoldAllThatTheLibraryImports(t *testing.T) {
+func TestTheCopyHoldsAllThatTheLibraryImports(t *testing.T) {
 	goroot, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
 	if err != nil {
 		t.Skip("go env:", err)
 	}
-	files, err := Files(strings.TrimSpace(string(goroot)))
+	files, err := moduleFiles(strings.TrimSpace(string(goroot)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -100,25 +100,19 @@ func (b *build) engineFlags() Flags {
 // compileBuiltIn compiles the command's own copy of the engine, as a module by itself. So
 // nothing in the user's module matters: not its vendor folder, workspace or go line.
 func (b *build) compileBuiltIn(ctx context.Context, pgo Flag) (*engine, error) {
-	files, err := builtin.Files(b.env.GOROOT)
+	dir, err := builtin.Extract(b.env.GOROOT, b.env.GOCACHE)
 	if err != nil {
 		return nil, err
 	}
 	g := b.env.runner()
-	g.env, g.stderr = append(g.env, "GOWORK=off", "GO111MODULE=on"), b.stderr
-	g.dir, err = store(b.env.GOCACHE, files, 0o666)
-	if err != nil {
-		return nil, err
-	}
+	g.dir, g.stderr = dir, b.stderr
+	g.env = append(g.env, "GOWORK=off", "GO111MODULE=on")
 	// Here a pattern of folders would mean the engine's, not the user's.
 	flags := slices.DeleteFunc(b.engineFlags(), func(f Flag) bool {
 		pattern, _ := splitPattern(f.Value)
 		return f.Name != "toolexec" && strings.Contains(f.Value, "=") && stdbuild.IsLocalImport(pattern)
 	})
-	if covered := standardPatterns(b.goFlags.Get("coverpkg")); covered != "" {
-		flags = append(flags, b.goFlags.Only("covermode")...)
-		flags = append(flags, Flag{"coverpkg", covered})
-	}
+	flags = append(flags, b.coverFlags(false)...)
 	e, err := compileEngine(ctx, g, append(flags, pgo))
 	if err != nil {
 		return nil, err
@@ -127,29 +121,10 @@ func (b *build) compileBuiltIn(ctx context.Context, pgo Flag) (*engine, error) {
 	return e, nil
 }
 
-// standardPatterns narrows the value of -coverpkg to the standard library. The built-in
-// engine is not to appear in a profile, since no tool would find its source.
-func standardPatterns(list string) string {
-	var kept []string
-	for pattern := range strings.SplitSeq(list, ",") {
-		first, _, _ := strings.Cut(pattern, "/")
-		switch {
-		case pattern == "all" || pattern == "...":
-			return "std"
-		case pattern != "" && pattern != "work" && !strings.Contains(first, "."):
-			kept = append(kept, pattern)
-		}
-	}
-	return strings.Join(kept, ",")
-}
-
 // compileRequired compiles the engine in the user's module, where it comes out just as
 // the packages of brisk that the program imports by name.
 func (b *build) compileRequired(ctx context.Context, pgo Flag) (*engine, error) {
-	flags := slices.Concat(b.engineFlags(), b.goFlags.Only(moduleFlags...), Flags{pgo})
-	if b.Verb != "test" || b.goFlags.Get("coverpkg") != "" { // otherwise only the package under test is covered
-		flags = append(flags, b.goFlags.Only("cover", "covermode", "coverpkg")...)
-	}
+	flags := slices.Concat(b.engineFlags(), b.goFlags.Only(moduleFlags...), b.coverFlags(true), Flags{pgo})
 	if flags.Get("mod") == "mod" { // the engine is no reason to edit go.mod
 		flags = append(flags, Flag{"mod", "readonly"})
 	}

@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/builtin"
+	"github.com/briskgo/brisk/cmd/brisk/internal/cachedir"
 	"github.com/briskgo/brisk/cmd/brisk/internal/toolexec"
 	"github.com/briskgo/brisk/json"
 )
@@ -118,7 +119,7 @@ func (b *build) saveAsToolexec(plan *toolexec.Plan) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := store(b.env.GOCACHE, map[string][]byte{"plan.json": text}, 0o666)
+	dir, err := cachedir.Store(b.env.GOCACHE, map[string][]byte{"plan.json": text}, 0o666)
 	if err != nil {
 		return "", err
 	}

@@ -100,9 +100,12 @@ func (b *build) listFlags() Flags {
 // roots returns the packages that the command line names.
 func (b *build) roots() []goPackage {
 	return slices.DeleteFunc(slices.Clone(b.packages), func(p goPackage) bool {
-		isTestBinary := b.Verb == "test" && p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
-		return p.DepOnly || p.ForTest != "" || isTestBinary
+		return p.DepOnly || p.ForTest != "" || b.isTestMain(&p)
 	})
+}
+
+func (b *build) isTestMain(p *goPackage) bool {
+	return b.Verb == "test" && p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test")
 }
 
 // resolveSkips turns patterns of folders, such as ./legacy/..., into import paths, which

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/briskgo/brisk/cmd/brisk/internal/cachedir"
 )
 
 // ParseGo takes apart the arguments of any go command. It returns nil for one that is not
@@ -50,7 +52,7 @@ func EnterShim(ctx context.Context, options Options, stderr io.Writer) error {
 	if runtime.GOOS == "windows" {
 		name, script = "go.cmd", fmt.Sprintf("@\"%s\" go %%*\r\n", self)
 	}
-	dir, err := store(env.GOCACHE, map[string][]byte{name: []byte(script)}, 0o777)
+	dir, err := cachedir.Store(env.GOCACHE, map[string][]byte{name: []byte(script)}, 0o777)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,13 +39,65 @@ func advise(root string, shape harness.Shape, cpu map[harness.Direction][]stack)
 	return advice
 }
 
+// adviseOnStandardCalls names the modules whose methods hand their work to encoding/json.
+func adviseOnStandardCalls(cpu map[harness.Direction][]stack, moduleOf func(pkg string) string, ownModule string) (advice []string) {
+	for _, dir := range directions {
+		byPackage, byModule := map[string]float64{}, map[string]float64{}
+		for _, s := range cpu[dir] {
+			if pkg := callerOfStandard(s.functions); pkg != "" {
+				byPackage[pkg] += s.share
+			}
+		}
+		for pkg, share := range byPackage {
+			byModule[moduleOf(pkg)] += share
+		}
+		for _, module := range largestFirst(byModule) {
+			if module == "" || byModule[module] < minShare {
+				continue
+			}
+			remedy := "Build with \"brisk build\", which gives dependencies the engine too."
+			if module == ownModule {
+				remedy = "Change that import, or build with \"brisk build\"."
+			}
+			advice = append(advice, fmt.Sprintf("Module %s calls encoding/json for %.0f%% of the time to %s. %s",
+				module, 100*byModule[module], strings.ToLower(string(dir)), remedy))
+		}
+	}
+	return advice
+}
+
+// callerOfStandard returns the package by which a stack first enters encoding/json, or "" if
+// it does not, or if brisk itself hands over a rare case. jsontext does not count, since
+// that stays the standard package.
+func callerOfStandard(functions []string) string {
+	for i := len(functions) - 1; i > 0; i-- {
+		caller, callee := packageOf(functions[i]), packageOf(functions[i-1])
+		if callee != "encoding/json" && callee != "encoding/json/v2" {
+			continue
+		}
+		if strings.HasPrefix(caller, briskModule+"/json") || strings.HasPrefix(caller, briskModule+"/internal/") {
+			return ""
+		}
+		return caller
+	}
+	return ""
+}
+
+// packageOf returns "gopkg.in/a.v1" for a function such as "gopkg.in/a%2ev1.(*T[...]).Do".
+func packageOf(function string) string {
+	function, _, _ = strings.Cut(function, "[")
+	dir, base := path.Split(function)
+	name, _, _ := strings.Cut(base, ".")
+	return dir + strings.ReplaceAll(name, "%2e", ".")
+}
+
 func adviseOnMethods(dir harness.Direction, shape harness.Shape, stacks []stack) (advice []string) {
 	shares, inStd := map[string]float64{}, map[string]float64{}
 	for _, s := range stacks {
 		for i, function := range slices.Backward(s.functions) { // the outermost method is the field's own
 			if name := shortName(function); methodName.MatchString(name) {
 				shares[name] += s.share
-				if slices.ContainsFunc(s.functions[:i], func(f string) bool { return strings.HasPrefix(f, "encoding/json") }) {
+				if callerOfStandard(s.functions[:i+1]) != "" {
 					inStd[name] += s.share
 				}
 				break
@@ -58,7 +111,7 @@ func adviseOnMethods(dir harness.Direction, shape harness.Shape, stacks []stack)
 		text := fmt.Sprintf("%s takes %.0f%% of the time to %s%s.", name, 100*shares[name], strings.ToLower(string(dir)),
 			fieldsOfType(shape, methodName.FindStringSubmatch(name)[1]))
 		if inStd[name] > shares[name]/2 {
-			text += " It calls encoding/json: change that import too, or do without the method."
+			text += " Most of that is in encoding/json."
 		} else {
 			text += " brisk cannot speed up a method: tune it, or use a type without one."
 		}

@@ -11,9 +11,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/briskgo/brisk/cmd/brisk/internal/gobuild"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -22,6 +25,7 @@ import (
 // unexported types and package main, and writes nothing in their folders.
 type builder struct {
 	Config
+	api api
 	dir string // for all that is written
 	env []string
 	pkg goPackage
@@ -34,7 +38,8 @@ type builder struct {
 // goPackage is part of what "go list" prints.
 type goPackage struct {
 	Name, ImportPath, Dir string
-	Module                *struct{ Sum string } // only a downloaded one has a sum
+	Imports               []string
+	Module                *struct{ Path, Sum string } // only a downloaded one has a sum
 	Error                 *struct{ Err string }
 }
 
@@ -42,7 +47,7 @@ type goPackage struct {
 // after an error.
 func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 	running := map[string]*process{}
-	b := &builder{Config: s.Config, overlay: map[string][]byte{}}
+	b := &builder{Config: s.Config, api: s.api, overlay: map[string][]byte{}}
 	stop = func() {
 		for _, p := range running {
 			p.stop()
@@ -53,12 +58,13 @@ func (s *session) useHarness(ctx context.Context) (stop func(), err error) {
 	if s.platform, err = b.prepare(ctx); err != nil {
 		return stop, err
 	}
+	s.api, s.builder = b.api, b
 	s.title = strings.Join(strings.Fields(b.Type), " ")
 	if s.subjects, err = b.buildAll(ctx, s.progress.step); err != nil {
 		return stop, err
 	}
 	if s.subjects[1].name == generatedRow {
-		s.notes = append(s.notes, "The package does not build without its generated methods, so encoding/json calls them too.")
+		s.notes = append(s.notes, "The package does not build without its generated methods, so "+s.api.standard+" calls them too.")
 	}
 	for _, sub := range s.sound() {
 		if running[sub.program] == nil {
@@ -89,15 +95,53 @@ func (b *builder) prepare(ctx context.Context) (platform string, err error) {
 	if err := b.findPackage(ctx); err != nil {
 		return "", err
 	}
+	if b.V2 == nil && b.pkg.usesOnlyV2() {
+		b.api = v2
+	}
 	if b.dir, err = os.MkdirTemp("", "brisk-bench-"); err != nil {
 		return "", err
 	}
 	if err := errors.Join(b.makeWorkspace(ctx), b.overlayPackage()); err != nil {
 		return "", err
 	}
-	out, err := b.goCommand(ctx, "env", "GOVERSION", "GOOS", "GOARCH")
-	release, target, _ := strings.Cut(string(out), "\n")
-	return release + " " + strings.Join(strings.Fields(target), "/"), err
+	return b.describePlatform(ctx)
+}
+
+func (b *builder) describePlatform(ctx context.Context) (string, error) {
+	env, err := b.readEnv(ctx)
+	if err != nil {
+		return "", err
+	}
+	// The harness runs on this machine, so it has the command's kernels unless its tags drop them.
+	kernels := vector.Name()
+	assembly, err := b.describe(ctx, briskModule+"/internal/vector", "{{len .SFiles}}")
+	if assembly == "0" {
+		kernels = "pure Go"
+	}
+	return platform(env.GOVERSION, env.GOOS, env.GOARCH, kernels), err
+}
+
+func (p *goPackage) usesOnlyV2() bool {
+	imports := func(path string) bool {
+		return slices.Contains(p.Imports, "encoding/"+path) || slices.Contains(p.Imports, briskModule+"/"+path)
+	}
+	return imports("json/v2") && !imports("json")
+}
+
+// moduleOf returns the path of the module that has a package, or "" for a standard or unknown one.
+func (b *builder) moduleOf(ctx context.Context, pkg string) string {
+	module, _ := b.describe(ctx, pkg, "{{with .Module}}{{.Path}}{{end}}")
+	return module
+}
+
+// describe returns what go list prints for a package of the workspace.
+func (b *builder) describe(ctx context.Context, pkg, format string) (string, error) {
+	overlay, err := b.writeOverlay()
+	if err != nil {
+		return "", err
+	}
+	out, err := b.goCommand(ctx, b.withTags("list", "-mod=readonly", "-overlay", overlay, "-find", "-f", format, "--", pkg)...)
+	return strings.TrimSpace(string(out)), err
 }
 
 const aliasHint = "declare an alias in a package of yours (type T = other.T), and name that"
@@ -107,7 +151,7 @@ func (b *builder) findPackage(ctx context.Context) error {
 	if info, err := os.Stat(pattern); err == nil && info.IsDir() && filepath.IsLocal(pattern) {
 		pattern = "./" + pattern // go would take "orders" for an import path
 	}
-	out, err := b.goCommand(ctx, b.withTags("list", "-e", "-find", "-json=Name,ImportPath,Dir,Module,Error", "--", pattern)...)
+	out, err := b.goCommand(ctx, b.withTags("list", "-e", "-json=Name,ImportPath,Dir,Imports,Module,Error", "--", pattern)...)
 	if err != nil {
 		return fmt.Errorf("finding package %s: %w", b.Package, err)
 	}
@@ -134,7 +178,7 @@ func (b *builder) withTags(command string, args ...string) []string {
 
 func (b *builder) goCommand(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := exec.CommandContext(ctx, gobuild.GoProgram(), args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), b.env...), &stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -171,7 +215,9 @@ func (b *builder) overlayPackage() error {
 	return err
 }
 
-func (b *builder) writeOverlay(name string) (err error) {
+// writeOverlay writes the overlay as it stands, and returns the value for -overlay.
+func (b *builder) writeOverlay() (_ string, err error) {
+	const name = "overlay.json"
 	replace, files := map[string]string{}, map[string][]byte{}
 	for path, text := range b.overlay {
 		if replace[path] = ""; text != nil {
@@ -180,19 +226,20 @@ func (b *builder) writeOverlay(name string) (err error) {
 		}
 	}
 	if files[name], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
-		return err
+		return "", err
 	}
-	return b.write(files)
+	return filepath.Join(b.dir, name), b.write(files)
 }
 
 // build compiles a program with the overlay as it stands, and returns its path.
 func (b *builder) build(ctx context.Context, name string) (string, error) {
-	if err := b.writeOverlay("overlay.json"); err != nil {
+	overlay, err := b.writeOverlay()
+	if err != nil {
 		return "", err
 	}
 	program := filepath.Join(b.dir, name+".exe")
-	_, err := b.goCommand(ctx, b.withTags("test", "-c", "-vet=off", "-mod=readonly", "-o", program,
-		"-overlay", filepath.Join(b.dir, "overlay.json"), b.pkg.ImportPath)...)
+	_, err = b.goCommand(ctx, b.withTags("test", "-c", "-vet=off", "-mod=readonly", "-o", program,
+		"-overlay", overlay, b.pkg.ImportPath)...)
 	if err == nil {
 		return program, nil
 	}

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/briskgo/brisk/cmd/brisk/internal/compressed"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -29,40 +29,89 @@ func (d document) place(line, column int) string {
 	return fmt.Sprintf("%s:%d:%d", d.file, d.line+max(line, 1)-1, column)
 }
 
-// readDocuments returns the documents in the files, or the built-in sample.
-func readDocuments(files []string, stdin io.Reader) ([]document, error) {
+// readDocuments returns the documents in the files, or the built-in sample. It reads about
+// limit bytes, shared among the files, and reports whether that left some unread.
+func readDocuments(files []string, stdin io.Reader, limit int) (docs []document, partial bool, err error) {
 	if len(files) == 0 {
-		return split("sample", sample)
+		docs, err = split("sample", sample, false)
+		return docs, false, err
 	}
-	var docs []document
-	for _, file := range files {
-		var data []byte
-		var err error
+	room := limit
+	for i, file := range files {
+		content := io.NopCloser(stdin)
 		if file == "-" {
 			file = "standard input"
-			data, err = io.ReadAll(stdin)
 		} else {
-			data, err = os.ReadFile(file)
+			content, err = compressed.Open(file)
+			if err != nil {
+				return nil, false, err
+			}
 		}
+		var more []document
+		cut := true
+		if room > 0 {
+			more, cut, err = readStart(file, content, room/(len(files)-i), limit)
+		}
+		content.Close()
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		more, err := split(file, data)
-		if err != nil {
-			return nil, err
-		}
-		docs = append(docs, more...)
+		docs, partial = append(docs, more...), partial || cut
+		room -= totalBytes(more)
 	}
-	return docs, nil
+	return docs, partial, nil
+}
+
+// readStart returns the documents within a file's first share bytes, or else its first one.
+// If that is an array longer than limit, its first elements stand for it.
+func readStart(file string, content io.Reader, share, limit int) (docs []document, cut bool, err error) {
+	content = transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	var data bytes.Buffer
+	for size := max(share, 1); ; size *= 2 {
+		// Reading one byte more shows whether the file goes on.
+		if _, err := data.ReadFrom(io.LimitReader(content, int64(size+1-data.Len()))); err != nil {
+			return nil, false, fmt.Errorf("%s: %w", file, err)
+		}
+		cut = data.Len() > size
+		docs, err = split(file, data.Bytes(), cut)
+		if err != nil || len(docs) > 0 {
+			return docs, cut, err
+		}
+		if data.Len() < limit {
+			continue
+		}
+		if array := closeArray(data.Bytes()); array != nil {
+			docs, err = split(file, array, false)
+			return docs, true, err
+		}
+	}
+}
+
+// closeArray returns the whole elements of an array that was cut short, as an array. It
+// returns nil if there are none, or the text is something else.
+func closeArray(data []byte) []byte {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	if token, _ := dec.Token(); token != json.Delim('[') {
+		return nil
+	}
+	end := 0
+	for dec.Decode(new(json.RawMessage)) == nil {
+		// Only a comma shows that a number was not cut in two.
+		if offset := int(dec.InputOffset()); bytes.HasPrefix(bytes.TrimLeft(data[offset:], space), []byte(",")) {
+			end = offset
+		}
+	}
+	if end == 0 {
+		return nil
+	}
+	return append(data[:end:end], ']')
 }
 
 const space = " \t\r\n"
 
-// split cuts a file into its values, each of which must start on a new line.
-func split(file string, data []byte) ([]document, error) {
+// split cuts a file into its values, each of which must start on a new line. If data is cut
+// short, the value that reaches its end is left out.
+func split(file string, data []byte, cut bool) ([]document, error) {
 	var docs []document
 	dec := json.NewDecoder(bytes.NewReader(data))
 	line, counted := 1, 0
@@ -77,14 +126,18 @@ func split(file string, data []byte) ([]document, error) {
 		if lineStart < end {
 			return nil, fmt.Errorf("%s: not JSON: more text follows the value on its line", doc.place(0, 0))
 		}
-		if dec.Decode(new(json.RawMessage)) != nil {
+		err := dec.Decode(new(json.RawMessage))
+		end = int(dec.InputOffset())
+		if cut && (errors.Is(err, io.ErrUnexpectedEOF) || err == nil && end == len(data)) {
+			break
+		}
+		if err != nil {
 			return nil, syntaxError(doc, docs)
 		}
-		end = int(dec.InputOffset())
 		doc.text = data[start:end]
 		docs = append(docs, doc)
 	}
-	if len(docs) == 0 {
+	if len(docs) == 0 && !cut {
 		return nil, fmt.Errorf("%s:1:1: not JSON: the file is empty", file)
 	}
 	return docs, nil
@@ -94,6 +147,9 @@ func split(file string, data []byte) ([]document, error) {
 // further than that line, where a parser would blame the next one for a cut.
 func syntaxError(rest document, earlier []document) error {
 	text := rest.text
+	if bytes.HasPrefix(text, []byte("\x1f\x8b")) || bytes.HasPrefix(text, []byte("\x28\xb5\x2f\xfd")) {
+		return errors.New(rest.file + " is compressed: give it as a file whose name ends in .gz or .zst")
+	}
 	if n := len(earlier); n > 0 && !bytes.ContainsRune(earlier[n-1].text, '\n') {
 		text, _, _ = bytes.Cut(text, []byte("\n"))
 	}
@@ -111,14 +167,4 @@ func totalBytes(docs []document) (n int) {
 		n += len(doc.text)
 	}
 	return n
-}
-
-// thin returns documents spread evenly over docs, of about limit bytes at most.
-func thin(docs []document, limit int) []document {
-	stride := totalBytes(docs)/limit + 1
-	var kept []document
-	for i := 0; i < len(docs); i += stride {
-		kept = append(kept, docs[i])
-	}
-	return kept
 }

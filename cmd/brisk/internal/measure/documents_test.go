@@ -1,17 +1,23 @@
 package measure
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 )
 
 func read(text string) ([]document, error) {
-	return readDocuments([]string{"-"}, strings.NewReader(text))
+	docs, _, err := readDocuments([]string{"-"}, strings.NewReader(text), maxInputBytes)
+	return docs, err
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -62,16 +68,66 @@ func TestTextThatIsNotJSONGetsItsPlace(t *testing.T) {
 	}
 }
 
-func TestThinSpreadsItsSample(t *testing.T) {
-	docs, _ := read(strings.Repeat("[1,2,3,44]\n", 100))
-	if kept := thin(docs, 2000); len(kept) != 100 {
-		t.Errorf("kept %d documents of 100 that fit", len(kept))
+func texts(docs []document) (all []string) {
+	for _, doc := range docs {
+		all = append(all, string(doc.text))
 	}
-	if kept := thin(docs, 300); totalBytes(kept) > 300 || len(kept) < 15 || kept[len(kept)-1].line < 90 {
-		t.Errorf("kept %d documents, up to line %d", len(kept), kept[len(kept)-1].line)
+	return all
+}
+
+// Wherever the limit falls, the documents are whole, and little more is read.
+func TestOnlyTheStartOfALargeInputIsRead(t *testing.T) {
+	for _, doc := range []string{`{"a":"é\u00e9","b":[true,null]}`, "-12.5e+10", "{\n  \"a\": 1\n}"} {
+		for limit := 1; limit < 200; limit++ {
+			for _, c := range []struct{ text, whole string }{
+				{strings.Repeat(doc+"\r\n", 5000), `^D( D)*$`},
+				{"[" + strings.Repeat(doc+",", 5000) + "0]", `^\[D(,D)*\]$`},
+			} {
+				input := strings.NewReader(c.text)
+				docs, partial, err := readDocuments([]string{"-"}, input, limit)
+				got := strings.ReplaceAll(strings.Join(texts(docs), " "), doc, "D")
+				if whole, _ := regexp.MatchString(c.whole, got); err != nil || !partial || !whole {
+					t.Fatalf("%.20q, limit %d: got %s, %v, %v", c.text, limit, got, partial, err)
+				}
+				if read := len(c.text) - input.Len(); totalBytes(docs) > limit+2*len(doc)+2 || read > 8<<10 {
+					t.Fatalf("%.20q, limit %d: kept %d bytes and read %d", c.text, limit, totalBytes(docs), read)
+				}
+			}
+		}
 	}
-	if kept := thin(docs[:1], 1); len(kept) != 1 {
-		t.Error("dropped the only document")
+}
+
+func TestOneLargeObjectIsReadWhole(t *testing.T) {
+	text := `{"a":[` + strings.Repeat("1,", 1000) + "1]}"
+	docs, partial, err := readDocuments([]string{"-"}, strings.NewReader(text), 100)
+	if err != nil || partial || !slices.Equal(texts(docs), []string{text}) {
+		t.Errorf("got %d documents, %v, %v", len(docs), partial, err)
+	}
+}
+
+func TestCompressedFilesShareTheLimit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var gz bytes.Buffer
+	w := gzip.NewWriter(&gz)
+	fmt.Fprint(w, strings.Repeat("[1]\n", 100))
+	w.Close()
+	zst, _ := zstd.NewWriter(nil)
+	for name, content := range map[string][]byte{
+		"a.jsonl.gz": gz.Bytes(), "b.jsonl.zst": zst.EncodeAll([]byte(strings.Repeat("[2]\n", 100)), nil),
+		"cut.gz": gz.Bytes()[:gz.Len()-5], "misnamed.json": gz.Bytes(),
+	} {
+		if err := os.WriteFile(name, content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	docs, partial, err := readDocuments([]string{"a.jsonl.gz", "b.jsonl.zst"}, nil, 16)
+	if got := fmt.Sprint(texts(docs), partial, err); got != "[[1] [1] [2] [2]] true <nil>" {
+		t.Error("got", got)
+	}
+	for file, want := range map[string]string{"cut.gz": "cut.gz: unexpected EOF", "misnamed.json": "misnamed.json is compressed"} {
+		if _, _, err := readDocuments([]string{file}, nil, maxInputBytes); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 
@@ -90,7 +146,7 @@ func FuzzSplit(f *testing.F) {
 			valid = dec.Decode(&raw) == nil && (want == nil || strings.Contains(gap, "\n"))
 			want = append(want, string(raw))
 		}
-		docs, err := split("f", []byte(text))
+		docs, err := split("f", []byte(text), false)
 		if (err == nil) != (valid && want != nil) {
 			t.Fatalf("got the error %v", err)
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/gen"
-	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
 )
 
 // generatedRow is brisk with the code of "brisk gen". That code registers itself
@@ -22,7 +21,7 @@ func (b *builder) buildAll(ctx context.Context, step func()) ([]*subject, error)
 	for _, f := range files {
 		b.overlay[f.Path] = nil // in case the package has generated code already
 	}
-	name := harness.Brisk
+	name := b.api.brisk
 	plain, err := b.build(ctx, "plain")
 	if err != nil && len(files) > 0 { // it may call the methods of "brisk gen --methods"
 		for _, f := range files {
@@ -35,7 +34,10 @@ func (b *builder) buildAll(ctx context.Context, step func()) ([]*subject, error)
 		return nil, err
 	}
 	step()
-	rows := []*subject{{name: harness.Std, library: harness.Std, program: plain}, {name: name, library: harness.Brisk, program: plain}}
+	rows := []*subject{
+		{name: b.api.standard, library: b.api.standard, program: plain},
+		{name: name, library: b.api.brisk, program: plain},
+	}
 	if genErr != nil {
 		rows = append(rows, &subject{name: generatedRow, problem: genErr.Error()})
 	} else if slices.ContainsFunc(files, func(f gen.File) bool { return f.Text != nil }) {
@@ -64,7 +66,7 @@ func (b *builder) buildGenerated(ctx context.Context, files []gen.File) *subject
 	if err != nil {
 		return &subject{name: generatedRow, problem: err.Error()}
 	}
-	return &subject{name: generatedRow, library: harness.Brisk, program: program}
+	return &subject{name: generatedRow, library: b.api.brisk, program: program}
 }
 
 // declaredIn lists the names in a type expression that its package must declare.

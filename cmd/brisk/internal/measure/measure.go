@@ -1,5 +1,6 @@
 // Package measure is "brisk bench": it checks and times JSON libraries on a
-// user's documents, and on their own type if they name one.
+// user's documents, and on their own type if they name one. With [Compare] it times
+// their own benchmarks instead, built by go and by "brisk test".
 package measure
 
 import (
@@ -10,6 +11,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -22,6 +25,7 @@ type Config struct {
 	Files         []string
 	Type, Package string // without a Type, no harness is built
 	Tags          string
+	V2            *bool // whether to time json/v2; nil leaves that to what the package imports
 	Peers         bool
 	ProfileDir    string
 	Benchstat     string
@@ -31,6 +35,14 @@ type Config struct {
 	Stdout, Stderr io.Writer
 }
 
+// An api names the libraries for one version of the standard package.
+type api struct{ standard, brisk, arena string }
+
+var (
+	v1 = api{harness.Std, harness.Brisk, harness.Arena}
+	v2 = api{harness.StdV2, harness.BriskV2, harness.ArenaV2}
+)
+
 // A subject is a row of the tables: a library in a worker.
 type subject struct {
 	name    string
@@ -38,6 +50,8 @@ type subject struct {
 	worker  worker
 	program string // that the worker runs; empty for this process
 	problem string // why it is not timed
+
+	onlyDecodes bool
 
 	rounds    map[harness.Direction][]harness.Round
 	firstCall map[harness.Direction]time.Duration
@@ -49,22 +63,27 @@ var directions = []harness.Direction{harness.Decode, harness.Encode}
 type session struct {
 	Config
 	progress *progress
+	api      api
+	builder  *builder // nil without a Type
 	docs     []document
-	timed    []document // the documents, or a sample if there are very many
-	title    string     // what they are decoded into
+	partial  bool   // the input goes on beyond docs
+	title    string // what they are decoded into
 	platform string
-	subjects []*subject // encoding/json comes first, and brisk second
+	subjects []*subject // the standard library comes first, and brisk second
 	notes    []string
 }
 
 // Run checks the libraries, times them and prints the results.
 func Run(ctx context.Context, c Config) (err error) {
-	s := &session{Config: c, progress: newProgress(c.Stderr)}
+	s := &session{Config: c, api: v1, progress: newProgress(c.Stderr)}
 	defer s.progress.clear()
-	if s.docs, err = readDocuments(s.Files, s.Stdin); err != nil {
+	if c.V2 != nil && *c.V2 {
+		s.api = v2
+	}
+	s.docs, s.partial, err = readDocuments(s.Files, s.Stdin, maxInputBytes)
+	if err != nil {
 		return err
 	}
-	s.timed = thin(s.docs, maxTimedBytes)
 	if s.Type == "" {
 		s.useOwnTypes()
 		return s.measure(ctx)
@@ -85,7 +104,7 @@ func Run(ctx context.Context, c Config) (err error) {
 }
 
 func (s *session) measure(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.check, s.timeRounds, s.timeFirstCalls} {
+	for _, step := range []func(context.Context) error{s.findLibraries, s.check, s.timeRounds, s.timeFirstCalls} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -109,19 +128,44 @@ func (s *session) useOwnTypes() {
 	if len(s.Files) == 0 {
 		w.New, s.title = func() any { return new(ticket) }, "a built-in sample of structs"
 	}
-	s.platform = fmt.Sprintf("%s %s/%s, %s kernels", runtime.Version(), runtime.GOOS, runtime.GOARCH, vector.Name())
-	for _, name := range []string{harness.Std, harness.Brisk} {
+	s.platform = platform(runtime.Version(), runtime.GOOS, runtime.GOARCH, vector.Name())
+	for _, name := range []string{s.api.standard, s.api.brisk} {
 		s.subjects = append(s.subjects, &subject{name: name, library: name, worker: w})
 	}
 }
 
-// load hands docs to each worker.
-func (s *session) load(docs []document) error {
+func platform(goVersion, goos, goarch, kernels string) string {
+	return fmt.Sprintf("%s %s/%s, %s kernels", goVersion, goos, goarch, kernels)
+}
+
+// findLibraries sees what the harness could be built with, and adds the arena's row.
+func (s *session) findLibraries(context.Context) error {
+	brisk := s.subjects[1]
+	reply, err := brisk.worker.do(harness.Request{Action: harness.List})
+	if err != nil {
+		return err
+	}
+	switch {
+	case slices.Contains(reply.Libraries, s.api.brisk):
+	case s.Type == "":
+		return fmt.Errorf("json/v2 needs Go 1.27 or later, and this command was built with %s: install it anew, or use --type", runtime.Version())
+	default:
+		return fmt.Errorf("json/v2 needs Go 1.27 or later (this is %s), and a version of brisk that has it, in the vendor folder too if there is one", s.platform)
+	}
+	if slices.Contains(reply.Libraries, s.api.arena) {
+		row := &subject{name: s.api.arena, library: s.api.arena, worker: brisk.worker, program: brisk.program, onlyDecodes: true}
+		s.subjects = slices.Insert(s.subjects, 2, row)
+	}
+	return nil
+}
+
+// load hands the documents to each worker.
+func (s *session) load() error {
 	loaded := map[worker]bool{}
 	for _, sub := range s.sound() {
 		if !loaded[sub.worker] {
 			loaded[sub.worker] = true
-			if _, err := sub.worker.do(loadRequest(docs)); err != nil {
+			if _, err := sub.worker.do(loadRequest(s.docs)); err != nil {
 				return err
 			}
 		}
@@ -141,7 +185,7 @@ func loadRequest(docs []document) harness.Request {
 // it. A peer that is wrong only loses its figures.
 func (s *session) check(context.Context) error {
 	s.progress.stage("checking results", len(s.sound()))
-	if err := s.load(s.docs); err != nil {
+	if err := s.load(); err != nil {
 		return err
 	}
 	for _, sub := range s.sound() {
@@ -155,15 +199,15 @@ func (s *session) check(context.Context) error {
 		switch {
 		case v.Problem == "":
 			s.noteVerdict(sub, v)
-		case sub.library == harness.Std:
+		case sub.library == s.api.standard:
 			return fmt.Errorf("%s: does not fit %s: %s%s", doc.place(v.Line, v.Column), s.title, v.Problem, s.listHint(doc, v))
-		case sub.library == harness.Brisk:
-			return fmt.Errorf("%s: %s differs from encoding/json, which is a fault in brisk: it %s", doc.place(0, 0), sub.name, v.Problem)
+		case sub.library == s.api.brisk || sub.library == s.api.arena:
+			return fmt.Errorf("%s: %s differs from %s, which is a fault in brisk: it %s", doc.place(0, 0), sub.name, s.api.standard, v.Problem)
 		default:
 			sub.problem = fmt.Sprintf("%s: %s", doc.place(0, 0), v.Problem)
 		}
 	}
-	return s.load(s.timed)
+	return nil
 }
 
 func (s *session) noteVerdict(sub *subject, v harness.Verdict) {
@@ -171,14 +215,15 @@ func (s *session) noteVerdict(sub *subject, v harness.Verdict) {
 		s.notes = append(s.notes, fmt.Sprintf("Every document decodes to the zero value. Is %s the right type?", s.title))
 	}
 	if v.Unsteady > 0 && sub == s.subjects[1] {
-		s.notes = append(s.notes, fmt.Sprintf("%s could not be compared: encoding/json itself gives another result each time.",
-			count(v.Unsteady, "document")))
+		s.notes = append(s.notes, fmt.Sprintf("%s could not be compared: %s itself gives another result each time.",
+			count(v.Unsteady, "document"), s.api.standard))
 	}
 }
 
 // listHint speaks to the commonest mistake: a file that is an array of the type.
 func (s *session) listHint(doc document, v harness.Verdict) string {
-	if doc.text[0] != '[' || v.Line != 1 || v.Column != 1 {
+	atStart := v.Line == 1 && v.Column == 1 || s.api == v2 && !strings.Contains(v.Problem, " within ")
+	if doc.text[0] != '[' || !atStart {
 		return ""
 	}
 	return fmt.Sprintf("; try --type '[]%s'", s.Type)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/parser"
+	"go/version"
 	"io"
 	"io/fs"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +22,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/briskgo/brisk/cmd/brisk/internal/measure/harness"
-	"github.com/briskgo/brisk/internal/source"
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 func run(t *testing.T, c Config) (string, error) {
@@ -129,6 +131,7 @@ type order struct {
 	Total  money
 	Labels map[string]string
 	Note   interface{}
+	Rows   text.Rows
 }
 
 type money struct{ Sum [32]byte }
@@ -145,6 +148,17 @@ func init() { fmt.Print("noise without a newline") }
 func main() { panic("main must not run") }
 `
 
+const textSource = `package text
+
+import "encoding/json"
+
+type Of[T any] struct{ Value T }
+
+type Rows [][]int
+
+func (r *Rows) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*[][]int)(r)) }
+`
+
 // The module is old, has a private dependency in its vendor folder and knows
 // nothing of brisk.
 func TestUnexportedTypeInPackageMain(t *testing.T) {
@@ -152,18 +166,19 @@ func TestUnexportedTypeInPackageMain(t *testing.T) {
 	enter(t, map[string]string{
 		"go.mod":                              "module example.com/shop\n\ngo 1.18\n\nrequire private.invalid/text v1.0.0\n",
 		"vendor/modules.txt":                  "# private.invalid/text v1.0.0\n## explicit; go 1.18\nprivate.invalid/text\n",
-		"vendor/private.invalid/text/text.go": "package text\n\ntype Of[T any] struct{ Value T }\n",
+		"vendor/private.invalid/text/text.go": textSource,
 		"main.go":                             shopSource,
 		"main_test.go":                        "package main\n\nfunc TestMain() { does not compile }\n",
-		"orders.jsonl":                        strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift"}`+"\n", 5),
+		"orders.jsonl":                        strings.Repeat(`{"Total":"1.50","Labels":{"colour":"red","size":"L"},"Note":"gift","Rows":[`+strings.Repeat("[1],", 200)+"[]]}\n", 5),
 	})
-	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Benchstat: rounds, Time: 60 * time.Millisecond})
+	out, err := run(t, Config{Type: "order", Files: []string{"orders.jsonl"}, ProfileDir: profiles, Benchstat: rounds, Time: 100 * time.Millisecond})
 	if err != nil {
 		t.Fatal(err)
 	}
 	mustHaveRounds(t, rounds, "std", "brisk", "brisk-gen")
 	mustMatch(t, out, `^5 documents .* as order$`, `first call`, `^brisk  .* [\d.]+ [µm]s  `, `^brisk gen +[\d.]+ █`,
 		`\(\*money\)\.UnmarshalJSON takes \d+% of the time to decode, for order\.Total\.`,
+		`Module private.invalid/text calls encoding/json for \d+% of the time to decode\. Build with "brisk build"`,
 		`order\.Labels is a map\[string\]string, but all 5 seen use only 2 keys \("colour", "size"\)`,
 		`order\.Note is an interface that always holds a string`)
 	for _, name := range []string{"decode-cpu", "decode-alloc", "encode-cpu", "encode-alloc"} {
@@ -200,6 +215,27 @@ func TestMistakesInAWorkspace(t *testing.T) {
 		_, err := run(t, Config{Package: c.pkg, Type: c.typ, Files: []string{c.file}})
 		mustMatch(t, fmt.Sprint(err), c.want)
 	}
+}
+
+func TestV2(t *testing.T) {
+	if !behavior.HasV2 || version.Compare(runtime.Version(), "go1.27") < 0 {
+		_, err := run(t, Config{V2: new(true)})
+		mustMatch(t, fmt.Sprint(err), "needs Go 1.27")
+		return
+	}
+	out, err := run(t, Config{V2: new(true)})
+	mustMatch(t, fmt.Sprint(out, err), `^encoding/json/v2 +[\d.]+ █`, `^brisk/v2 +[\d.]+ █`)
+
+	// A package that imports only v2 is timed with it, and its rules apply.
+	enter(t, map[string]string{
+		"go.mod":    "module example.com/a\n\ngo 1.27\n",
+		"a.go":      "package a\n\nimport _ \"encoding/json/v2\"\n",
+		"maps.json": `{"a":1,"b":2,"c":3,"d":4}`, "twice.json": `{"a":1,"a":2}`,
+	})
+	out, err = run(t, Config{Type: "map[string]int", Files: []string{"maps.json"}})
+	mustMatch(t, fmt.Sprint(out, err), `results equal encoding/json/v2's`, `^brisk/v2 +[\d.]+ █`, `intervals.\n<nil>`)
+	_, err = run(t, Config{Type: "map[string]int", Files: []string{"twice.json"}})
+	mustMatch(t, fmt.Sprint(err), `^twice.json:1:1: does not fit .*duplicate`)
 }
 
 func TestStructLiteralKeepsItsTags(t *testing.T) {
@@ -241,30 +277,12 @@ func (c *caller) UnmarshalJSON([]byte) error {
 	mustMatch(t, out, `^sonic +[\d.]+ █`, `^goccy +[\d.]+ █`, `^jsoniter was not timed\. a.json:1:1: decodes to another value$`)
 }
 
-func TestSourceHoldsAllThatJSONIsBuiltFrom(t *testing.T) {
-	for _, arch := range []string{"amd64", "arm64", "s390x"} {
-		const files = `{{if not .Standard}}{{$p := .ImportPath}}{{range .GoFiles}}{{$p}}/{{.}} {{end}}{{range .SFiles}}{{$p}}/{{.}} {{end}}` +
-			`{{range .HFiles}}{{$p}}/{{.}} {{end}}{{range .EmbedFiles}}{{$p}}/{{.}} {{end}}{{end}}`
-		cmd := exec.Command("go", "list", "-deps", "-f", files, briskModule+"/json", briskModule+"/gensupport")
-		cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch)
-		out, err := cmd.Output()
-		if err != nil {
-			t.Skip("go list:", err)
-		}
-		for file := range strings.FieldsSeq(string(out)) {
-			if _, err := fs.Stat(source.Files, strings.TrimPrefix(file, briskModule+"/")); err != nil && !strings.HasPrefix(file, cpuModule+"/") {
-				t.Errorf("%s is not embedded", file)
-			}
-		}
-	}
-}
-
 func TestPeersAreThoseOfTheBenchmarks(t *testing.T) {
 	mod, err := os.ReadFile("../../../../bench/go.mod")
 	if err != nil {
 		t.Skip("the bench module is not here")
 	}
-	for _, p := range allPeers {
+	for _, p := range slices.Concat(v1Peers, v2Peers) {
 		if !strings.Contains(string(mod), p.module+" "+p.version+"\n") {
 			t.Errorf("bench/go.mod does not require %s %s", p.module, p.version)
 		}

@@ -50,7 +50,7 @@ func (s *session) profile(ctx context.Context) error {
 			Action: harness.Profile, Library: sub.library, Direction: d, Length: profileTimes * s.Time,
 			CPUFile: base + "-cpu.pprof", AllocFile: base + "-alloc.pprof",
 		}
-		if _, err := doOnce(ctx, sub.program, s.timed, req); err != nil {
+		if _, err := doOnce(ctx, sub.program, s.docs, req); err != nil {
 			return fmt.Errorf("profiling: %w", err)
 		}
 		if cpu[d], err = readStacks(req.CPUFile, "cpu", ""); err != nil {
@@ -64,12 +64,14 @@ func (s *session) profile(ctx context.Context) error {
 		printTop(&report, string(d)+": who allocates its bytes", allocs, allocator)
 		s.progress.step()
 	}
-	reply, err := sub.worker.do(harness.Request{Action: harness.Inspect})
+	reply, err := sub.worker.do(harness.Request{Action: harness.Inspect, Library: sub.library})
 	if err != nil {
 		return err
 	}
+	moduleOf := func(pkg string) string { return s.builder.moduleOf(ctx, pkg) }
+	advice := append(adviseOnStandardCalls(cpu, moduleOf, s.builder.pkg.Module.Path), advise(s.title, reply.Shape, cpu)...)
 	s.progress.clear()
-	printAdvice(&report, s.title, advise(s.title, reply.Shape, cpu))
+	printAdvice(&report, s.title, advice)
 	fmt.Fprintf(&report, "\nThe profiles are saved. To explore one: go tool pprof -http=: %s\n", filepath.Join(s.ProfileDir, "decode-cpu.pprof"))
 	_, err = report.WriteTo(s.Stdout)
 	return err
@@ -179,7 +181,7 @@ func shortName(function string) string {
 		return function
 	}
 	short := function[strings.LastIndex(function, "/")+1:]
-	if strings.HasPrefix(function, briskModule+"/internal/") || strings.HasPrefix(function, briskModule+"/json.") {
+	if strings.HasPrefix(function, briskModule+"/internal/") || strings.HasPrefix(function, briskModule+"/json") {
 		return "brisk/" + short
 	}
 	return short

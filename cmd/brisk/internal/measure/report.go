@@ -19,15 +19,15 @@ const barWidth = 16
 
 func (s *session) print(w io.Writer) {
 	fmt.Fprintf(w, "%s (%s) as %s\n", count(len(s.docs), "document"), size(totalBytes(s.docs)), s.title)
-	if len(s.timed) < len(s.docs) {
-		fmt.Fprintf(w, "All were checked; %d (%s), spread evenly, were timed.\n", len(s.timed), size(totalBytes(s.timed)))
+	if s.partial {
+		fmt.Fprintln(w, "That is the start of the input. The rest was not read.")
 	}
-	fmt.Fprintf(w, "%s, one core\nbrisk's results equal encoding/json's.\n", s.platform)
+	fmt.Fprintf(w, "%s, one core\nbrisk's results equal %s's.\n", s.platform, s.api.standard)
 	for _, dir := range directions {
 		fmt.Fprintln(w)
 		s.printTable(w, dir)
 	}
-	fmt.Fprintf(w, "\nRatios are to encoding/json, with their %.0f%% confidence intervals.\n", 100*confidence)
+	fmt.Fprintf(w, "\nRatios are to %s, with their %.0f%% confidence intervals.\n", s.api.standard, 100*confidence)
 	for _, sub := range s.subjects {
 		if sub.problem != "" {
 			fmt.Fprintf(w, "%s was not timed. %s\n", sub.name, sub.problem)
@@ -39,7 +39,7 @@ func (s *session) print(w io.Writer) {
 }
 
 func (s *session) printTable(w io.Writer, dir harness.Direction) {
-	subjects, fastest := s.sound(), 0.0
+	subjects, fastest := s.rows(dir), 0.0
 	for _, sub := range subjects {
 		fastest = max(fastest, speed(sub.rounds[dir]))
 	}
@@ -47,7 +47,7 @@ func (s *session) printTable(w io.Writer, dir harness.Direction) {
 		if s.Type != "" {
 			allocs = fmt.Sprintf("%10s %11s", allocs, first)
 		}
-		text := fmt.Sprintf("%-14s %6s %-*s %9s %10s  %s", name, speed, barWidth, bar, allocated, allocs, ratio)
+		text := fmt.Sprintf("%-*s %6s %-*s %9s %10s  %s", len(s.api.standard)+1, name, speed, barWidth, bar, allocated, allocs, ratio)
 		fmt.Fprintln(w, strings.TrimRight(text, " "))
 	}
 	line(string(dir), "MB/s", "", "bytes/doc", "allocs/doc", "first call", "ratio")
@@ -88,7 +88,7 @@ func size(n int) string {
 }
 
 // oneWord fits a row's name into a benchmark's, which a space would end and a slash divide.
-var oneWord = strings.NewReplacer(harness.Std, "std", " ", "-")
+var oneWord = strings.NewReplacer(harness.Std, "std", " ", "-", "/", "-")
 
 // writeBenchstat writes a line for each round, in which an operation is one document.
 func (s *session) writeBenchstat() error {
@@ -99,7 +99,7 @@ func (s *session) writeBenchstat() error {
 		{Key: "platform", Value: []byte(s.platform), File: true},
 	}
 	for _, dir := range directions {
-		for _, sub := range s.sound() {
+		for _, sub := range s.rows(dir) {
 			name := fmt.Sprintf("%s/lib=%s", dir, oneWord.Replace(sub.name))
 			for _, r := range sub.rounds[dir] {
 				calls := float64(r.Calls)

@@ -16,9 +16,9 @@ import (
 
 const (
 	// A round is at least one pass over the documents, so large input gets
-	// fewer rounds, and beyond maxTimedBytes a sample of it stands for the rest.
+	// fewer rounds, and beyond maxInputBytes its start stands for the rest.
 	maxRounds, minRounds = 20, 6
-	maxTimedBytes        = 8 << 20
+	maxInputBytes        = 8 << 20
 
 	firstCallRuns = 3
 	confidence    = 0.95
@@ -28,15 +28,20 @@ func (s *session) sound() []*subject {
 	return slices.DeleteFunc(slices.Clone(s.subjects), func(sub *subject) bool { return sub.problem != "" })
 }
 
+// rows returns the subjects that are timed in a direction.
+func (s *session) rows(dir harness.Direction) []*subject {
+	return slices.DeleteFunc(s.sound(), func(sub *subject) bool { return sub.onlyDecodes && dir != harness.Decode })
+}
+
 // timeRounds gives each library a short turn in each round, in random order, so
 // that a change in the machine's speed falls on all alike.
 func (s *session) timeRounds(ctx context.Context) error {
-	subjects := s.sound()
 	s.progress.stage("timing", len(directions)*maxRounds)
-	for _, sub := range subjects {
+	for _, sub := range s.sound() {
 		sub.rounds = map[harness.Direction][]harness.Round{}
 	}
 	for _, dir := range directions {
+		subjects := s.rows(dir)
 		deadline := time.Now().Add(3 * s.Time * time.Duration(len(subjects)))
 		for round := -1; round < minRounds || round < maxRounds && time.Now().Before(deadline); round++ {
 			for _, i := range rand.Perm(len(subjects)) {
@@ -63,11 +68,14 @@ func (s *session) timeFirstCalls(ctx context.Context) error {
 	if s.Type == "" {
 		return nil
 	}
-	smallest := slices.MinFunc(s.timed, func(a, b document) int { return cmp.Compare(len(a.text), len(b.text)) })
+	smallest := slices.MinFunc(s.docs, func(a, b document) int { return cmp.Compare(len(a.text), len(b.text)) })
 	s.progress.stage("timing first calls", len(s.sound()))
 	for _, sub := range s.sound() {
 		sub.firstCall = map[harness.Direction]time.Duration{}
 		for _, dir := range directions {
+			if !slices.Contains(s.rows(dir), sub) {
+				continue
+			}
 			times := make([]time.Duration, firstCallRuns)
 			for i := range times {
 				reply, err := doOnce(ctx, sub.program, []document{smallest}, harness.Request{Action: harness.FirstCall, Library: sub.library, Direction: dir})

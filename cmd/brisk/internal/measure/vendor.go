@@ -20,6 +20,8 @@ func (b *builder) useVendored(work *modfile.WorkFile, vendor string) error {
 	} else if err != nil {
 		return err
 	}
+	// A vendored brisk needs x/sys/cpu, and so do some peers.
+	const cpuModule = "golang.org/x/sys"
 	_, noCPU := os.Stat(filepath.Join(vendor, cpuModule, "cpu"))
 	// An entry is "# MODULE VERSION", then "## explicit; go 1.21", then its packages.
 	for _, entry := range strings.Split("\n"+string(list), "\n# ")[1:] {

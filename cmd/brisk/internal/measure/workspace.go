@@ -7,22 +7,18 @@ import (
 	"go/version"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
-	_ "github.com/briskgo/brisk" // fills source.Files
-	"github.com/briskgo/brisk/internal/source"
+	"github.com/briskgo/brisk/cmd/brisk/internal/builtin"
 	"github.com/briskgo/brisk/json"
 )
 
 const (
-	briskModule   = "github.com/briskgo/brisk"
+	briskModule   = builtin.Module
 	harnessModule = "brisk.invalid/harness"
-	cpuModule     = "golang.org/x/sys" // the one that package json needs
 )
 
 //go:embed harness/*.go
@@ -31,70 +27,94 @@ var harnessSource embed.FS
 // A peer is another JSON library. Only a harness ever depends on one.
 type peer struct {
 	name, module, version string
-	api                   string // has Marshal and Unmarshal that behave as encoding/json's
+	pkg                   string // within the module
+	api                   string // has Marshal and Unmarshal that behave as the standard ones
 }
 
-var allPeers = []peer{
-	{"sonic", "github.com/bytedance/sonic", "v1.15.5", "sonic.ConfigStd"},
-	{"goccy", "github.com/goccy/go-json", "v0.12.0", "goccy"},
-	{"jsoniter", "github.com/json-iterator/go", "v1.1.12", "jsoniter.ConfigCompatibleWithStandardLibrary"},
-}
+var (
+	v1Peers = []peer{
+		{"sonic", "github.com/bytedance/sonic", "v1.16.0", "", "sonic.ConfigStd"},
+		{"goccy", "github.com/goccy/go-json", "v0.12.0", "", "goccy"},
+		{"jsoniter", "github.com/json-iterator/go", "v1.1.12", "", "jsoniter.ConfigCompatibleWithStandardLibrary"},
+	}
+	v2Peers = []peer{{"goccy", "github.com/goccy/go-json", "v0.12.0", "/v2", "goccy"}}
+)
 
 func (b *builder) peers() []peer {
-	if b.Peers {
-		return allPeers
+	switch {
+	case !b.Peers:
+		return nil
+	case b.api == v2:
+		return v2Peers
 	}
-	return nil
+	return v1Peers
+}
+
+const peerFile = `package harness
+
+import %[1]s %[2]q
+
+func init() {
+	libraries[%[1]q] = Library{
+		Standard:  %[4]q,
+		Marshal:   func(v any) ([]byte, error) { return %[3]s.Marshal(v) },
+		Unmarshal: func(data []byte, v any) error { return %[3]s.Unmarshal(data, v) },
+		Peer:      true,
+	}
+}
+`
+
+// goEnv is part of what "go env" prints.
+type goEnv struct{ GOWORK, GOMOD, GOVERSION, GOROOT, GOCACHE, GOOS, GOARCH string }
+
+func (b *builder) readEnv(ctx context.Context) (env goEnv, err error) {
+	out, err := b.goCommand(ctx, "env", "-json", "GOWORK", "GOMOD", "GOVERSION", "GOROOT", "GOCACHE", "GOOS", "GOARCH")
+	if err != nil {
+		return env, err
+	}
+	return env, json.Unmarshal(out, &env)
 }
 
 // makeWorkspace writes a go.work file that joins the user's modules to the
 // harness's. In a workspace one module can import another without requiring it,
 // and new checksums go to go.work.sum, so their go.mod and go.sum stay as they are.
 func (b *builder) makeWorkspace(ctx context.Context) error {
-	own, err := ownModFile()
+	minVersion, err := builtin.GoVersion()
 	if err != nil {
 		return err
 	}
-	work, err := b.userWorkspace(ctx, own.Go.Version)
+	env, err := b.readEnv(ctx)
 	if err != nil {
 		return err
 	}
-	files, err := b.harnessFiles(own.Go.Version)
+	work, err := b.userWorkspace(env, minVersion)
+	if err != nil {
+		return err
+	}
+	// A module that has brisk already is measured with its own version.
+	out, _ := b.goCommand(ctx, "list", "-e", "-find", "-f", "{{.Dir}}", briskModule+"/json")
+	jsonDir := strings.TrimSpace(string(out))
+	if jsonDir == "" {
+		dir, err := builtin.Extract(env.GOROOT, env.GOCACHE)
+		if err != nil {
+			return err
+		}
+		work.AddNewUse(dir, "")
+		jsonDir = filepath.Join(dir, "json")
+	}
+	files, err := b.harnessFiles(minVersion, jsonDir)
 	if err != nil {
 		return err
 	}
 	work.AddNewUse("./_harness", "")
-	// A module that has brisk already is measured with its own version.
-	if out, _ := b.goCommand(ctx, "list", "-e", "-find", "-f", "{{.Dir}}", briskModule+"/json"); strings.TrimSpace(string(out)) == "" {
-		if err := addBriskFiles(files, own); err != nil {
-			return err
-		}
-		work.AddNewUse("./_brisk", "")
-	}
 	files["go.work"] = modfile.Format(work.Syntax)
 	b.env = []string{"GOWORK=" + filepath.Join(b.dir, "go.work")}
 	return b.write(files)
 }
 
-func ownModFile() (*modfile.File, error) {
-	text, err := source.Files.ReadFile("go.mod")
-	if err != nil {
-		return nil, err
-	}
-	return modfile.Parse("go.mod", text, nil)
-}
-
 // userWorkspace returns the user's workspace, or one of just their module, with
 // absolute paths. It names their toolchain, unless that is too old for brisk.
-func (b *builder) userWorkspace(ctx context.Context, minVersion string) (*modfile.WorkFile, error) {
-	out, err := b.goCommand(ctx, "env", "-json", "GOWORK", "GOMOD", "GOVERSION")
-	if err != nil {
-		return nil, err
-	}
-	var env struct{ GOWORK, GOMOD, GOVERSION string }
-	if err := json.Unmarshal(out, &env); err != nil {
-		return nil, fmt.Errorf("go env: %w", err)
-	}
+func (b *builder) userWorkspace(env goEnv, minVersion string) (_ *modfile.WorkFile, err error) {
 	work := &modfile.WorkFile{Syntax: new(modfile.FileSyntax)}
 	if env.GOWORK != "" && env.GOWORK != "off" {
 		err = copyWorkspace(work, env.GOWORK)
@@ -142,35 +162,32 @@ func copyWorkspace(work *modfile.WorkFile, file string) error {
 	return nil
 }
 
-func (b *builder) harnessFiles(goVersion string) (map[string][]byte, error) {
+// harnessFiles returns the harness as a module, for the brisk whose json package is in jsonDir.
+func (b *builder) harnessFiles(goVersion, jsonDir string) (map[string][]byte, error) {
+	source, err := fs.Sub(harnessSource, "harness")
+	if err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
+	if err := builtin.AddFiles(files, source, "_harness"); err != nil {
+		return nil, err
+	}
+	lacks := func(name string) bool {
+		_, err := os.Stat(filepath.Join(jsonDir, name))
+		return err != nil
+	}
+	if lacks("arena.go") {
+		delete(files, "_harness/arena.go")
+	}
+	if lacks("v2") || b.api != v2 {
+		delete(files, "_harness/v2.go")
+	}
+
 	mod := fmt.Sprintf("module %s\n\ngo %s\n", harnessModule, goVersion)
 	for _, p := range b.peers() {
 		mod += fmt.Sprintf("\nrequire %s %s\n", p.module, p.version)
-		files["_harness/"+p.name+".go"] = fmt.Appendf(nil,
-			"package harness\n\nimport %s %q\n\nfunc init() { libraries[%[1]q] = Library{%[3]s.Marshal, %[3]s.Unmarshal} }\n", p.name, p.module, p.api)
+		files["_harness/"+p.name+".go"] = fmt.Appendf(nil, peerFile, p.name, p.module+p.pkg, p.api, b.api.standard)
 	}
 	files["_harness/go.mod"] = []byte(mod)
-	return files, addFiles(files, harnessSource, "harness", "_harness")
-}
-
-// addBriskFiles adds the built-in copy of the library. Its go.mod leaves out the
-// requirements of other packages, which could raise the user's versions.
-func addBriskFiles(files map[string][]byte, own *modfile.File) error {
-	if err := addFiles(files, source.Files, ".", "_brisk"); err != nil {
-		return err
-	}
-	cpu := own.Require[slices.IndexFunc(own.Require, func(r *modfile.Require) bool { return r.Mod.Path == cpuModule })].Mod
-	files["_brisk/go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n\nrequire %s %s\n", briskModule, own.Go.Version, cpu.Path, cpu.Version)
-	return nil
-}
-
-// addFiles adds what tree has under from, but for tests, as files under to.
-func addFiles(files map[string][]byte, tree fs.FS, from, to string) error {
-	return fs.WalkDir(tree, from, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !strings.HasSuffix(name, "_test.go") {
-			files[path.Join(to, strings.TrimPrefix(name, from+"/"))], err = fs.ReadFile(tree, name)
-		}
-		return err
-	})
+	return files, nil
 }

@@ -3,34 +3,51 @@
 // "brisk bench" uses a [Worker] directly for its own types. For a user's type
 // it compiles this package's source into the user's package, and sends requests
 // to [Serve] in that program. So the source may import only the standard library
-// and package json.
+// and the public JSON packages. It is compiled with the user's version of brisk, so
+// what an older one lacks is in files that can be left out.
 package harness
 
 import (
 	std "encoding/json"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/briskgo/brisk/json"
 )
 
-// A Library is a JSON package, set to behave as encoding/json does.
+// A Library is a JSON package, set to behave as a standard one does.
 type Library struct {
+	Standard  string // the name of the library whose results it must have
 	Marshal   func(any) ([]byte, error)
 	Unmarshal func([]byte, any) error
+
+	// MarshalSorted is set if Marshal writes a map's members in any order. It is for
+	// comparing results, and is not timed.
+	MarshalSorted func(any) ([]byte, error)
+	// Reset is set if a result of Unmarshal is good only until it is called.
+	Reset func()
+	// Peer allows other spellings of escapes and numbers than the standard library's.
+	Peer bool
 }
 
-// The names of the libraries that every harness has.
+// The names of libraries. Every harness has the first two.
 const (
 	Std   = "encoding/json"
 	Brisk = "brisk"
+	Arena = "brisk arena"
+
+	StdV2   = "encoding/json/v2"
+	BriskV2 = "brisk/v2"
+	ArenaV2 = "brisk/v2 arena"
 )
 
-// libraries gains the peers from a file that is added when they are asked for.
+// libraries gains more from other files, one of which is added when peers are asked for.
 var libraries = map[string]Library{
-	Std:   {std.Marshal, std.Unmarshal},
-	Brisk: {json.Marshal, json.Unmarshal},
+	Std:   {Standard: Std, Marshal: std.Marshal, Unmarshal: std.Unmarshal},
+	Brisk: {Standard: Std, Marshal: json.Marshal, Unmarshal: json.Unmarshal},
 }
 
 // A Direction is what is timed.
@@ -45,10 +62,11 @@ const (
 // An Action is what a [Request] asks for.
 type Action int
 
-// The actions. All but Load work on the documents that were last loaded.
+// The actions. All but the first two work on the documents that were last loaded.
 const (
 	Load      Action = iota // take Docs
-	Check                   // compare Library's results with encoding/json's
+	List                    // name the libraries
+	Check                   // compare Library's results with the standard one's
 	Time                    // make whole passes for at least Length
 	FirstCall               // time one call, in a process that has made none
 	Profile                 // profile for Length into the files CPUFile and AllocFile
@@ -67,10 +85,11 @@ type Request struct {
 
 // A Reply holds the fields that belong to its request's action.
 type Reply struct {
-	Error   string // the request could not be carried out
-	Verdict Verdict
-	Round   Round
-	Shape   Shape
+	Error     string // the request could not be carried out
+	Libraries []string
+	Verdict   Verdict
+	Round     Round
+	Shape     Shape
 }
 
 // A Round is the totals of a run of calls.
@@ -96,6 +115,8 @@ func (w *Worker) Do(req Request) (reply Reply) {
 	switch req.Action {
 	case Load:
 		w.docs, w.values = req.Docs, nil
+	case List:
+		reply.Libraries = slices.Sorted(maps.Keys(libraries))
 	case Check:
 		reply.Verdict = w.check(req.Library)
 	case Time:
@@ -105,7 +126,7 @@ func (w *Worker) Do(req Request) (reply Reply) {
 	case Profile:
 		err = w.profile(lib, req)
 	case Inspect:
-		err = w.decodeAll(libraries[Std])
+		err = w.decodeAll(libraries[lib.Standard])
 		reply.Shape = inspect(w.values)
 	}
 	if err != nil {
@@ -132,6 +153,9 @@ func (w *Worker) pass(lib Library, dir Direction, r *Round) (err error) {
 	for i, doc := range w.docs {
 		if dir == Decode {
 			err = lib.Unmarshal(doc, w.New())
+			if lib.Reset != nil {
+				lib.Reset()
+			}
 		} else {
 			doc, err = lib.Marshal(w.values[i])
 		}
@@ -155,7 +179,7 @@ const liveHeap = 16 << 20
 // that it causes instead of leaving that to an idle core.
 func (w *Worker) time(lib Library, dir Direction, length time.Duration) (r Round, err error) {
 	if dir == Encode {
-		if err := w.decodeAll(libraries[Std]); err != nil {
+		if err := w.decodeAll(libraries[lib.Standard]); err != nil {
 			return r, err
 		}
 	}
@@ -182,9 +206,12 @@ func (w *Worker) time(lib Library, dir Direction, length time.Duration) (r Round
 
 func (w *Worker) firstCall(name string, dir Direction) (r Round, err error) {
 	if dir == Encode { // another library makes the value, so that this one stays cold
-		other := Std
-		if name == Std {
+		other := libraries[name].Standard
+		switch name {
+		case Std:
 			other = Brisk
+		case StdV2:
+			other = BriskV2
 		}
 		if err := w.decodeAll(libraries[other]); err != nil {
 			return r, err

@@ -26,14 +26,15 @@ func TestCheckCatchesWrongLibraries(t *testing.T) {
 		}
 	}
 	for want, lib := range map[string]Library{
-		"":                   {respell(`\u003c`, "<"), json.Unmarshal},
-		"encodes other JSON": {respell("b", "c"), json.Unmarshal},
-		"panic: oops":        {json.Marshal, func([]byte, any) error { panic("oops") }},
-		"decodes to another value": {json.Marshal, func(data []byte, v any) error {
+		"":                   {Marshal: respell(`\u003c`, "<"), Unmarshal: json.Unmarshal},
+		"encodes other JSON": {Marshal: respell("b", "c"), Unmarshal: json.Unmarshal},
+		"panic: oops":        {Marshal: json.Marshal, Unmarshal: func([]byte, any) error { panic("oops") }},
+		"decodes to another value": {Marshal: json.Marshal, Unmarshal: func(data []byte, v any) error {
 			*v.(*string) = unsafe.String(&data[1], len(data)-2) // points into the input
 			return nil
 		}},
 	} {
+		lib.Standard, lib.Peer = Std, true
 		libraries["peer"] = lib
 		if v := loaded[string](`"a"`, `"<b"`).check("peer"); v.Problem != want {
 			t.Errorf("got %q, want %q", v.Problem, want)
@@ -77,7 +78,7 @@ func TestInspectFollowsRecursiveTypes(t *testing.T) {
 		Raw   json.RawMessage
 		Kids  []*node
 	}
-	got := loaded[node](`{"Attrs":{"b":1},"Value":1,"Kids":[{"Attrs":{"a":1,"b":2},"Value":"x"}]}`).Do(Request{Action: Inspect}).Shape.Fields
+	got := loaded[node](`{"Attrs":{"b":1},"Value":1,"Kids":[{"Attrs":{"a":1,"b":2},"Value":"x"}]}`).Do(Request{Action: Inspect, Library: Std}).Shape.Fields
 	want := []Field{
 		{Name: "node.Attrs", Type: "map[string]any", Values: 2, Keys: []string{"a", "b"}, Entries: 3},
 		{Name: "node.Raw", Type: reflect.TypeFor[json.RawMessage]().String(), Values: 2, Methods: true},

@@ -1,4 +1,4 @@
-package gobuild
+package cachedir
 
 import (
 	"os"
@@ -10,7 +10,7 @@ import (
 func TestStoreMendsItsFoldersAndRemovesUnusedOnes(t *testing.T) {
 	cache := t.TempDir()
 	put := func(text string) string {
-		dir, err := store(cache, map[string][]byte{"a/b.go": []byte(text)}, 0o666)
+		dir, err := Store(cache, map[string][]byte{"a/b.go": []byte(text)}, 0o666)
 		if err != nil {
 			t.Fatal(err)
 		}

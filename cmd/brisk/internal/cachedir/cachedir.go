@@ -1,8 +1,15 @@
-package gobuild
+// Package cachedir keeps files that the command hands to go, in folders within go's build
+// cache. That exists and is writable wherever go works.
+//
+// Such files must outlast the process, which becomes the go command. A steady path also
+// lets go find what it compiled from them in its cache again.
+package cachedir
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,18 +21,16 @@ import (
 // keepUnused is as long as go keeps the entries of its own cache.
 const keepUnused = 5 * 24 * time.Hour
 
-// store returns a folder that holds the files, and is named for their content. It is within
-// go's build cache, which exists and is writable wherever go works.
-//
-// Such files outlast this process, which becomes the go command. A steady path also lets
-// go find the engine in its cache again.
-func store(goCache string, files map[string][]byte, perm fs.FileMode) (string, error) {
-	var content []string
+// Store returns a folder in goCache that holds the files, and is named for their content.
+// The keys are paths with slashes.
+func Store(goCache string, files map[string][]byte, perm fs.FileMode) (string, error) {
+	h := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		content = append(content, name, string(files[name]))
+		fmt.Fprintf(h, "%q %d\n", name, len(files[name]))
+		h.Write(files[name])
 	}
 	root := filepath.Join(goCache, "brisk")
-	dir := filepath.Join(root, digest(content...))
+	dir := filepath.Join(root, fmt.Sprintf("%x", h.Sum(nil)[:12]))
 	for name, text := range files {
 		if err := ensureFile(filepath.Join(dir, filepath.FromSlash(name)), text, perm); err != nil {
 			return "", err
