@@ -2,12 +2,18 @@ package beyond
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"iter"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/google/go-github/v75/github"
+
+	"github.com/briskgo/brisk/bench/workload"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -55,4 +61,50 @@ func watchHeap(b *testing.B, open func() iter.Seq2[order, error]) {
 	}
 	b.ReportMetric(float64(growth)/1024, "live-KiB")
 	b.ReportMetric(float64(n)/float64(b.N), "records")
+}
+
+// BenchmarkAllCores reads a file of 1 GB, which the system has cached, with and without Parallel.
+func BenchmarkAllCores(b *testing.B) {
+	b.Run("ticks", timeAllCores[workload.Tick]("short-rows"))
+	b.Run("orders", timeAllCores[order]("orders"))
+	b.Run("issues", timeAllCores[github.Issue]("github-issues"))
+}
+
+func timeAllCores[T any](documents string) func(*testing.B) {
+	return func(b *testing.B) {
+		path, size := writeGigabyte(b, records(b, documents))
+		run := func(name string, options ...json.Option) {
+			typed := json.For[T](json.New(options...))
+			b.Run(name, func(b *testing.B) {
+				b.SetBytes(size)
+				for b.Loop() {
+					file, err := os.Open(path)
+					if err != nil {
+						b.Fatal(err)
+					}
+					_, err = count(typed.Lines(file))
+					if err := errors.Join(err, file.Close()); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+		run("Lines")
+		run("Parallel", json.Parallel(0))
+	}
+}
+
+func writeGigabyte(b *testing.B, records [][]byte) (path string, size int64) {
+	file, err := os.Create(filepath.Join(b.TempDir(), "records.jsonl"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	chunk := append(bytes.Join(records, []byte("\n")), '\n')
+	for ; size < 1e9 && err == nil; size += int64(len(chunk)) {
+		_, err = file.Write(chunk)
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		b.Fatal(err)
+	}
+	return file.Name(), size
 }

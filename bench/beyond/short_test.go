@@ -42,12 +42,20 @@ func timeShortStreams[T any](documents string) func(*testing.B) {
 		}
 
 		run("read/Lines", func() error {
-			_, err := count(json.Lines[T](open(line)))
-			return err
+			for _, err := range json.Lines[T](open(line)) {
+				if err != nil {
+					return err
+				}
+			}
+			return nil
 		})
 		run("read/Elements", func() error {
-			_, err := count(json.Elements[T](open(array), ""))
-			return err
+			for _, err := range json.Elements[T](open(array), "") {
+				if err != nil {
+					return err
+				}
+			}
+			return nil
 		})
 		for _, d := range decoders {
 			run("read/"+d.name, func() error {

@@ -81,7 +81,7 @@ func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, 
 
 	s := selections.Get().(*selection) //nolint:errcheck // the pool holds nothing else
 	s.config, s.engine = *c, c.begin()
-	s.Reset(r, &s.engine.Scanner, bracket, c.recordLimit())
+	s.Begin(r, &s.engine.Scanner, bracket, c.recordLimit())
 	s.engine.ReadFrom(&s.Feed)
 	s.checkStrings()
 
@@ -90,8 +90,7 @@ func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, 
 	err = s.explainEnd(err, pointer, whole)
 
 	s.engine.End()
-	s.Release()
-	s.Reset(nil, nil, 0, 0)
+	s.Clear()
 	s.config, s.engine = Config{}, nil
 	selections.Put(s)
 	return stopped, err

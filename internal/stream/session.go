@@ -25,9 +25,6 @@ type session struct {
 var sessions = sync.Pool{New: func() any { return new(session) }}
 
 const (
-	// keptBuffer is the largest buffer that an idle session keeps.
-	keptBuffer = 8 << 10
-
 	// maxCopied is the most unread input that is copied out of a session to free it.
 	maxCopied = 64 << 10
 
@@ -138,13 +135,8 @@ func (d *Decoder) release() {
 	s := d.session
 	d.detach()
 	s.engine.End()
-	buffer := s.Data[:0]
-	if cap(buffer) > keptBuffer {
-		pool.Put(buffer)
-		buffer = nil
-	}
-	*s = session{}
-	s.Data = buffer
+	s.Clear()
+	*s = session{Feed: text.Feed{Input: s.Input}}
 	sessions.Put(s)
 }
 

@@ -123,6 +123,14 @@ func (in *Input) take(n int) []byte {
 	return taken
 }
 
+// Clear makes in a zero Input, but for a small buffer, which is likely to serve again.
+func (in *Input) Clear() {
+	if cap(in.Data) > 2*waitingSize {
+		in.Release()
+	}
+	*in = Input{Data: in.Data[:0]}
+}
+
 // Release gives the buffer back to the pool.
 func (in *Input) Release() {
 	pool.Put(in.Data)

@@ -44,7 +44,6 @@ type Selector struct {
 	scanner     *wire.Scanner
 	bracket     byte // of the array or object that is wanted
 	recordLimit int
-	visit       Visitor
 	visiting    bool // the current value is the Visitor's
 	found       bool
 	stopped     error
@@ -57,10 +56,17 @@ type Selector struct {
 	isUTF8      bool
 }
 
-// Reset prepares w for the document in r. Its Feed must then become the Source of s.
+// Begin prepares a zero or cleared w for the document in r. Its Feed must then become the Source of s.
 // What is wanted starts with bracket, and has values of at most recordLimit bytes.
-func (w *Selector) Reset(r io.Reader, s *wire.Scanner, bracket byte, recordLimit int) {
-	*w = Selector{Feed: Feed{Input: NewInput(r)}, scanner: s, bracket: bracket, recordLimit: recordLimit}
+func (w *Selector) Begin(r io.Reader, s *wire.Scanner, bracket byte, recordLimit int) {
+	w.reader, w.scanner, w.bracket, w.recordLimit = r, s, bracket, recordLimit
+}
+
+// Clear makes w ready for another Begin. It keeps only small buffers.
+func (w *Selector) Clear() {
+	w.Input.Clear()
+	w.Position.Clear()
+	*w = Selector{Feed: Feed{Input: w.Input}, Position: w.Position}
 }
 
 // Run reads the document, in which the array or object lies at a valid pointer.
@@ -69,12 +75,12 @@ func (w *Selector) Reset(r io.Reader, s *wire.Scanner, bracket byte, recordLimit
 // The error is one of those above, or a [jsonptr.NotFound].
 func (w *Selector) Run(pointer string, maxDepth int, visit Visitor) error {
 	s := w.scanner
-	w.visit = visit
 	w.allow(0, RecordLimit)
+	w.Refill(nil) // before the Scanner has a window to give up
 	i := w.skipByteOrderMark(s.SkipSpace(s.Reset(w.Data)))
 	s.Depth = maxDepth
 
-	i = w.value(i, pointer, true)
+	i = w.value(i, pointer, true, visit)
 	switch {
 	case w.stopped != nil:
 		return w.stopped
@@ -99,7 +105,7 @@ func (w *Selector) skipByteOrderMark(i int) int {
 }
 
 // value reads the value at i. If onPath is set, what is wanted lies at pointer within it.
-func (w *Selector) value(i int, pointer string, onPath bool) int {
+func (w *Selector) value(i int, pointer string, onPath bool, visit Visitor) int {
 	if i == wire.Failed {
 		return i
 	}
@@ -110,20 +116,20 @@ func (w *Selector) value(i int, pointer string, onPath bool) int {
 
 	switch {
 	case arrived && c == w.bracket:
-		return w.records(i)
+		return w.records(i, visit)
 	case arrived && c != 'n':
 		if c != '[' && c != '{' && s.Skip(i) == wire.Failed {
 			return wire.Failed
 		}
 		return w.stop(ErrWrongKind)
 	case c == '[' || c == '{':
-		return w.container(i, pointer, onPath)
+		return w.container(i, pointer, onPath, visit)
 	}
 	return w.passed(s.Skip(i))
 }
 
 // container reads an array or object that is not the one that is wanted.
-func (w *Selector) container(i int, pointer string, onPath bool) int {
+func (w *Selector) container(i int, pointer string, onPath bool, visit Visitor) int {
 	step, pointerWithin := jsonptr.Cut(pointer)
 	wantedIndex, met := jsonptr.Index(step), false
 	i, closer, more := w.open(i)
@@ -140,13 +146,13 @@ func (w *Selector) container(i int, pointer string, onPath bool) int {
 			return w.stop(ErrRepeatedKey)
 		}
 		met = met || matches
-		i, more = w.next(w.value(i, pointerWithin, matches), closer)
+		i, more = w.next(w.value(i, pointerWithin, matches, visit), closer)
 	}
 	return w.close(i)
 }
 
 // records hands the values of the array or object at i to the Visitor.
-func (w *Selector) records(i int) int {
+func (w *Selector) records(i int, visit Visitor) int {
 	s := w.scanner
 	i, closer, more := w.open(i)
 	for depth := s.Depth; more; {
@@ -160,7 +166,7 @@ func (w *Selector) records(i int) int {
 
 		w.allow(s.Offset(i), w.recordLimit)
 		w.visiting = true
-		end := w.visit(i)
+		end := visit(i)
 		switch end {
 		case 0:
 			return wire.Failed

@@ -41,6 +41,15 @@ type level struct {
 // usualDepth is room for most documents, so that their levels take one allocation.
 const usualDepth = 8
 
+// Clear goes back to the top of a document. It keeps its memory, if that is little.
+func (t *Tracker) Clear() {
+	const keptLevels, keptKeys = 64, 1 << 10
+	t.levels, t.keys = t.levels[:0], t.keys[:0]
+	if cap(t.levels) > keptLevels || cap(t.keys) > keptKeys {
+		*t = Tracker{}
+	}
+}
+
 // Depth returns the number of open arrays and objects.
 func (t *Tracker) Depth() int { return len(t.levels) }
 
