@@ -26,7 +26,7 @@ const MaxRecordSize = text.RecordLimit
 //
 // Lines reads ahead, so a loop that stops early cannot be taken up again: a second
 // loop over the sequence then yields an error.
-func Lines[T any](r io.Reader) iter.Seq2[T, error] { return For[T](&standard).Lines(r) }
+func Lines[T any](r io.Reader) iter.Seq2[T, error] { return Typed[T]{}.Lines(r) }
 
 // Elements reads the array at a JSON Pointer (RFC 6901) in the document that r
 // holds, and decodes each element into a new T. The pointer "" is the document
@@ -41,7 +41,7 @@ func Lines[T any](r io.Reader) iter.Seq2[T, error] { return For[T](&standard).Li
 // After the array, Elements reads r to its end and checks the rest of the
 // document, so that a cut or damaged one does not pass for whole.
 func Elements[T any](r io.Reader, pointer string) iter.Seq2[T, error] {
-	return For[T](&standard).Elements(r, pointer)
+	return Typed[T]{}.Elements(r, pointer)
 }
 
 // A Member is a key of an object and its value.
@@ -57,38 +57,35 @@ type Member[T any] struct {
 // A key that the object has twice is yielded twice. With [DisallowDuplicateKeys]
 // the second is an error, for which Members has to remember all keys.
 func Members[T any](r io.Reader, pointer string) iter.Seq2[Member[T], error] {
-	return For[T](&standard).Members(r, pointer)
+	return Typed[T]{}.Members(r, pointer)
 }
 
 // Lines is the package's [Lines] with the Codec's options.
 func (t Typed[T]) Lines(r io.Reader) iter.Seq2[T, error] {
-	stopped := false
+	var stopped bool
 	return func(yield func(T, error) bool) {
-		if mayStart(&stopped, yield) {
-			config := t.codec().streamConfig()
-			stopped = !stream.Lines(&config, r, yield)
+		if mayStart(stopped, yield) {
+			stopped = !stream.Lines(t.codec().streamConfig(), r, yield)
 		}
 	}
 }
 
 // Elements is the package's [Elements] with the Codec's options.
 func (t Typed[T]) Elements(r io.Reader, pointer string) iter.Seq2[T, error] {
-	stopped := false
+	var stopped bool
 	return func(yield func(T, error) bool) {
-		if mayStart(&stopped, yield) {
-			config := t.codec().streamConfig()
-			stopped = !stream.Elements(&config, r, pointer, yield)
+		if mayStart(stopped, yield) {
+			stopped = !stream.Elements(t.codec().streamConfig(), r, pointer, yield)
 		}
 	}
 }
 
 // Members is the package's [Members] with the Codec's options.
 func (t Typed[T]) Members(r io.Reader, pointer string) iter.Seq2[Member[T], error] {
-	stopped := false
+	var stopped bool
 	return func(yield func(Member[T], error) bool) {
-		if mayStart(&stopped, yield) {
-			config := t.codec().streamConfig()
-			stopped = !stream.Members(&config, r, pointer, func(key string, value T, err error) bool {
+		if mayStart(stopped, yield) {
+			stopped = !stream.Members(t.codec().streamConfig(), r, pointer, func(key string, value T, err error) bool {
 				return yield(Member[T]{key, value}, err)
 			})
 		}
@@ -99,12 +96,12 @@ var errResumed = errors.New("json: an earlier loop over this sequence stopped ea
 
 // mayStart refuses a loop if an earlier one has stopped early. It would start in the
 // middle of a record, and miss all that were read ahead.
-func mayStart[T any](stopped *bool, yield func(T, error) bool) bool {
-	if *stopped {
+func mayStart[T any](stopped bool, yield func(T, error) bool) bool {
+	if stopped {
 		var zero T
 		yield(zero, errResumed)
 	}
-	return !*stopped
+	return !stopped
 }
 
 func (c *Codec) streamConfig() stream.Config {

@@ -14,7 +14,7 @@ import (
 // Elements decodes each element of the array at a pointer in the document that r
 // holds, and yields the record or its error. It reports false if yield has
 // stopped it early.
-func Elements[T any](c *Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
+func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
 	var target target[T]
 	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[[]T](), func(s *selection, i int) int {
 		value := target.next(c.Engine)
@@ -29,9 +29,8 @@ func Elements[T any](c *Config, r io.Reader, pointer string, yield func(T, error
 }
 
 // Members is Elements for an object. The error of a member comes with its key.
-func Members[T any](c *Config, r io.Reader, pointer string, yield func(string, T, error) bool) bool {
+func Members[T any](c Config, r io.Reader, pointer string, yield func(string, T, error) bool) bool {
 	var target target[T]
-	var zero T
 	seen := map[string]struct{}{}
 	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[map[string]T](), func(s *selection, i int) int {
 		key, value := string(s.Position.Key()), target.next(c.Engine)
@@ -45,15 +44,13 @@ func Members[T any](c *Config, r io.Reader, pointer string, yield func(string, T
 			}
 			seen[key] = struct{}{}
 		}
-		if err != nil {
-			value = &zero
-		}
-		if !yield(key, *value, err) {
+		if !yieldRecord(value, err, func(value T, err error) bool { return yield(key, value, err) }) {
 			return text.Stop
 		}
 		return end
 	})
 	if err != nil {
+		var zero T
 		yield("", zero, err)
 	}
 	return !stopped

@@ -12,11 +12,11 @@ import (
 
 // Lines decodes each line of r that is not blank, and yields the record or its error.
 // It reports false if yield has stopped it early.
-func Lines[T any](c *Config, r io.Reader, yield func(T, error) bool) bool {
+func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 	if c.Workers > 1 {
 		return parallelLines(c, r, yield)
 	}
-	lines := c.newLineReader(r)
+	lines := text.NewLineReader(r, c.lineOptions())
 	defer lines.Close()
 
 	var target target[T]
@@ -42,8 +42,8 @@ func Lines[T any](c *Config, r io.Reader, yield func(T, error) bool) bool {
 	}
 }
 
-func (c *Config) newLineReader(r io.Reader) *text.LineReader {
-	return text.NewLineReader(r, text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: c.AllowInvalidUTF8})
+func (c *Config) lineOptions() text.LineOptions {
+	return text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: c.AllowInvalidUTF8}
 }
 
 // yieldRecord yields a value, or else the zero T and an error.

@@ -19,6 +19,13 @@ const (
 	// maxBytesAhead stops the reading while the batches that wait are this large together.
 	maxBytesAhead = 64 << 20
 
+	// keptBatchSize is the largest batch whose records may stay in memory until the
+	// next ones overwrite them.
+	keptBatchSize = 1 << 20
+
+	// readerPolls is how often a worker looks for the reader before it sleeps: some 20 µs.
+	readerPolls = 200
+
 	// readPatience is how long a loop that has stopped waits for a Read that is under
 	// way. A file or decompressor, which must not be closed during one, is done by
 	// then. A silent connection may never be, and closing it ends the Read.
@@ -31,7 +38,7 @@ const (
 // and decodes it while its bytes are still in that core's cache. The caller's
 // goroutine takes the batches in the order of the queue, and yields their records.
 type pipeline[T any] struct {
-	config *Config
+	config Config
 
 	// reader holds the LineReader while no worker has it. Only the one that has it
 	// adds to the queue. After an error or a panic it is not put back.
@@ -49,8 +56,9 @@ type pipeline[T any] struct {
 // A batch is a chunk of lines on its way through a pipeline.
 type batch[T any] struct {
 	chunk   text.Chunk
-	size    int64 // of the chunk and its records
-	records []record[T]
+	size    int64         // of the chunk and its records
+	records []T           // one for each line that is not blank
+	errs    map[int]error // by the index in records
 	done    chan struct{} // gets a signal once a worker has finished
 
 	isLast bool
@@ -61,24 +69,24 @@ type batch[T any] struct {
 	panicValue  any // nil if it has called runtime.Goexit
 }
 
-type record[T any] struct {
-	value T
-	err   error
-	line  text.Line
+func (b *batch[T]) noteError(index int, err error) {
+	if b.errs == nil {
+		b.errs = map[int]error{}
+	}
+	b.errs[index] = err
 }
 
-func parallelLines[T any](c *Config, r io.Reader, yield func(T, error) bool) bool {
-	config := *c // so that only this path moves one to the heap
+func parallelLines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 	batches := c.Workers * batchesPerWorker
 	p := &pipeline[T]{
-		config:   &config,
+		config:   c,
 		reader:   make(chan *text.LineReader, 1),
 		idle:     make(chan *batch[T], batches),
 		queue:    make(chan *batch[T], batches),
 		recycled: make(chan struct{}, 1),
 		stop:     make(chan struct{}),
 	}
-	lines := c.newLineReader(stoppableReader{r, p.stop})
+	lines := text.NewLineReader(stoppableReader{r, p.stop}, c.lineOptions())
 	p.reader <- lines
 	for range batches {
 		p.idle <- &batch[T]{done: make(chan struct{}, 1)}
@@ -100,13 +108,9 @@ func (p *pipeline[T]) yieldAll(yield func(T, error) bool) bool {
 	for {
 		b := <-p.queue
 		<-b.done
-		for n := range b.records {
-			r := &b.records[n]
-			if !yieldRecord(&r.value, p.config.filter(&fragments, &r.line, r.err), yield) {
-				return false
-			}
-		}
 		switch {
+		case !p.yieldBatch(b, &fragments, yield):
+			return false
 		case b.interrupted && b.panicValue == nil:
 			runtime.Goexit()
 		case b.interrupted:
@@ -119,10 +123,26 @@ func (p *pipeline[T]) yieldAll(yield func(T, error) bool) bool {
 	}
 }
 
+func (p *pipeline[T]) yieldBatch(b *batch[T], fragments *text.FragmentFilter, yield func(T, error) bool) bool {
+	allGood := b.errs == nil && !fragments.InValue()
+	for n := range b.records {
+		var err error
+		if !allGood { // only then are the lines split again
+			err = p.config.filter(fragments, b.chunk.Next(), b.errs[n])
+		}
+		if !yieldRecord(&b.records[n], err, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 func (p *pipeline[T]) recycle(b *batch[T]) {
 	b.chunk.Release()
-	clear(b.records)
-	b.records = b.records[:0]
+	b.errs = nil
+	if b.size > keptBatchSize {
+		b.records = nil
+	}
 	p.bytesAhead.Add(-b.size)
 	select {
 	case p.recycled <- struct{}{}:
@@ -160,6 +180,9 @@ func (p *pipeline[T]) work() {
 			if !p.process(b, &target) {
 				return
 			}
+			// With a worker on each core, the loop would run only once all batches are
+			// full and the workers have stopped. Waking a core takes as long as a batch.
+			runtime.Gosched()
 		}
 	}
 }
@@ -178,15 +201,11 @@ func (p *pipeline[T]) process(b *batch[T], target *target[T]) (more bool) {
 
 // read puts the next chunk in b and queues that. It reports false if there is none.
 func (p *pipeline[T]) read(b *batch[T]) bool {
-	var lines *text.LineReader
-	select {
-	case lines = <-p.reader:
-	case <-p.stop:
+	lines := p.awaitReader()
+	if lines == nil || !p.awaitRoom() {
 		return false
 	}
-	if !p.awaitRoom() {
-		return false
-	}
+	b.records = b.records[:0]
 	p.queue <- b
 
 	linesBefore := lines.Count()
@@ -196,11 +215,25 @@ func (p *pipeline[T]) read(b *batch[T]) bool {
 		return false
 	}
 	b.chunk = lines.Detach()
-	recordSize := int64(reflect.TypeFor[record[T]]().Size()) //nolint:gosec // no type is that large
+	recordSize := int64(reflect.TypeFor[T]().Size()) //nolint:gosec // no type is that large
 	b.size = int64(b.chunk.Size()) + int64(lines.Count()-linesBefore)*recordSize
 	p.bytesAhead.Add(b.size)
 	p.reader <- lines
 	return true
+}
+
+// awaitReader takes the LineReader. It returns nil if the loop ends first.
+func (p *pipeline[T]) awaitReader() *text.LineReader {
+	// Another worker's read of a file is over sooner than this core could sleep and wake.
+	for tries := 0; tries < readerPolls && len(p.reader) == 0; tries++ {
+		runtime.Gosched()
+	}
+	select {
+	case lines := <-p.reader:
+		return lines
+	case <-p.stop:
+		return nil
+	}
 }
 
 // awaitRoom waits until another chunk may be read. It reports false if the loop ends first.
@@ -225,12 +258,16 @@ func (p *pipeline[T]) decode(b *batch[T], target *target[T]) bool {
 		return false
 	}
 
-	c := p.config
+	// Working on copies keeps two cores from writing to neighbouring batches.
+	c, chunk, records := &p.config, b.chunk, b.records
+	defer func() { b.records = records }()
 	e := c.begin()
-	for line := b.chunk.Next(); line != nil; line = b.chunk.Next() {
+	for line := chunk.Next(); line != nil; line = chunk.Next() {
 		value := target.next(c.Engine)
-		err := c.decodeLine(e, &b.chunk, line, value)
-		b.records = append(b.records, record[T]{*value, err, *line})
+		if err := c.decodeLine(e, &chunk, line, value); err != nil {
+			b.noteError(len(records), err)
+		}
+		records = append(records, *value)
 	}
 	e.End()
 	return true

@@ -75,7 +75,7 @@ func (l *LineReader) checkFormat(size int) error {
 		line, start, next = lineAt(data, next)
 	}
 	l.checked = true
-	if wire.Valid(line) {
+	if looksLikeObject(line) || wire.Valid(line) {
 		return nil
 	}
 
@@ -94,6 +94,13 @@ func (l *LineReader) checkFormat(size int) error {
 		message = "expected one value on each line, but this one is spread over several"
 	}
 	return &Refusal{Line: number, Message: message, Cause: cause}
+}
+
+// looksLikeObject reports whether a line closes as many objects as it opens, and is
+// nothing else. That spares the usual first line a second scan.
+func looksLikeObject(line []byte) bool {
+	return line[0] == '{' && line[len(line)-1] == '}' && bytes.IndexByte(line, '\r') < 0 &&
+		bytes.Count(line, []byte{'{'}) == bytes.Count(line, []byte{'}'})
 }
 
 // spreadsOverLines reports whether the value that starts at an offset in the input
