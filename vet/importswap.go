@@ -12,47 +12,77 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// ImportSwap replaces imports of encoding/json with brisk's json. It is not
+// ImportSwap replaces imports of encoding/json and its v2 with brisk's. It is not
 // among [Analyzers], since it adds a dependency.
 var ImportSwap = define(&analysis.Analyzer{
 	Name: "importswap",
-	Doc: `replace imports of encoding/json with brisk's json (on request only)
+	Doc: `replace imports of encoding/json and its v2 with brisk's (on request only)
 
-All types are shared between the two packages except Encoder and Decoder. A
+All types are shared with brisk except encoding/json's Encoder and Decoder. A
 file that exchanges one of those with other code is reported and left as it is.`,
 }, allFiles, checkImportSwap)
 
-// dropIn lists the names of encoding/json that brisk's json declares too.
-var dropIn = strings.Fields(`Compact Decoder Delim Encoder HTMLEscape Indent InvalidUTF8Error
-	InvalidUnmarshalError Marshal MarshalIndent Marshaler MarshalerError NewDecoder NewEncoder
-	Number RawMessage SyntaxError Token Unmarshal UnmarshalFieldError UnmarshalTypeError
-	Unmarshaler UnsupportedTypeError UnsupportedValueError Valid`)
+// A swap is a package of the standard library and brisk's drop-in for it.
+type swap struct {
+	from, to string
+	names    []string // those of from that to declares too
+}
+
+var swaps = []swap{
+	{"encoding/json", jsonPath, strings.Fields(`Compact Decoder Delim Encoder HTMLEscape Indent InvalidUTF8Error
+		InvalidUnmarshalError Marshal MarshalIndent Marshaler MarshalerError NewDecoder NewEncoder
+		Number RawMessage SyntaxError Token Unmarshal UnmarshalFieldError UnmarshalTypeError
+		Unmarshaler UnsupportedTypeError UnsupportedValueError Valid
+
+		CallMethodsWithLegacySemantics DefaultOptionsV1 FormatByteArrayAsArray FormatBytesWithLegacySemantics
+		FormatDurationAsNano MatchCaseSensitiveDelimiter MergeWithLegacySemantics OmitEmptyWithLegacySemantics
+		Options ParseBytesWithLooseRFC4648 ParseTimeWithLooseRFC3339 ReportErrorsWithLegacySemantics
+		StringifyWithLegacySemantics UnmarshalArrayFromAnyLength`)},
+	{"encoding/json/v2", jsonV2Path, strings.Fields(`DefaultOptionsV2 Deterministic ErrUnknownName FormatNilMapAsNull
+		FormatNilSliceAsNull GetOption JoinMarshalers JoinOptions JoinUnmarshalers Marshal MarshalEncode MarshalFunc
+		MarshalToFunc MarshalWrite Marshaler MarshalerTo Marshalers MatchCaseInsensitiveNames OmitZeroStructFields
+		Options RejectUnknownMembers SemanticError StringifyNumbers Unmarshal UnmarshalDecode UnmarshalFromFunc
+		UnmarshalFunc UnmarshalRead Unmarshaler UnmarshalerFrom Unmarshalers WithMarshalers WithUnmarshalers`)},
+}
 
 func checkImportSwap(c *checker) {
-	if c.isSelf(jsonPath) || strings.HasPrefix(c.pass.Pkg.Path(), modulePath+"/internal/") {
+	if c.isSelf(jsonPath) || c.isSelf(jsonV2Path) || strings.HasPrefix(c.pass.Pkg.Path(), modulePath+"/internal/") {
 		return // brisk is built on encoding/json
 	}
 	for file := range c.root.Children() {
-		// A file that imports both packages does so on purpose.
-		spec, _ := findImport(file, "encoding/json")
-		if brisk, _ := findImport(file, jsonPath); spec == nil || brisk != nil || spec.Name != nil && isBlank(spec.Name) {
-			continue
+		for _, s := range swaps {
+			c.swapImports(file, s)
 		}
-		if obstacle := c.swapObstacle(file); obstacle != "" {
-			c.reportf(spec.Path, "encoding/json is left in place, because %s; import %s by hand", obstacle, jsonPath)
-			continue
-		}
-		c.report(spec.Path, "encoding/json has a faster drop-in replacement; import "+jsonPath, c.swapEdits(file))
 	}
 }
 
-func findImport(file inspector.Cursor, path string) (*ast.ImportSpec, *ast.GenDecl) {
+// swapImports swaps all of the file's imports of one package or none, since their
+// types may meet.
+func (c *checker) swapImports(file inspector.Cursor, s swap) {
+	imports := importsOf(file, s.from)
+	if len(imports) == 0 || len(importsOf(file, s.to)) > 0 { // a file that has both does so on purpose
+		return
+	}
+	first := imports[0].Node().(*ast.ImportSpec)
+	if obstacle := c.swapObstacle(file, s, imports); obstacle != "" {
+		c.reportf(first.Path, "%s is left in place, because %s; import %s by hand", s.from, obstacle, s.to)
+		return
+	}
+	var edits []analysis.TextEdit
+	for _, cur := range imports {
+		edits = append(edits, c.swapEdits(cur, s.to, len(imports) == 1)...)
+	}
+	c.report(first.Path, s.from+" has a faster drop-in replacement; import "+s.to, edits)
+}
+
+// importsOf returns the file's imports of path, but for blank ones.
+func importsOf(file inspector.Cursor, path string) (imports []inspector.Cursor) {
 	for cur, spec := range nodes[*ast.ImportSpec](file) {
-		if importPath(spec) == path {
-			return spec, cur.Parent().Node().(*ast.GenDecl)
+		if importPath(spec) == path && (spec.Name == nil || !isBlank(spec.Name)) {
+			imports = append(imports, cur)
 		}
 	}
-	return nil, nil
+	return imports
 }
 
 func importPath(spec *ast.ImportSpec) string {
@@ -60,15 +90,17 @@ func importPath(spec *ast.ImportSpec) string {
 	return path
 }
 
-// swapEdits changes the import, and where no comment is in the way moves it
-// out of the standard library's group, as goimports would.
-func (c *checker) swapEdits(file inspector.Cursor) []analysis.TextEdit {
-	spec, decl := findImport(file, "encoding/json")
+// swapEdits changes an import to path. If it may, and no comment is in the way, it
+// moves the import out of the standard library's group, as goimports would.
+func (c *checker) swapEdits(cur inspector.Cursor, path string, mayMove bool) []analysis.TextEdit {
+	spec := cur.Node().(*ast.ImportSpec)
+	decl := cur.Parent().Node().(*ast.GenDecl)
 	last := decl.Specs[len(decl.Specs)-1].(*ast.ImportSpec)
-	lines, text := c.pass.Fset.File(spec.Pos()), strconv.Quote(jsonPath)
+	lines := c.pass.Fset.File(spec.Pos())
+	text := strconv.Quote(path)
 	line := lines.PositionFor(spec.Pos(), false).Line
 	crowded := slices.ContainsFunc(decl.Specs, func(s ast.Spec) bool { return s != spec && c.line(s.Pos()) == c.line(spec.Pos()) })
-	if len(decl.Specs) == 1 || crowded || spec.Doc != nil || spec.Comment != nil || spec.Name != nil ||
+	if !mayMove || len(decl.Specs) == 1 || crowded || spec.Doc != nil || spec.Comment != nil || spec.Name != nil ||
 		c.line(decl.Lparen) == c.line(spec.Pos()) || c.line(decl.Rparen) == c.line(last.End()) {
 		return []analysis.TextEdit{replace(spec.Path, text)}
 	}
@@ -81,16 +113,34 @@ func (c *checker) swapEdits(file inspector.Cursor) []analysis.TextEdit {
 
 // swapObstacle says why the file might not compile, or might behave
 // differently, with the other import. It returns "" if nothing is in the way.
-func (c *checker) swapObstacle(file inspector.Cursor) string {
+func (c *checker) swapObstacle(file inspector.Cursor, s swap, imports []inspector.Cursor) string {
+	for _, cur := range imports {
+		if name := cur.Node().(*ast.ImportSpec).Name; name != nil && name.Name == "." {
+			return "a dot import would bring in brisk's further names"
+		}
+	}
+	for _, id := range nodes[*ast.Ident](file) {
+		obj := c.info.Uses[id]
+		if obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == s.from && obj.Parent() == obj.Pkg().Scope() &&
+			!slices.Contains(s.names, obj.Name()) {
+			return "brisk has no " + obj.Name()
+		}
+	}
+	if s.to == jsonV2Path { // whose coders are jsontext's in both packages
+		return ""
+	}
+	return c.streamObstacle(file)
+}
+
+// streamObstacle says how the file depends on the identity of encoding/json's
+// Encoder or Decoder, or returns "".
+func (c *checker) streamObstacle(file inspector.Cursor) string {
 	const shared = " shares a json.Encoder or json.Decoder with other files"
 	for cur, id := range nodes[*ast.Ident](file) {
 		obj := c.info.ObjectOf(id)
 		switch {
 		case obj == nil || obj.Pkg() == nil:
 		case obj.Pkg().Path() == "encoding/json":
-			if obj.Parent() == obj.Pkg().Scope() && !slices.Contains(dropIn, obj.Name()) {
-				return "brisk has no " + obj.Name()
-			}
 			if is[*types.TypeName](obj) && mentionsStream(obj.Type()) && isAsserted(cur) {
 				return "this file tests for the type json." + obj.Name()
 			}

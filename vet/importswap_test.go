@@ -1,10 +1,14 @@
 package vet
 
 import (
+	"go/build"
 	"go/types"
+	"slices"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 // The swap is sound only while brisk's json has each listed name, with the same
@@ -13,7 +17,18 @@ func TestDropInListMatchesBothPackages(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "encoding/json", jsonPath)
+	for _, s := range swaps {
+		if s.to != jsonV2Path || hasV2API {
+			compareDropIn(t, s)
+		}
+	}
+}
+
+// hasV2API reports whether this toolchain has encoding/json/v2 as Go 1.27 fixed it.
+var hasV2API = behavior.HasV2 && slices.Contains(build.Default.ReleaseTags, "go1.27")
+
+func compareDropIn(t *testing.T, s swap) {
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, s.from, s.to)
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("loading the packages: %v", err)
 	}
@@ -21,11 +36,12 @@ func TestDropInListMatchesBothPackages(t *testing.T) {
 	for _, pkg := range loaded {
 		scopes[pkg.PkgPath] = pkg.Types.Scope()
 	}
-	for _, name := range dropIn {
-		std, ours := scopes["encoding/json"].Lookup(name), scopes[jsonPath].Lookup(name)
+	for _, name := range scopes[s.from].Names() {
+		std, ours := scopes[s.from].Lookup(name), scopes[s.to].Lookup(name)
 		switch {
-		case std == nil || ours == nil:
-			t.Errorf("%s is not in both packages", name)
+		case !std.Exported():
+		case ours == nil || !slices.Contains(s.names, name):
+			t.Errorf("%s.%s is missing from brisk or from the list", s.from, name)
 		case mentionsStream(std.Type()):
 			for method := range types.NewMethodSet(types.NewPointer(std.Type())).Methods() {
 				if method.Obj().Exported() && !hasMethod(ours.Type(), method.Obj().Name()) {

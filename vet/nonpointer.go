@@ -20,9 +20,11 @@ knows it of brisk's json and httpjson as well.`,
 // decoders lists, by package, the functions and methods whose parameter of type
 // any is the target of decoding.
 var decoders = map[string]map[string]bool{
-	"encoding/json": {"Unmarshal": true, "Decode": true},
-	jsonPath:        {"Unmarshal": true, "Decode": true},
-	httpjsonPath:    {"Read": true, "ReadResponse": true},
+	"encoding/json":    {"Unmarshal": true, "Decode": true},
+	"encoding/json/v2": {"Unmarshal": true, "UnmarshalRead": true, "UnmarshalDecode": true},
+	jsonPath:           {"Unmarshal": true, "Decode": true},
+	jsonV2Path:         {"Unmarshal": true, "UnmarshalRead": true, "UnmarshalDecode": true},
+	httpjsonPath:       {"Read": true, "Decode": true, "ReadResponse": true},
 }
 
 func checkNonPointer(c *checker) {

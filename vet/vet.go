@@ -15,6 +15,7 @@ import (
 const (
 	modulePath   = "github.com/briskgo/brisk"
 	jsonPath     = modulePath + "/json"
+	jsonV2Path   = jsonPath + "/v2"
 	bufPath      = modulePath + "/buf"
 	httpjsonPath = modulePath + "/httpjson"
 )

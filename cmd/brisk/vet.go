@@ -13,8 +13,8 @@ import (
 )
 
 type vetCommand struct {
-	job               vetrun.Job
-	fix, diff, asJSON bool
+	job                         vetrun.Job
+	fix, diff, asJSON, noAdvice bool
 }
 
 func newVetCommand() *cobra.Command {
@@ -32,11 +32,12 @@ func newVetCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&v.fix, "fix", false, "apply the rewrites that keep behaviour exactly")
 	flags.BoolVar(&v.diff, "diff", false, "print what --fix would change, and change nothing")
-	flags.BoolVar(&v.job.SwapImports, "swap-imports", false, "also report, and with --fix replace, imports of encoding/json")
+	flags.BoolVar(&v.job.SwapImports, "swap-imports", false, "also report, and with --fix replace, imports of encoding/json and its v2")
 	flags.StringSliceVar(&v.job.Only, "only", nil, "run only these `checks`")
 	flags.StringSliceVar(&v.job.Skip, "skip", nil, "leave out these `checks`")
 	flags.StringVar(&v.job.Tags, "tags", "", "build `tags`, separated by commas")
 	flags.BoolVar(&v.asJSON, "json", false, "print each finding as a line of JSON")
+	flags.BoolVar(&v.noAdvice, "no-advice", false, "do not name the modules that still import encoding/json")
 	cmd.MarkFlagsMutuallyExclusive("diff", "json")
 	return cmd
 }
@@ -68,12 +69,19 @@ func (v *vetCommand) run(cmd *cobra.Command, patterns []string) error {
 		return errors.Join(v.job.Diff(cmd.Context(), cmd.OutOrStdout()), vetrun.Summary(findings))
 	}
 	if v.fix && checkErr == nil {
-		if findings, err = v.job.Apply(cmd.Context(), findings); err != nil {
+		findings, err = v.job.Apply(cmd.Context(), findings)
+		if err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(checkErr, vetrun.Print(cmd.OutOrStdout(), findings, dir, v.asJSON)); err != nil {
+	printErr := vetrun.Print(cmd.OutOrStdout(), findings, dir, v.asJSON)
+	if err := errors.Join(checkErr, printErr); err != nil {
 		return err
+	}
+	if !v.noAdvice && !v.asJSON {
+		if err := v.job.Advise(cmd.Context(), cmd.ErrOrStderr()); err != nil {
+			return err
+		}
 	}
 	return vetrun.Summary(findings)
 }

@@ -14,6 +14,8 @@ func brisk(w http.ResponseWriter, r *http.Request, resp *http.Response, data []b
 	json.NewDecoder(r.Body).Decode(o) // want `Decode always fails on o`
 	httpjson.Read(w, r, o)            // want `Read always fails on o`
 	httpjson.ReadResponse(resp, o)    // want `ReadResponse always fails on o`
+	httpjson.Decode(r, o)             // want `Decode always fails on o`
+	json.Node{}.Decode(o)             // want `Decode always fails on o`
 	json.Unmarshal(data, nil)         // want `Unmarshal always fails on nil`
 
 	json.Unmarshal(data, &o)

@@ -19,6 +19,9 @@ type Finding struct {
 	Check   string `json:"check"`
 	Message string `json:"message"`
 	Fixable bool   `json:"fixable"`
+
+	// Module is set if the file belongs to a dependency, which --fix leaves alone.
+	Module string `json:"module,omitempty"`
 }
 
 // String formats f as compilers do, so that editors can jump to it.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 )
 
 // Print writes one finding to a line, as text or as JSON. Files below dir are
@@ -33,10 +34,14 @@ func Summary(findings []Finding) error {
 	if len(findings) == 0 {
 		return nil
 	}
+	summary := count(len(findings))
 	if n := countFixable(findings); n > 0 {
-		return fmt.Errorf("%s, of which --fix rewrites %d", count(len(findings)), n)
+		summary += fmt.Sprint(", of which --fix rewrites ", n)
 	}
-	return errors.New(count(len(findings)))
+	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Module != "" }) {
+		summary += "; --fix changes no file of a dependency"
+	}
+	return errors.New(summary)
 }
 
 func countFixable(findings []Finding) (n int) {
@@ -48,9 +53,11 @@ func countFixable(findings []Finding) (n int) {
 	return n
 }
 
-func count(findings int) string {
-	if findings == 1 {
-		return "1 finding"
+func count(findings int) string { return plural(findings, "finding") }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return fmt.Sprint(findings, " findings")
+	return fmt.Sprintf("%d %ss", n, noun)
 }

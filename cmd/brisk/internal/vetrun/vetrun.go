@@ -41,6 +41,9 @@ func (j Job) Check(ctx context.Context) ([]Finding, error) {
 	var out bytes.Buffer
 	runErr := j.goVet(ctx, &out, "-json")
 	findings, err := readFindings(&out)
+	if len(findings) > 0 {
+		err = j.markDependencies(ctx, findings)
+	}
 	return findings, errors.Join(runErr, err)
 }
 

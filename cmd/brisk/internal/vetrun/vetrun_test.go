@@ -297,3 +297,47 @@ func TestPrintAsJSON(t *testing.T) {
 		t.Errorf("got %s, %v", out.String(), err)
 	}
 }
+
+const callsJSON = "\n\nimport \"encoding/json\"\n\nvar _ = json.Valid(nil)\n"
+
+func TestFindingInADependencyIsNotPromisedAFix(t *testing.T) {
+	job := newModule(t, "1.26\nrequire example.com/dep v1.0.0\nreplace example.com/dep => ./dep",
+		"m.go", "package m\n\nimport _ \"example.com/dep\"\n", "dep/go.mod", "module example.com/dep\n", "dep/dep.go", "package dep"+callsJSON)
+	job.Patterns, job.SwapImports = []string{"example.com/dep"}, true
+	for _, where := range []string{"replaced", "vendored"} {
+		if where == "vendored" {
+			goCommand(t, job, "mod", "vendor")
+		}
+		remaining, err := job.Apply(t.Context(), check(t, job))
+		if err != nil || len(remaining) != 1 || !strings.Contains(remaining[0].Message, "brisk build") ||
+			Summary(remaining).Error() != "1 finding; --fix changes no file of a dependency" {
+			t.Errorf("%s: Apply left %v, %v", where, remaining, err)
+		}
+	}
+}
+
+func TestAdviceNamesTheModulesThatKeepEncodingJSON(t *testing.T) {
+	const gin = "github.com/gin-gonic/gin"
+	advice := func(source string) string {
+		job := newModule(t, "1.26\nrequire (\nexample.com/dep v1.0.0\n"+gin+" v1.0.0\n"+modulePath+" v0.0.0\n)\n"+
+			"replace example.com/dep => ./dep\nreplace "+gin+" => ./gin\nreplace "+modulePath+" => ./brisk",
+			"m.go", "package m\n\n"+source,
+			"dep/go.mod", "module example.com/dep\n", "dep/dep.go", "package dep"+callsJSON,
+			"gin/go.mod", "module "+gin+"\n", "gin/gin.go", "package gin"+callsJSON,
+			"brisk/go.mod", "module "+modulePath+"\n", "brisk/httpjson/h.go", "package httpjson"+callsJSON+"func Gin() {}\n")
+		var out strings.Builder
+		if err := job.Advise(t.Context(), &out); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	got := advice(`import (_ "example.com/dep"; _ "` + gin + `")`)
+	for _, want := range []string{"example.com/dep", gin, "httpjson.Gin(", "brisk build"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from\n%s", want, got)
+		}
+	}
+	if got := advice(`import (_ "` + gin + `"; "` + modulePath + `/httpjson"); func init() { httpjson.Gin() }`); got != "" {
+		t.Errorf("with the hook in place:\n%s", got)
+	}
+}

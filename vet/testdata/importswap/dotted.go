@@ -1,0 +1,5 @@
+package importswap
+
+import . "encoding/json" // want `left in place, because a dot import`
+
+var _ = Valid(nil)
