@@ -10,22 +10,15 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
-	"log/slog"
-	"net"
 	"net/http"
 	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
+	"github.com/briskgo/brisk/examples/internal/server"
 	"github.com/briskgo/brisk/examples/service/expand"
 	"github.com/briskgo/brisk/httpjson"
 )
-
-const shutdownGrace = 10 * time.Second
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8080", "`address` to listen on")
@@ -38,53 +31,19 @@ func main() {
 }
 
 func run(addr, databaseURL string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-
 	mux := routes()
 	if databaseURL != "" {
-		disconnect, err := addDatabase(ctx, mux, databaseURL)
+		disconnect, err := addDatabase(context.Background(), mux, databaseURL)
 		if err != nil {
 			return err
 		}
 		defer disconnect()
 	}
-	listener, err := net.Listen("tcp", addr)
-	if err != nil {
-		return err
-	}
-	slog.Info("listening", "url", "http://"+listener.Addr().String())
-	return serve(ctx, listener, mux)
+	return server.Run(addr, mux)
 }
 
 func routes() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("POST /{$}", httpjson.Handler(expand.Numbers))
 	return mux
-}
-
-// serve answers requests until ctx ends, and then waits for those in progress.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 5 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      time.Minute,
-		IdleTimeout:       2 * time.Minute,
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-
-	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
-	defer cancel()
-	if err := server.Shutdown(grace); err != nil {
-		return errors.Join(fmt.Errorf("waiting for requests to finish: %w", err), server.Close())
-	}
-	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/briskgo/brisk/examples/internal/server"
 	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
@@ -25,7 +26,7 @@ func startService(t *testing.T) (addr string, stop func()) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
-	go func() { done <- serve(ctx, listener, routes()) }()
+	go func() { done <- server.Serve(ctx, listener, routes()) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-done; err != nil {
