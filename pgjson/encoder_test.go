@@ -38,3 +38,35 @@ func BenchmarkRow(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+// BenchmarkRecord times the conversion for Load alone.
+func BenchmarkRecord(b *testing.B) {
+	for _, c := range []struct {
+		name, record string
+		types        []uint32
+	}{
+		{"order", `{"a":48151,"b":623421,"c":"Order c4ca4238a0b92382","d":"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11","e":123.45,"f":true,"g":"2024-05-01T12:00:00.123456+00:00"}`,
+			[]uint32{pgtype.Int8OID, pgtype.Int4OID, pgtype.TextOID, pgtype.UUIDOID, pgtype.NumericOID, pgtype.BoolOID, pgtype.TimestamptzOID}},
+		{"nested", `{"a":70.2639069836321,"b":"Température \"élevée\"","c":["zone-1","rack 1"],"d":{"unit":"C","limits":[1,90]},"e":-7,"f":0.25}`,
+			[]uint32{pgtype.Float8OID, pgtype.TextOID, pgtype.TextArrayOID, pgtype.JSONBOID, pgtype.Int2OID, pgtype.Float4OID}},
+	} {
+		var fields []field
+		for i, oid := range c.types {
+			fields = append(fields, field{name: string(rune('a' + i)), typ: builtins()[oid]})
+		}
+		for format, name := range []string{copyBinary: "binary", copyText: "text"} {
+			b.Run(c.name+"/"+name, func(b *testing.B) {
+				e, plan, record := recordEncoder{format: copyFormat(format)}, newRecord(fields, rowFrames(len(fields))), []byte(c.record)
+				e.init(true, false)
+				var row []byte
+				var err error
+				for b.Loop() {
+					row, err = e.appendRow(row[:0], e.scanner.Reset(record), plan)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
+	}
+}

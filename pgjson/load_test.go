@@ -331,7 +331,7 @@ func TestLoadNamesOtherFormats(t *testing.T) {
 }
 
 func TestLoadAllocatesNothingPerRow(t *testing.T) {
-	const rows = 50000
+	const rows = 100000
 	conn := withItems(t, "id int, total numeric, at timestamptz, ip inet, tags text[], p pet")
 	lines := counted(`{"total":1.5,"id":%d,"at":"2024-05-01T12:00:00+02:00","ip":"::1","tags":["a\n"],"p":{"id":1},"k%[1]d":0}`, 1, rows)
 	var before, after runtime.MemStats

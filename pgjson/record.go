@@ -47,8 +47,9 @@ var (
 
 func (e *recordEncoder) init(utc, disallowUnknown bool) {
 	e.utc, e.disallowUnknown = utc, disallowUnknown
-	// As the server does, refuse what would otherwise become U+FFFD.
-	e.scanner.CheckUTF8, e.scanner.RejectInvalidUTF8 = true, true
+	// As the server does, refuse half of a surrogate pair. The bytes themselves need
+	// no check: the line reader has made one, and so does the server.
+	e.scanner.RejectInvalidUTF8 = true
 }
 
 // fail notes what is wrong at an offset in the record.
@@ -79,7 +80,7 @@ func (e *recordEncoder) appendRow(dst []byte, i int, r *record) ([]byte, error) 
 		return dst, e.err
 	}
 	e.failedAt = s.Failure.Offset
-	if s.Failure.Kind == failure.InvalidUTF8 { // the bytes were checked with the line
+	if s.Failure.Kind == failure.InvalidUTF8 {
 		return dst, errSurrogate
 	}
 	return dst, s.SyntaxError()
@@ -182,6 +183,12 @@ func (e *recordEncoder) appendValue(dst []byte, i int, t *target, in *frame) ([]
 	first := e.scanner.At(i)
 	if first == 'n' {
 		return append(dst, in.null...), e.scanner.Keyword(i)
+	}
+	if first == '"' && t.takesText && e.format == copyBinary { // the most usual value, in one step
+		end := e.scanner.NextSpecialByte(i + 1)
+		if e.scanner.At(end) == '"' {
+			return append(appendInt32(dst, end-i-1), e.scanner.Text(i+1, end)...), end + 1
+		}
 	}
 	if t.sqlNull && first == '{' {
 		return e.appendSQLNull(dst, i, t, in)

@@ -49,7 +49,7 @@ func (e *recordEncoder) appendBinary(dst []byte, i int, t *target) ([]byte, int)
 	if i == wire.Failed {
 		return dst, i
 	}
-	longer, ok := e.parse(dst, text, t.pgType)
+	longer, ok := e.parse(dst, text, t)
 	if !ok {
 		return dst, e.fail(offset, errNoBinary)
 	}
@@ -59,11 +59,11 @@ func (e *recordEncoder) appendBinary(dst []byte, i int, t *target) ([]byte, int)
 // parse does what a type's input function does, and appends the binary form. It
 // reports false if it cannot. Limits such as varchar(10) and numeric(5,2), and the
 // checks of domains, are left to the server, which applies them to either format.
-func (e *recordEncoder) parse(dst, text []byte, t *pgType) ([]byte, bool) {
+func (e *recordEncoder) parse(dst, text []byte, t *target) ([]byte, bool) {
 	switch t.kind {
 	case kindString:
 		// A name that is too long is cut as text, and refused in binary.
-		return append(dst, text...), t.baseOID != pgtype.NameOID || len(text) <= maxNameLength
+		return append(dst, text...), t.takesText || len(text) <= maxNameLength
 	case kindBool:
 		return parseBool(dst, text)
 	case kindInt2:

@@ -27,8 +27,10 @@ var (
 )
 
 const (
-	// sendSize is how much is gathered for one write. pgx sends up to 64 KiB at once.
-	sendSize = 60 << 10
+	// Rows go to pgx in batches. The first is small, so that the server starts soon.
+	// Later ones are large, since each wakes two threads.
+	firstBatch = 16 << 10
+	maxBatch   = 512 << 10
 
 	// A statement is full once it has this many bytes to keep, or jumps to remember.
 	maxKept  = 4 << 20
@@ -36,17 +38,19 @@ const (
 )
 
 // A copyStatement is one COPY FROM STDIN. pgx runs it on a goroutine of its own, and
-// reads from a pipe. So users' readers and iterators stay on their caller's
+// reads from a channel. So users' readers and iterators stay on their caller's
 // goroutine, where a panic can be recovered, and nothing uses them after the return.
 type copyStatement struct {
 	format copyFormat
-	pipe   *io.PipeWriter
+	source batchReader
 	done   chan struct{} // closed once tag and err are set
 	tag    pgconn.CommandTag
 	err    error
 
-	data []byte // the rows that are kept, and then those not yet sent
-	sent int    // how much of data has been
+	data      []byte // the rows that are kept, and then those not yet sent
+	sent      int    // how much of data has been
+	spare     []byte // the batch that pgx is reading, unless rows are kept
+	batchSize int
 
 	// The server names a row, and users need its line.
 	rows     int64
@@ -64,15 +68,14 @@ type copyStatement struct {
 type jump struct{ row, line int64 }
 
 func startCopy(ctx context.Context, conn *pgconn.PgConn, t *table, format copyFormat) *copyStatement {
-	source, pipe := io.Pipe()
 	s := &copyStatement{
-		format: format, pipe: pipe, done: make(chan struct{}), data: []byte(copyHeader[format]),
+		format: format, source: batchReader{batches: make(chan []byte)}, done: make(chan struct{}),
+		data: []byte(copyHeader[format]), batchSize: firstBatch,
 		lastLine: -1, keeping: t.hasForeignKeys, mayDrop: !t.splittable,
 	}
 	go func() {
 		defer close(s.done)
-		defer source.Close() // which fails a write that nobody will read
-		s.tag, s.err = conn.CopyFrom(ctx, source, t.copySQL(format))
+		s.tag, s.err = conn.CopyFrom(ctx, &s.source, t.copySQL(format))
 	}()
 	return s
 }
@@ -88,19 +91,26 @@ func (s *copyStatement) add(row []byte, line int64) bool {
 		s.starts = append(s.starts, len(s.data))
 	}
 	s.data = append(s.data, row...)
-	return len(s.data)-s.sent < sendSize || s.flush()
+	return len(s.data)-s.sent < s.batchSize || s.flush()
 }
 
+// flush hands pgx the next batch. It reports false if the statement has ended.
 func (s *copyStatement) flush() bool {
-	_, err := s.pipe.Write(s.data[s.sent:])
+	select {
+	case s.source.batches <- s.data[s.sent:]:
+	case <-s.done:
+		return false
+	}
+	s.batchSize = min(2*s.batchSize, maxBatch)
 	if s.mayDrop && len(s.data) > maxKept {
 		s.keeping, s.starts = false, nil
 	}
 	if !s.keeping {
-		s.data = s.data[:0]
+		// pgx has taken this batch, so it is done with the one before.
+		s.data, s.spare = slices.Grow(s.spare[:0], s.batchSize+s.batchSize/16), s.data
 	}
 	s.sent = len(s.data)
-	return err == nil
+	return true
 }
 
 // full reports whether s should end, so that memory stays constant.
@@ -111,17 +121,25 @@ func (s *copyStatement) full() bool {
 // end completes the statement, and returns the number of rows that it inserted.
 func (s *copyStatement) end() (int64, error) {
 	s.data = append(s.data, copyTrailer[s.format]...)
-	s.flush()
-	s.pipe.Close()
-	<-s.done
-	return s.tag.RowsAffected(), s.err
+	err := s.endWith(io.EOF)
+	return s.tag.RowsAffected(), err
 }
 
 // abort makes the statement fail, unless it has ended, and returns its error. The
 // server sees the remaining rows first, so that error may be about one of them.
 func (s *copyStatement) abort() error {
-	s.flush()
-	s.pipe.CloseWithError(errors.New("the client gave up"))
+	return s.endWith(errors.New("the client gave up"))
+}
+
+func (s *copyStatement) endWith(cause error) error {
+	if s.source.end == nil {
+		select {
+		case s.source.batches <- s.data[s.sent:]:
+		case <-s.done:
+		}
+		s.source.end = cause
+		close(s.source.batches)
+	}
 	<-s.done
 	return s.err
 }
@@ -147,4 +165,25 @@ func (s *copyStatement) excerpt(start, end int) io.Reader {
 	}
 	header, trailer := []byte(copyHeader[s.format]), []byte(copyTrailer[s.format])
 	return bytes.NewReader(slices.Concat(header, s.data[s.starts[start]:stop], trailer))
+}
+
+// A batchReader reads the batches from a channel. An io.Pipe would wake its writer
+// for each 64 KiB that pgx reads.
+type batchReader struct {
+	batches chan []byte
+	end     error // set before batches is closed
+	unread  []byte
+}
+
+func (r *batchReader) Read(p []byte) (int, error) {
+	if len(r.unread) == 0 {
+		batch, open := <-r.batches
+		if !open {
+			return 0, r.end
+		}
+		r.unread = batch
+	}
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
 }

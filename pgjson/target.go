@@ -2,15 +2,18 @@ package pgjson
 
 import (
 	"encoding/binary"
+
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // A target is the plan for turning JSON values into those of one column, array
 // element or field of a composite. It belongs to one load.
 type target struct {
 	*pgType
-	elements *target // of an array
-	record   *record // of a composite
-	goValue          // set by Copy
+	elements  *target // of an array
+	record    *record // of a composite
+	takesText bool    // any text is its own binary form
+	goValue           // set by Copy
 }
 
 // A record is the plan for turning JSON objects into rows, or into composites.
@@ -86,7 +89,7 @@ var (
 )
 
 func newTarget(t *pgType) target {
-	plan := target{pgType: t}
+	plan := target{pgType: t, takesText: t.kind == kindString && t.baseOID != pgtype.NameOID}
 	switch t.kind {
 	case kindArray, kindVector:
 		plan.elements = new(newTarget(t.elem))

@@ -128,7 +128,7 @@ func benchmarkLoad(b *testing.B, count int) {
 	eachLoad(b, count, func(conn *pgx.Conn, table string, ways []loadWay) {
 		for _, w := range ways {
 			b.Run(table+"/"+w.name, func(b *testing.B) {
-				var elapsed, cpu time.Duration
+				var elapsed, cpu []time.Duration
 				for b.Loop() {
 					if _, err := conn.Exec(b.Context(), "truncate loaded"); err != nil {
 						b.Fatal(err)
@@ -137,11 +137,11 @@ func benchmarkLoad(b *testing.B, count int) {
 					if rows, err := w.load(b.Context()); err != nil || rows != int64(count) {
 						b.Fatal(rows, err)
 					}
-					elapsed += time.Since(start)
-					cpu += cpuTime() - startCPU
+					elapsed = append(elapsed, time.Since(start))
+					cpu = append(cpu, cpuTime()-startCPU)
 				}
-				b.ReportMetric(float64(elapsed)/float64(b.N), "ns/op")
-				b.ReportMetric(float64(cpu)/float64(b.N), "cpu-ns/op")
+				b.ReportMetric(median(elapsed), "ns/op")
+				b.ReportMetric(median(cpu), "cpu-ns/op")
 			})
 		}
 	})

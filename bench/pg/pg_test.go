@@ -77,10 +77,14 @@ func measureInTurns(b *testing.B, name string, ways ...way) {
 			}
 		}
 		for i, w := range ways {
-			slices.Sort(times[i])
-			b.ReportMetric(float64(times[i][len(times[i])/2]), w.name+"-ns")
+			b.ReportMetric(median(times[i]), w.name+"-ns")
 		}
 	})
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
 }
 
 func BenchmarkFewRows(b *testing.B) {

@@ -134,7 +134,7 @@ func (l *Load) hint(err error) string {
 	case refusal != nil && refusal.Code == notNullViolation && l.Columns == nil:
 		return "\nA column with no member is NULL. To give it its default, name the others with --columns."
 	case errors.Is(err, json.ErrTooLarge):
-		return "\n--max-line-size raises the limit."
+		return "\nEach line must be one object. If that is so, --max-line-size raises the limit."
 	}
 	return ""
 }
