@@ -8,12 +8,11 @@ import (
 	"net/http"
 
 	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
 var errNotUTF8 = errors.New("the body is not UTF-8 text")
-
-const byteOrderMark = "\uFEFF"
 
 // A body is the content of a request or a response, not yet read.
 type body struct {
@@ -74,5 +73,5 @@ func utf8Text(content []byte) ([]byte, error) {
 	if !vector.ValidUTF8(content) {
 		return nil, errNotUTF8
 	}
-	return bytes.TrimPrefix(content, []byte(byteOrderMark)), nil
+	return bytes.TrimPrefix(content, []byte(text.ByteOrderMark)), nil
 }

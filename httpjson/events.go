@@ -7,8 +7,9 @@ import (
 	"io"
 	"iter"
 
+	"github.com/briskgo/brisk/internal/bridge"
+	"github.com/briskgo/brisk/internal/stream"
 	"github.com/briskgo/brisk/internal/text"
-	"github.com/briskgo/brisk/internal/vector"
 )
 
 // An Event is one server-sent event whose data is the JSON for a T.
@@ -17,9 +18,6 @@ type Event[T any] struct {
 	ID   string // when reading, the last ID that the stream has set
 	Data T
 }
-
-// endMarker is the data with which many APIs end a stream. It is not JSON.
-const endMarker = "[DONE]"
 
 // An EventError is an event that [Events] could not decode, or one that reports a
 // failure; see [ErrorEvent]. The stream can be read on after it.
@@ -47,10 +45,7 @@ func (e *EventError) Error() string {
 // Unwrap returns the cause.
 func (e *EventError) Unwrap() error { return e.Err }
 
-var (
-	errEventNotUTF8 = errors.New("the data is not UTF-8 text")
-	errNoEndMarker  = fmt.Errorf("the stream ended before %s: %w", endMarker, io.ErrUnexpectedEOF)
-)
+var errNoEndMarker = fmt.Errorf("the stream ended before %s: %w", text.EndMarker, io.ErrUnexpectedEOF)
 
 // Events reads server-sent events from r, by the rules of the HTML standard, and
 // decodes the data of each. It yields an event as soon as that is complete, and
@@ -62,47 +57,36 @@ var (
 func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 	cfg := configure(opts)
 	return func(yield func(Event[T], error) bool) {
-		events := eventReader{input: text.NewInput(r), limit: cfg.limit}
-		defer events.release()
-		var data, zero T // one allocation, not one for each event
-		for {
-			err := events.next()
-			if errors.Is(err, errEndOfEvents) && cfg.endMarker && !events.sawMarker {
-				err = errNoEndMarker
-			}
-			if err != nil {
-				if !errors.Is(err, errEndOfEvents) {
-					yield(Event[T]{}, fmt.Errorf("httpjson: reading events: %w", err))
-				}
+		events := text.NewEventReader(r, cfg.limit)
+		defer events.Close()
+		decoder := stream.NewEventDecoder[T](bridge.PartsOf(cfg.codec).Records, events)
+		err := events.Next()
+		for ; err == nil; err = events.Next() {
+			if !yield(decodeEvent(decoder, events, cfg.errorEvent)) {
+				decoder.Park()
 				return
 			}
-			data = zero
-			err = cfg.decodeEvent(&events, &data)
-			if err != nil {
-				data = zero
-			}
-			if !yield(Event[T]{events.name, events.id, data}, err) {
-				return
-			}
+		}
+		decoder.Park() // not deferred, since a panic leaves the engine in mid-value
+
+		if err == io.EOF && cfg.endMarker { //nolint:errorlint // a wrapped one is the reader's failure
+			err = errNoEndMarker
+		}
+		if err != io.EOF && !errors.Is(err, text.ErrEndMarker) { //nolint:errorlint // as above
+			yield(Event[T]{}, fmt.Errorf("httpjson: reading events: %w", err))
 		}
 	}
 }
 
-// decodeEvent decodes the data of the event that e has just read.
-func (cfg *config) decodeEvent(e *eventReader, v any) error {
+// decodeEvent returns the event that events has just read.
+func decodeEvent[T any](decoder *stream.EventDecoder[T], events *text.EventReader, errorName string) (Event[T], error) {
 	var err error
-	switch {
-	case e.name != "" && e.name == cfg.errorEvent:
-	case len(e.data) == 0:
-		return nil
-	case !vector.ValidUTF8(e.data):
-		err = errEventNotUTF8
-	default:
-		err = cfg.unmarshal(e.data, v)
+	if errorName == "" || events.Name != errorName {
+		var data *T
+		data, err = decoder.Decode()
 		if err == nil {
-			return nil
+			return Event[T]{events.Name, events.ID, *data}, nil
 		}
-		err = cfg.codec.Explain(err, e.data, v)
 	}
-	return &EventError{Name: e.name, ID: e.id, Data: bytes.Clone(e.data), Err: err}
+	return Event[T]{Name: events.Name, ID: events.ID}, &EventError{events.Name, events.ID, bytes.Clone(events.Data), err}
 }

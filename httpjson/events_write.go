@@ -59,7 +59,7 @@ func WriteEvents[T any](w http.ResponseWriter, r *http.Request, events iter.Seq2
 	})
 	if err == nil {
 		if f.cfg.endMarker {
-			f.pending = f.framer.EndValue(append(f.framer.BeginValue(f.pending), endMarker...))
+			f.pending = f.framer.EndValue(append(f.framer.BeginValue(f.pending), text.EndMarker...))
 		}
 		err = f.finish()
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/briskgo/brisk/internal/bridge"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/text"
 )
@@ -171,6 +172,9 @@ func (cfg *config) jsonName(field reflect.StructField) string {
 		return name
 	case field.Anonymous && contentOf(field.Type).Kind() == reflect.Struct:
 		return ""
+	}
+	if rename := bridge.PartsOf(cfg.codec).Records.Engine.Config.Rename; rename != nil {
+		return rename(field.Name)
 	}
 	return field.Name
 }

@@ -56,6 +56,12 @@ func TestValidator(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}
+	type untagged struct {
+		UnitCount int `validate:"min=1"`
+	}
+	if got := faultsIn[untagged](t, `{}`, httpjson.Codec(json.New(json.FieldNames(json.SnakeCase)))); got != "422 [{/unit_count}]" {
+		t.Errorf("with a naming rule, got %s", got)
+	}
 	if got := faultsIn[[]line](t, `[]`); got != "500 []" {
 		t.Errorf("an input that the validator cannot take gave %s", got)
 	}

@@ -67,16 +67,21 @@ func (c *Config) decodeLine(e *decode.Decoder, chunk *text.Chunk, line *text.Lin
 	if line.Refusal != nil {
 		return c.Report(refused(line.Refusal, line.Text))
 	}
-	_, err := e.Value(v, e.SkipSpace(chunk.Scan(&e.Scanner)), 0, true)
+	return c.decodeRecord(e, chunk.Scan(&e.Scanner), line.Text, line.Number, v)
+}
+
+// decodeRecord decodes record, which e has at cursor i and which starts on the given line, into v.
+func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int, v any) error {
+	_, err := e.Value(v, e.SkipSpace(i), 0, true)
 	if err == nil {
 		return nil
 	}
 	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
 		err = e.SyntaxError()
 	}
-	found := explain.Describe(err, line.Text, e.Record().Offset)
-	place := text.Place{Lines: line.Number - 1}.After(line.Text[:max(found.Offset, 0)])
-	return c.Report(Problem{Err: err, Message: found.Message, Pointer: found.Pointer, Place: place, Record: line.Text})
+	found := explain.Describe(err, record, e.Record().Offset)
+	place := text.Place{Lines: line - 1}.After(record[:max(found.Offset, 0)])
+	return c.Report(Problem{Err: err, Message: found.Message, Pointer: found.Pointer, Place: place, Record: record})
 }
 
 // filter returns the error for a line, given the one from decoding it. A line that

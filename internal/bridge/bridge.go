@@ -1,0 +1,19 @@
+// Package bridge lets brisk's other public packages reach the engines inside a
+// json.Codec, which that package's API keeps from users.
+package bridge
+
+import (
+	"github.com/briskgo/brisk/internal/encode"
+	"github.com/briskgo/brisk/internal/stream"
+)
+
+// Parts are the insides of a Codec.
+type Parts struct {
+	Records stream.Config // with the engine that decodes
+	Encoder *encode.Engine
+	Style   encode.Style
+}
+
+// PartsOf returns the parts of a *json.Codec. Package json sets it, since this
+// package cannot import that one.
+var PartsOf func(codec any) Parts
