@@ -16,8 +16,8 @@ func newBenchCommand() *cobra.Command {
 	var c measure.Config
 	var v2 bool
 	cmd := &cobra.Command{
-		Use:   "bench [--type TYPE [--pkg PACKAGE]] [FILE...]\n  brisk bench --compare [go test flags] [PACKAGES]",
-		Short: "Time brisk beside encoding/json on your own data and types",
+		Use:   "bench [--type TYPE [--pkg PACKAGE]] [flags] [FILE...]\n  brisk bench --compare [go test flags] [PACKAGES]",
+		Short: "Time brisk beside encoding/json on your own benchmarks, data and types",
 		Long: `Bench checks that brisk decodes and encodes the files as encoding/json does, and
 then times both. Files are JSON or JSON Lines, and may end in .gz or .zst; - is
 standard input. They are decoded as "any", and with no file a built-in typed
@@ -35,7 +35,8 @@ and none of those below.`,
   brisk bench --type Order --pkg ./orders orders.jsonl
   brisk bench --type '[]Order' --peers --profile profiles page.json
   brisk bench --compare -bench Handler ./api`,
-		DisableFlagParsing: true, // with --compare, the flags are go test's
+		DisableFlagsInUseLine: true,
+		DisableFlagParsing:    true, // with --compare, the flags are go test's
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 				return cmd.Help()

@@ -3,13 +3,17 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"go/version"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
+
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 func TestBuildSwitchesDependenciesAndKeepsTheCacheApart(t *testing.T) {
@@ -162,6 +166,73 @@ func main() { std.Valid(nil); json.Valid(nil) }
 		t.Fatal(err)
 	}
 	p.run("brisk", "run", ".").has(`^the module's edited$`)
+}
+
+func TestARequiredBriskWhoseJSONIsNotImported(t *testing.T) {
+	root, _ := filepath.Abs("../..")
+	p := newProject(t, fmt.Sprintf(`-- go.mod --
+module example.com/app
+
+go 1.26.0
+
+require github.com/briskgo/brisk v0.3.0
+
+replace github.com/briskgo/brisk => %q
+-- main.go --
+package main
+
+import (
+	"encoding/json"
+	"reflect"
+)
+
+func main() { println(reflect.TypeFor[json.Decoder]().PkgPath()) }
+-- vendored/go.mod --
+module example.com/vendored
+
+go 1.26.0
+
+require github.com/briskgo/brisk v0.3.0
+-- vendored/main.go --
+package main
+-- vendored/vendor/modules.txt --
+# github.com/briskgo/brisk v0.3.0
+## explicit; go 1.26.0
+`, root))
+	p.env = []string{"GONOSUMDB=golang.org/x/sys"} // go.sum lacks it, and this module's has vouched for the download
+	p.run("brisk", "run", ".").has(`^github.com/briskgo/brisk/json$`)
+	p.exits(1, "brisk", "build", "-C", "vendored").has(`import _ "github.com/briskgo/brisk/json" .* go mod vendor`)
+}
+
+func TestV2IsSwitchedToo(t *testing.T) {
+	if !behavior.HasV2 || version.Compare(runtime.Version(), "go1.27") < 0 {
+		t.Skip("needs encoding/json/v2")
+	}
+	p := newProject(t, `-- go.mod --
+module example.com/app
+
+go 1.27
+-- main.go --
+package main
+
+import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"reflect"
+	"runtime"
+)
+
+type point struct{ x int }
+
+func (p point) MarshalJSONTo(enc *jsontext.Encoder) error { return json.MarshalEncode(enc, []int{p.x}) }
+
+func main() {
+	text, err := json.Marshal(point{7})
+	println(runtime.FuncForPC(reflect.ValueOf(json.Marshal).Pointer()).Name(), string(text), err == nil)
+}
+`)
+	p.run("brisk", "run", ".").has(`switched 1 package`, `^github.com/briskgo/brisk/json/v2.Marshal \[7\] true$`)
+	p.run("go", "run", ".").has(`^encoding/json/v2.Marshal \[7\] true$`)
 }
 
 func TestInstallAVersion(t *testing.T) {

@@ -156,7 +156,12 @@ func (b *build) compileWithMoreSums(ctx context.Context, flags Flags) (*engine, 
 			return nil, err
 		}
 	}
-	return compileEngine(ctx, b.module, append(flags, Flag{"mod", "mod"}, Flag{"modfile", filepath.Join(dir, "go.mod")}))
+	// Only v1 is named while go may edit: to find a v2 that this brisk lacks, it would upgrade it.
+	modFile := Flag{"modfile", filepath.Join(dir, "go.mod")}
+	if _, err := b.module.list(ctx, Flags{modFile, {"mod", "mod"}, {"deps", "true"}, {"json", "ImportPath"}}, engineV1); err != nil {
+		return nil, err
+	}
+	return compileEngine(ctx, b.module, append(flags, modFile))
 }
 
 // compileEngine has go compile the engine into its build cache.

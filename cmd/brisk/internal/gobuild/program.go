@@ -66,7 +66,6 @@ func (b *build) fetchVersions(ctx context.Context, dir string) error {
 	}
 	b.module.dir = dir
 	b.module.env = []string{"GOWORK=off", "GO111MODULE=on"}
-	b.module.flags = Flags{{"mod", "mod"}, {"modfile", ""}}
 
 	var said strings.Builder // mostly a list of what was added to a go.mod that the user never sees
 	get := b.module
@@ -139,7 +138,7 @@ func (b *build) modFile() string {
 	switch {
 	case b.env.GOMOD == os.DevNull:
 		return ""
-	case file == "" || b.namesVersions():
+	case file == "":
 		return b.env.GOMOD
 	}
 	return b.absolute(file)

@@ -35,7 +35,6 @@ type goRunner struct {
 	program string
 	dir     string
 	env     []string // beyond this process's
-	flags   Flags    // for go list, ahead of each call's own
 	stderr  io.Writer
 }
 
@@ -52,7 +51,7 @@ func (g goRunner) output(ctx context.Context, args ...string) ([]byte, error) {
 // list runs go list. The flags are all that it gets: those of GOFLAGS are replaced.
 func (g goRunner) list(ctx context.Context, flags Flags, patterns ...string) ([]goPackage, error) {
 	g.env = append(slices.Clip(g.env), "GOFLAGS=-buildvcs=false")
-	out, err := g.output(ctx, slices.Concat([]string{"list", "-e"}, flags.Args(), g.flags.Args(), []string{"--"}, patterns)...)
+	out, err := g.output(ctx, slices.Concat([]string{"list", "-e"}, flags.Args(), []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
 	}
@@ -129,6 +128,9 @@ func (b *build) inspectGo(ctx context.Context) (err error) {
 		b.goFlags = append(b.goFlags, Flag{name, value})
 	}
 	b.goFlags = append(b.goFlags, b.Flags...)
+	if b.namesVersions() {
+		b.goFlags = b.goFlags.Without("mod", "modfile") // they are about the current module
+	}
 	if b.goFlags.Get("compiler") == "gccgo" {
 		return errors.New("the engine cannot be built in with -compiler=gccgo")
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	linkname     = regexp.MustCompile(`//go:linkname\s+\S+\s+encoding/json[./]`)
-	privateField = regexp.MustCompile(`\.FieldByName\("[a-z]`)
+	linkname = regexp.MustCompile(`//go:linkname\s+\S+\s+encoding/json[./]`)
+	// privateName matches a string that names a field within the standard Decoder or Encoder.
+	privateName = regexp.MustCompile(`^"(r|w|d|dec|buf|opts|scanp?|token(State|Stack)|useNumber|disallowUnknownFields|escapeHTML|indent(Prefix|Value))"$`)
 )
 
 // reachesPrivateParts reports whether a package, given as the text of its files, depends
@@ -43,7 +44,10 @@ func reachesPrivateParts(sources [][]byte) bool {
 	for i, file := range files {
 		for node := range ast.Preorder(file) {
 			call, ok := node.(*ast.CallExpr)
-			if ok && len(call.Args) == 1 && isCoder(info.TypeOf(call.Args[0])) && opensValue(call.Fun, texts[i]) {
+			if !ok || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isCoder(info.TypeOf(arg)) }) {
+				continue
+			}
+			if opensValue(call, texts[i]) {
 				return true
 			}
 		}
@@ -52,11 +56,11 @@ func reachesPrivateParts(sources [][]byte) bool {
 }
 
 func mayPry(source []byte) bool {
-	return contains(source, "unsafe.Pointer(") || reflectsOnPrivateFields(source)
+	return contains(source, "unsafe.Pointer(") || reflectsOnFields(source)
 }
 
-func reflectsOnPrivateFields(source []byte) bool {
-	return contains(source, ".UnsafeAddr()") || contains(source, ".UnsafePointer()") || privateField.Match(source)
+func reflectsOnFields(source []byte) bool {
+	return contains(source, `"reflect"`) && (contains(source, ".Field") || contains(source, ".Unsafe"))
 }
 
 func namesCoder(source []byte) bool {
@@ -65,16 +69,20 @@ func namesCoder(source []byte) bool {
 
 func contains(source []byte, text string) bool { return bytes.Contains(source, []byte(text)) }
 
-// opensValue reports whether a call of fun, in a file with the given source, leads to its
-// argument's private fields. Reflection alone is harmless.
-func opensValue(fun ast.Expr, source []byte) bool {
-	switch types.ExprString(fun) {
+// opensValue reports whether a call, in a file with the given source, leads to the private
+// fields of an argument.
+func opensValue(call *ast.CallExpr, source []byte) bool {
+	switch types.ExprString(call.Fun) {
 	case "unsafe.Pointer":
 		return true
 	case "reflect.ValueOf", "reflect.TypeOf":
-		return reflectsOnPrivateFields(source)
+		return reflectsOnFields(source)
 	}
-	return false
+	// It may be a helper, as in setField(dec, "useNumber", true).
+	return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		literal, ok := arg.(*ast.BasicLit)
+		return ok && privateName.MatchString(literal.Value)
+	})
 }
 
 // isCoder reports whether t is encoding/json's Decoder or Encoder, or a pointer to one.
