@@ -34,12 +34,12 @@ func (enc *Encoder) Encode(v any) error {
 		e.Margin.Reset(enc.prefix, enc.indent)
 	}
 	out, err := e.Encode(v)
-	if err == nil {
-		_, err = enc.w.Write(append(out, '\n'))
-		enc.err = err
+	if err != nil {
+		e.End()
+		return err
 	}
-	e.End()
-	return err
+	enc.err = e.EndAndWrite(enc.w, append(out, '\n'))
+	return enc.err
 }
 
 // SetIndent lays later values out as [MarshalIndent] does. Two empty strings turn that off.
@@ -52,7 +52,8 @@ func (enc *Encoder) SetIndent(prefix, indent string) {
 func (enc *Encoder) SetEscapeHTML(on bool) { enc.setStyle(encode.NoHTMLEscape, !on) }
 
 func (enc *Encoder) setStyle(bit encode.Style, on bool) {
-	if enc.style &^= bit; on {
+	enc.style &^= bit
+	if on {
 		enc.style |= bit
 	}
 }

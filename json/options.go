@@ -99,7 +99,9 @@ func NoHTMLEscape() Option { return Option{func(c *Codec) { c.style |= encode.No
 func UnsortedMaps() Option { return Option{func(c *Codec) { c.encoder.UnsortedMaps = true }} }
 
 // NilAsEmpty writes a nil slice as [], a nil []byte as "" and a nil map as {}, and not as null.
-func NilAsEmpty() Option { return Option{func(c *Codec) { c.encoder.NilAsEmpty = true }} }
+func NilAsEmpty() Option {
+	return Option{func(c *Codec) { c.encoder.NilSliceAsEmpty, c.encoder.NilMapAsEmpty = true, true }}
+}
 
 // NonFiniteAsNull writes NaN and the infinities as null, which otherwise are errors.
 func NonFiniteAsNull() Option { return Option{func(c *Codec) { c.encoder.NonFiniteAsNull = true }} }

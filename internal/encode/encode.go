@@ -1,36 +1,41 @@
-// Package encode writes Go values as JSON.
+// Package encode writes Go values as JSON, for packages json and json/v2.
 //
-// Each type is compiled once into a program of [vector.Instr]. Nested structs
-// are flattened into it, and their punctuation joins the keys in its literals.
-// What pointers, slices and maps hold has programs of its own, which are
-// compiled when they are first needed.
+// Each type is compiled once into a program (compile.go) of instructions
+// (instr.go). Nested structs are flattened into it, and their punctuation joins
+// the keys in its literals. What pointers, slices, maps and interfaces hold has
+// programs of its own, which are compiled when they are first needed.
+//
+// A call takes an [Encoder] from [Engine.Begin]. [Encoder.Encode] finds the
+// program for the value's type and runs it (run.go), in assembly or by the twin
+// of that in Go (twin.go). Maps (map.go) and users' methods (methods.go) are
+// written by functions that the program calls. A failure is noted as data and
+// ends the run, and only then becomes an error (errors.go).
 package encode
 
 import (
+	"reflect"
 	"sync"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// Options change what is written. The zero value does as encoding/json does.
-type Options struct {
-	UnsortedMaps    bool
-	NilAsEmpty      bool // for slices and maps
-	NonFiniteAsNull bool
-}
-
 // An Engine encodes by its settings, which must not change once it is in use.
-// It is safe for concurrent use.
+// It is safe for concurrent use. The zero Engine does as encoding/json does.
 type Engine struct {
 	Options
 	Config layout.Config
 
-	dialects [1 << styleBits]dialect
+	// viaV2 says that calls come through json/v2, even if with encoding/json's rules.
+	viaV2 bool
+	// funcParams are the parameter types of the Funcs that each call brings.
+	// Programs depend on these alone, so new closures need no new programs.
+	funcParams []reflect.Type
+
+	caches [1 << styleBits]programCache
 }
 
 // A Style holds the choices that can differ from call to call.
@@ -44,137 +49,106 @@ const (
 	styleBits = iota
 )
 
-// A dialect holds an Engine's programs for one Style.
-type dialect struct {
-	held     layout.Cache[program] // for values in interfaces
-	roots    layout.Cache[program] // for what the second word of an interface points to
-	mu       sync.Mutex            // held while compiling
-	programs map[variant]*program
-}
-
 // An Encoder is the state of one call, and then holds its output.
 type Encoder struct {
-	vector.Machine
+	escaping wire.Escaping // first, so that the kernel has one address for both
+	Margin   vector.Margin // to be set if the style is Indented
+	level    int           // arrays and objects that are open around the running program
+	basics   basicTypes
+
 	engine    *Engine
 	style     Style
-	escaping  *wire.Escaping
+	cache     *programCache // the engine's, for the style
+	rawRules  wire.RawRules
 	useKernel bool
-	resumed   int // frames of the kernel's Path that have been taken up again
 
-	values []any // for loose
-	err    error
+	buffers
 	nesting
+	streaming
+	fault fault
 
-	out, own []byte // the output, and the buffer that it starts in
-	guess    int    // how large a buffer would have served the last output that outgrew own
-	text     []byte // what users' methods append to
-	idle     [gatheringSlots]*gathering
+	words      []unsafe.Pointer // the values that interfaces hold in their second word
+	gatherings [gatheringSlots]*gathering
 }
-
-// ownSize is the size of the buffer that an idle Encoder keeps.
-const ownSize = 32 << 10
 
 var encoders sync.Pool
 
-// Begin returns an Encoder for one call of Encode. If style is Indented, set its Margin.
+// Begin returns an Encoder for one call.
 func (g *Engine) Begin(style Style) *Encoder {
 	e, ok := encoders.Get().(*Encoder)
 	if !ok {
-		e = &Encoder{own: make([]byte, 0, ownSize)}
-		e.String, e.Float64, e.Bool, e.Int = mem.TypeOf(""), mem.TypeOf(0.0), mem.TypeOf(false), mem.TypeOf(0)
-		e.List = mem.TypeOf([]any(nil))
+		e = &Encoder{basics: newBasicTypes()}
+		e.own = make([]byte, 0, firstOwnSize)
 	}
-	if e.style, e.useKernel = style, vector.CanRun(); e.engine != g { // storing a pointer costs more while the collector runs
-		e.engine = g
+	if e.cache != &g.caches[style] {
+		e.configure(g, style)
 	}
-	if escaping := style.escaping(); e.escaping != escaping {
-		e.escaping, e.Escaping = escaping, *escaping
-	}
+	e.useKernel = hasKernel && vector.Enabled
 	return e
 }
 
-func (s Style) escaping() *wire.Escaping {
-	if s&NoHTMLEscape != 0 {
-		return &wire.Plain
-	}
-	return &wire.HTML
+func (e *Encoder) configure(g *Engine, style Style) {
+	e.engine, e.style, e.cache = g, style, &g.caches[style]
+	e.escaping = g.escaping(style)
+	e.rawRules = g.rawRules(style)
 }
 
-// Encode returns the JSON for v. It is good until End.
+// Encode returns the JSON for v, which is good until End. With an error it
+// returns nothing, or under json/v2's rules what came before the failure.
 func (e *Encoder) Encode(v any) ([]byte, error) {
-	var b []byte
-	typ, data := mem.Split(v)
-	if prog := e.engine.dialects[e.style].roots.Get(typ); prog != nil && data != nil {
-		b = e.start(e.own, prog, data, 1)
-	} else {
-		b = e.loose(e.own, v)
+	b := e.appendRoot(e.own, v)
+	if cap(b) != cap(e.own) {
+		e.grown = b
 	}
-	if cap(b) != ownSize {
-		e.out, e.guess = b, min(cap(b), 3*len(b))
-	}
-	if e.nearLimit {
-		e.checkDepth(b)
-	}
-	if err := e.err; err != nil {
-		e.err, e.resumed = nil, e.Stopped
-		return nil, e.word(err, b)
+	if e.failed() || e.nearMaxDepth {
+		return e.conclude(b)
 	}
 	return b, nil
 }
 
-// loose is held for a value that has no address yet.
-func (e *Encoder) loose(b []byte, v any) []byte {
-	e.values = append(e.values, v)
-	last := len(e.values) - 1
-	b = e.held(b, &e.values[last])
-	e.values[last], e.values = nil, e.values[:last]
-	return b
+// AppendPooled appends the JSON for v to dst, which is from package pool and
+// grows through it. After an error the result has dst's contents. Unlike Encode
+// it may be called many times before End.
+func (e *Encoder) AppendPooled(dst []byte, v any) ([]byte, error) {
+	b := e.appendRoot(e.reserve(dst, 0), v)
+	if e.failed() || e.nearMaxDepth {
+		_, err := e.conclude(b[len(dst):])
+		if err != nil {
+			return b[:len(dst)], err
+		}
+	}
+	return b, nil
 }
 
-// End gives e and its output back for other calls.
+// End gives e and its output back for other calls. It must not be called after
+// a panic, which leaves e in the middle of a value.
 func (e *Encoder) End() {
-	if e.out != nil {
-		pool.Put(e.out)
-		e.out = nil
+	if e.grown != nil {
+		e.releaseGrown()
+	}
+	if e.streams {
+		e.endStreaming()
 	}
 	encoders.Put(e)
 }
 
-// reserve returns b with room for n bytes and then an instruction's worth.
-func (e *Encoder) reserve(b []byte, n int) []byte {
-	if n += 2 * vector.Slack; cap(b)-len(b) < n {
-		return e.grow(b, n)
-	}
-	return b
-}
-
-func (e *Encoder) grow(b []byte, n int) []byte {
-	if cap(b) != ownSize {
-		return pool.Grow(b, n)
-	}
-	// Starting out in the last large buffer spares the copying on the way up to it.
-	need := max(len(b)+n, 2*ownSize)
-	larger := pool.Idle(max(need, e.guess))
-	if larger == nil {
-		larger = pool.Get(need)
-	}
-	return append(larger, b...)
-}
-
-// held writes the value in the interface at p.
-func (e *Encoder) held(b []byte, p *any) []byte {
-	typ, data := mem.Split(*p)
+// appendRoot writes the value that a call was given.
+func (e *Encoder) appendRoot(b []byte, v any) []byte {
+	typ, data := mem.Split(v)
 	if typ == nil {
 		return append(b, "null"...)
 	}
-	prog := e.engine.dialects[e.style].held.Get(typ)
-	if prog == nil {
-		prog = e.compileHeld(*p)
+	held := e.cache.held.Get(typ)
+	if held == nil {
+		held = e.compileHeld(reflect.TypeOf(v), typ)
 	}
-	if prog.inWord {
-		data = unsafe.Add(unsafe.Pointer(p), wordSize)
+	switch {
+	case held.root == nil:
+		return e.appendHeld(b, held, data)
+	case data == nil:
+		return append(b, "null"...)
 	}
-	return e.start(b, prog, data, 1)
+	return e.run(b, held.root, data, 1)
 }
 
 const wordSize = unsafe.Sizeof(uintptr(0))

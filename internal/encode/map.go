@@ -1,165 +1,127 @@
 package encode
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"sync/atomic"
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/layout"
-	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/failure"
 )
 
-// A map is written in three steps: its keys and values are gathered into
-// lists, entries that point to them are sorted, and a program runs on those.
+// A map is written in three steps: its keys and values are gathered into lists
+// (gather.go), entries that point to them are sorted (sort.go), and a program
+// runs on the entries.
 
-// An entry holds the addresses of a key and a value in a gathering, which keeps
-// both alive. Programs read them as pointers; storing them as such would cost
-// a write barrier each.
-type entry struct{ key, value uintptr }
-
-// A mapPlan says how to gather one type of map.
+// A mapPlan says how to write one type of map.
 type mapPlan struct {
-	typ       reflect.Type
-	slot      uint32 // among an Encoder's gatherings
-	stride    uintptr
-	keyMethod compat.Method
-	mendKeys  bool // invalid UTF-8 is replaced before sorting
-	members   link
-	// gather fills g's values and entries from the map at p. It may set e.err.
-	gather func(e *Encoder, g *gathering, p unsafe.Pointer)
-	forget func(g *gathering) // zeroes the values
+	typ     reflect.Type
+	slot    uint32  // among an Encoder's gatherings
+	stride  uintptr // the size of a value
+	members link
+	keys    keyPlan
+
+	// gather fills g's keys, values and entries from the map m. It may fail.
+	gather func(e *Encoder, g *gathering, m unsafe.Pointer)
+	// forget zeroes g's values.
+	forget func(g *gathering)
+	// byStandard is set if keys with invalid UTF-8 must be checked for duplicates, and does that.
+	byStandard encodeFunc
 }
 
-// A gathering is the scratch space for one map.
-type gathering struct {
-	plan    *mapPlan
-	next    *gathering // another that is free, for maps within maps
-	keys    []string
-	values  mem.List // of the map's element type
-	entries []entry
-	sets    [keySets]keySet
-	words   []int64
+var slotsTaken atomic.Uint32
 
-	text []byte        // holds the keys that are made from numbers
-	key  reflect.Value // a variable of the key type
-	list reflect.Value // values, as a slice
-}
-
-const (
-	gatheringSlots = 64
-	// maxGathered and maxGatheredSize bound the scratch space that is kept.
-	maxGathered     = 4096
-	maxGatheredSize = 256 << 10
-	maxIdleDepth    = 32
-)
-
-var gatheringsTaken atomic.Uint32
-
-// unfitMap reports whether the map type t is refused, even when nil, for the sake of its keys.
-func unfitMap(t reflect.Type) bool {
-	k := t.Key().Kind()
-	integer := k >= reflect.Int && k <= reflect.Uintptr
-	return !compat.V2 && !integer && k != reflect.String && layout.MarshalsText(t.Key()) == compat.NoMethod
-}
-
-// dictionary returns the function for a map.
-func (c *compiler) dictionary(v variant) encodeFunc {
-	t, key := v.typ, v.typ.Key()
-	pl := &mapPlan{typ: t, slot: gatheringsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keyMethod: layout.MarshalsText(key), gather: gatherTyped}
-	pl.mendKeys = compat.V2 && (!layout.Scalar(key.Kind()) || layout.Converts(key))
-	pl.members.variant = v.within(t.Elem(), false, member)
-	pl.forget = func(g *gathering) { g.list.Clear() }
-	if key == reflect.TypeFor[string]() {
-		gatherAs[any](pl)
-		gatherAs[string](pl)
-		gatherAs[int](pl)
-		gatherAs[int64](pl)
-		gatherAs[float64](pl)
-		gatherAs[bool](pl)
-		gatherAs[[]string](pl)
-		gatherAs[json.RawMessage](pl)
+func (c *compiler) planMap(v variant) *mapPlan {
+	t := v.typ
+	plan := &mapPlan{typ: t, slot: slotsTaken.Add(1) % gatheringSlots, stride: t.Elem().Size(), keys: c.planKeys(t)}
+	plan.members.variant = v.within(t.Elem(), false, member)
+	plan.chooseGather()
+	if c.checksMendedKeys() && t.Key().Kind() == reflect.String && plan.keys.site == nil {
+		plan.byStandard = leaveToStandard(v)
 	}
-	return pl.encode
+	return plan
 }
 
-func (pl *mapPlan) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+// checksMendedKeys reports whether two keys that differ can be duplicates, once
+// their invalid UTF-8 is replaced.
+func (o *Options) checksMendedKeys() bool { return o.RejectDuplicates && !o.RejectInvalidUTF8 }
+
+// mapLen returns the length of the map m, which does not depend on its types.
+func mapLen(m unsafe.Pointer) int { return len(asMap[any](m)) }
+
+// asMap returns m, the word of a map variable, as a map.
+func asMap[V any](m unsafe.Pointer) map[string]V { return *(*map[string]V)(unsafe.Pointer(&m)) }
+
+// encode is the encodeFunc for the map.
+func (plan *mapPlan) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 	m := *(*unsafe.Pointer)(p)
-	if emptyMap(p) {
-		return e.nothing(b, m == nil, "{}")
+	if mapLen(m) == 0 {
+		return appendNullOr(b, "{}", m == nil && !e.engine.NilMapAsEmpty)
 	}
-	idle := &e.idle[pl.slot%gatheringSlots]
-	g := *idle
-	if g == nil || g.plan != pl {
-		g = &gathering{plan: pl}
-	}
-	*idle = g.next
-
-	if pl.gather(e, g, p); e.err == nil {
-		b = e.nest(append(b, '{'), e.follow(&pl.members), unsafe.Pointer(&g.entries[0]), len(g.entries), visit{pl.typ, m, 0})
-	} else if e.err == errUnfitKey { //nolint:errorlint // never wrapped
-		e.err = &placed{e.err, len(b)}
-	}
-
-	if n := max(cap(g.keys), cap(g.values)); n <= maxGathered && uintptr(n)*pl.stride+uintptr(cap(g.text)) <= maxGatheredSize && e.calls < maxIdleDepth {
-		clear(g.keys)
-		g.keys = g.keys[:0]
-		pl.forget(g)
-		if g.next, *idle = *idle, g; g.next != nil && g.next.plan != pl {
-			g.next = nil
+	g := e.takeGathering(plan)
+	plan.gather(e, g, m)
+	switch {
+	case e.failed():
+		b = e.beginKey(append(b, '{'))
+	case plan.byStandard != nil && slices.ContainsFunc(g.names, isInvalidUTF8):
+		b = plan.byStandard(e, b, p)
+	default:
+		b = plan.appendEntries(e, append(b, '{'), g, m)
+		if !e.failed() {
+			b = append(e.appendNewline(b), '}')
 		}
+	}
+	e.putGathering(g)
+	return b
+}
+
+func isInvalidUTF8(s string) bool { return !utf8.ValidString(s) }
+
+// appendEntries writes the members of g, which was gathered from m, without braces.
+func (plan *mapPlan) appendEntries(e *Encoder, b []byte, g *gathering, m unsafe.Pointer) []byte {
+	n := len(g.entries)
+	var bad fault
+	if plan.keys.checked {
+		n, bad = plan.firstBadKey(e, g)
+	}
+	if n > 0 {
+		b = e.runWithin(b, e.follow(&plan.members), unsafe.Pointer(&g.entries[0]), n, visit{m, 0, plan.typ})
+	}
+	if bad.Kind != failure.None && !e.failed() {
+		return e.fail(e.beginKey(b), bad)
 	}
 	return b
 }
 
-// gatherAs lets pl range over the map without reflection, if its elements are of type V.
-func gatherAs[V any](pl *mapPlan) {
-	if pl.typ.Elem() != reflect.TypeFor[V]() {
-		return
+// beginKey writes what comes before a key of the object that opens at e.level.
+func (e *Encoder) beginKey(b []byte) []byte {
+	if e.style&Indented != 0 {
+		return e.appendLead(b, leadComma|leadNewline, 1)
 	}
-	pl.gather = func(e *Encoder, g *gathering, p unsafe.Pointer) {
-		m, typed := *(*map[string]V)(p), (*[]V)(unsafe.Pointer(&g.values))
-		set := &g.sets[len(m)%keySets]
-		values, known := lookUp(slices.Grow((*typed)[:0], len(m)), m, set)
-		if *typed = values; known {
-			g.order(set.keys, false)
-			return
-		}
-		keys := slices.Grow(g.keys, len(m))
-		for k, v := range m {
-			keys, values = append(keys, k), append(values, v)
-		}
-		g.keys, *typed = keys, values
-		if g.order(keys, !e.engine.UnsortedMaps); !e.engine.UnsortedMaps {
-			set.learn(g)
-		}
-	}
-	pl.forget = func(g *gathering) { clear(*(*[]V)(unsafe.Pointer(&g.values))) }
+	return e.appendLead(b, leadComma, 1)
 }
 
-func gatherTyped(e *Encoder, g *gathering, p unsafe.Pointer) {
-	t := g.plan.typ
-	if !g.key.IsValid() {
-		g.key, g.list = reflect.New(t.Key()).Elem(), reflect.NewAt(reflect.SliceOf(t.Elem()), unsafe.Pointer(&g.values)).Elem()
-	}
-	m := reflect.NewAt(t, p).Elem()
-	g.keys, g.values, g.text = slices.Grow(g.keys[:0], m.Len()), g.values[:0], g.text[:0]
-	g.list.Grow(m.Len())
-	g.values = g.values[:m.Len()]
-
-	var iter reflect.MapIter
-	for iter.Reset(m); e.err == nil && len(g.keys) < len(g.values) && iter.Next(); {
-		g.key.SetIterKey(&iter)
-		g.list.Index(len(g.keys)).SetIterValue(&iter)
-		name, err := g.name(g.key, g.plan.keyMethod)
-		if g.plan.mendKeys && !utf8.ValidString(name) {
-			name = string([]rune(name))
+// firstBadKey returns the index of the first entry whose key, which a method has
+// made, json/v2 refuses, and why. Without one it returns the number of entries.
+func (plan *mapPlan) firstBadKey(e *Encoder, g *gathering) (int, fault) {
+	seen := make(map[string]bool, len(g.entries))
+	for i := range g.entries {
+		record := failure.Record{Name: g.sortedKey(i), Type: plan.typ.Key()}
+		switch {
+		case e.engine.RejectInvalidUTF8 && isInvalidUTF8(record.Name):
+			record.Kind = failure.InvalidUTF8
+		case e.engine.RejectDuplicates && seen[record.Name]:
+			record.Kind = failure.DuplicateKey
+			if !e.engine.UnsortedMaps { // then the key is written apart from its method
+				record.Type = nil
+			}
+		default:
+			seen[record.Name] = true
+			continue
 		}
-		g.keys, e.err = append(g.keys, name), err
+		record.Name = string([]byte(record.Name)) // it lies in g
+		return i, fault{Record: record}
 	}
-	g.key.SetZero()
-	g.order(g.keys, !e.engine.UnsortedMaps)
+	return len(g.entries), fault{}
 }

@@ -1,190 +1,318 @@
 package encode
 
 import (
-	"bytes"
 	"encoding"
 	"encoding/json"
-	"errors"
 	"reflect"
 	"time"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// conversion returns the function for a type that is not written as its kind is, or nil.
+// conversion returns the function for a value that is not written as its kind is, or nil.
+//
+// The ways are tried in a fixed order: the call's Funcs, the Config's
+// converters, the standard types that we know, MarshalJSONTo, and the other
+// methods.
 func (c *compiler) conversion(v variant) encodeFunc {
 	t := v.typ
+	if index := c.funcFor(t); index >= 0 {
+		return c.funcConversion(v, index)
+	}
 	if convert := c.Config.Converter(t, v.format).Append; convert != nil {
+		return c.converter(v, convert)
+	}
+	switch {
+	case layout.IsOptional(t):
+		return nil
+	case t == reflect.TypeFor[time.Time]() && v.quoted && c.Config.V2:
+		return refuseValue(t, errInvalidStringTag)
+	case t == reflect.TypeFor[time.Time]():
+		return encodeTime(blamedType(v))
+	case t == reflect.TypeFor[time.Duration]() && c.RefuseDurations:
+		return leaveToStandard(v) // for the words of its error
+	case t == reflect.TypeFor[json.Number]():
+		return encodeNumber(v.quoted || c.QuoteNumbers, blamedType(v))
+	case t == reflect.TypeFor[json.RawMessage]():
+		return newSite(v, method.JSON).encodeRawMessage
+	case t.Kind() == reflect.Interface:
+		return c.interfaceConversion(t)
+	}
+	return c.methodConversion(v)
+}
+
+// A site is a place in a program where a user's code is called.
+type site struct {
+	receiver
+	method method.Kind
+	named  reflect.Type // the type that json/v2's errors name
+	blamed reflect.Type // the type that encoding/json's errors name
+	keyOf  reflect.Type // the map, if the value is its key
+	isFunc bool         // it is a Func, of the same shape as method
+	quoted bool
+	next   link // takes over if the code declines
+}
+
+func newSite(v variant, kind method.Kind) *site {
+	return &site{method: kind, named: v.typ, blamed: blamedType(v), quoted: v.quoted}
+}
+
+// blamedType returns the Type for a MarshalerError about v.
+func blamedType(v variant) reflect.Type {
+	pointer := v.pointedTo
+	switch {
+	case behavior.MarshalerErrorNamesPointer:
+		pointer = true
+	case behavior.MarshalerErrorNamesAddressable:
+		pointer = v.addressable
+	}
+	if pointer {
+		return reflect.PointerTo(v.typ)
+	}
+	return v.typ
+}
+
+// A receiver makes the pointer on which a value's methods are called.
+type receiver struct {
+	pointer mem.Type
+	// copied is the value's type if the method must get a copy. A value without an
+	// address lies in an interface or in our scratch space, and a method with a
+	// pointer receiver could change it there, or keep the pointer.
+	copied reflect.Type
+}
+
+// newReceiver returns the receiver for v. byValue says that the method has a value receiver.
+func newReceiver(v variant, byValue bool) receiver {
+	r := receiver{pointer: mem.PointerTo(v.typ)}
+	if !v.addressable && !byValue {
+		r.copied = v.typ
+	}
+	return r
+}
+
+// at returns the receiver for the value at p.
+func (r *receiver) at(p unsafe.Pointer) any {
+	if r.copied != nil {
+		p = copyOf(r.copied, p)
+	}
+	return mem.Join(r.pointer, p)
+}
+
+func copyOf(t reflect.Type, p unsafe.Pointer) unsafe.Pointer {
+	own := reflect.New(t)
+	own.Elem().Set(reflect.NewAt(t, p).Elem())
+	return own.UnsafePointer()
+}
+
+// methodFor returns the method that writes v, if any, and whether it has a value receiver.
+func (c *compiler) methodFor(v variant) (kind method.Kind, byValue bool) {
+	usePointer := v.addressable || v.borrowed || c.Config.V2
+	kind = c.Config.Marshals(v.typ, usePointer)
+	if kind != method.Streaming || !v.declined {
+		return kind, kind == c.Config.Marshals(v.typ, false)
+	}
+	ofValue := layout.MarshalsWhole(v.typ)
+	if !usePointer {
+		return ofValue, true
+	}
+	kind = layout.MarshalsWhole(reflect.PointerTo(v.typ))
+	return kind, kind == ofValue
+}
+
+func (c *compiler) methodConversion(v variant) encodeFunc {
+	kind, byValue := c.methodFor(v)
+	if kind == method.None {
+		return nil
+	}
+	s := newSite(v, kind)
+	s.receiver = newReceiver(v, byValue)
+	switch kind {
+	case method.JSON:
+		return s.encodeByMarshalJSON
+	case method.Streaming:
+		v.declined, v.role = true, single
+		s.next.variant = v
+		return s.encodeByMarshalJSONTo
+	}
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.appendText(b, s, s.at(p)) }
+}
+
+// mayReenter reports whether the function for v can come back to this call's
+// programs, so that a cycle could lead through it.
+func (c *compiler) mayReenter(v variant) bool {
+	kind, _ := c.methodFor(v)
+	return kind == method.Streaming || v.typ.Kind() == reflect.Interface
+}
+
+func (s *site) encodeByMarshalJSON(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	output, err := s.at(p).(json.Marshaler).MarshalJSON()
+	return e.appendOutput(b, s, output, err)
+}
+
+func (s *site) encodeRawMessage(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	raw := *(*[]byte)(p)
+	if raw == nil {
+		return append(b, "null"...)
+	}
+	return e.appendRaw(b, s, raw)
+}
+
+// converter returns the function for a value that one of the Config's converters writes.
+func (c *compiler) converter(v variant, convert func([]byte, unsafe.Pointer) ([]byte, error)) encodeFunc {
+	s := newSite(v, method.JSON)
+	if c.Config.Converters[v.typ].Append == nil { // a format of our own
 		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 			output, err := convert(e.scratch(), p)
-			return e.output(b, t, output, err)
+			return e.appendOutput(b, s, output, err)
 		}
 	}
-	if op, ok := opFor(t); ok && op == vector.OpAny && c.Config.AppendsBasics() {
-		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.held(b, (*any)(p)) }
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		output, err := convert(e.freshRoom(), p)
+		e.useFreshRoom(output)
+		return e.appendOutput(b, s, output, err)
 	}
-	blamed := t
-	if v.pointedTo {
-		blamed = reflect.PointerTo(t)
-	}
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return encodeTime(v.pointedTo)
-	case reflect.TypeFor[json.RawMessage]():
-		return encodeRawMessage(blamed)
-	case reflect.TypeFor[json.Number]():
-		return encodeNumber(v.quoted)
-	}
+}
 
-	method := layout.Marshals(t, v.addressable)
-	switch {
-	case method == compat.NoMethod:
+// interfaceConversion returns the function for an interface type that has a
+// marshaling method, or nil. encoding/json calls that even on a nil pointer.
+func (c *compiler) interfaceConversion(t reflect.Type) encodeFunc {
+	kind := c.Config.Marshals(t, false)
+	if _, isUnion := c.Config.Unions[t]; kind == method.None || c.Config.V2 || isUnion {
 		return nil
-	case t.Kind() == reflect.Interface:
-		return encodeMarshalerInterface(t, method)
-	case method == compat.Streaming && !v.addressable:
-		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-			return e.method(b, t, method, v.quoted, reflect.NewAt(t, p).Elem().Interface())
-		}
 	}
-	pointer := mem.PointerTo(t)
+	s := newSite(variant{typ: t}, kind)
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		return e.method(b, blamed, method, v.quoted, mem.Join(pointer, p))
+		held := loadInterface(p)
+		if held == nil || behavior.InterfacesDispatchOnValue && !isNilPointer(held) {
+			return e.appendAny(b, held)
+		}
+		switch kind {
+		case method.JSON:
+			output, err := held.(json.Marshaler).MarshalJSON()
+			return e.appendOutput(b, s, output, err)
+		case method.Streaming:
+			b, declined := e.appendStreamed(b, s, held)
+			return appendNullOr(b, "", declined)
+		}
+		return e.appendText(b, s, held)
 	}
 }
 
-// namedInErrors reports whether a MarshalerError names the pointer type t rather than its element.
-func namedInErrors(t reflect.Type) bool {
-	return !compat.V2 && t.Name() == "" && layout.Marshals(t.Elem(), true) != compat.NoMethod
-}
-
-// encodeMarshalerInterface is for an interface that has a marshaling method. That
-// is called even on a nil pointer, and before V2 in preference to the value's others.
-func encodeMarshalerInterface(t reflect.Type, method compat.Method) encodeFunc {
-	byValue := encodeInterface(t)
+// leaveToStandard returns a function that has the standard package write v.
+// That is for what is rare, and for errors in the tags of a struct.
+func leaveToStandard(v variant) encodeFunc {
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		v := reflect.NewAt(t, p).Elem().Elem()
-		if !v.IsValid() || compat.V2 && (v.Kind() != reflect.Pointer || !v.IsNil()) {
-			return byValue(e, b, p)
+		value := reflect.NewAt(v.typ, p)
+		if !v.addressable {
+			value = value.Elem()
 		}
-		return e.method(b, t, method, false, v.Interface())
+		return e.appendByStandard(b, value.Interface(), v.quoted)
 	}
 }
 
-// method writes what a method of receiver, which stands for type t, returns.
-func (e *Encoder) method(b []byte, t reflect.Type, m compat.Method, quoted bool, receiver any) []byte {
-	switch m {
-	case compat.JSON:
-		output, err := receiver.(json.Marshaler).MarshalJSON()
-		return e.output(b, t, output, err)
-	case compat.Streaming:
-		quoted = quoted && layout.Scalar(t.Kind())
-		output, err := compat.MarshalStreaming(receiver, compat.Streamed{Quoted: quoted, NoHTMLEscape: e.style&NoHTMLEscape != 0})
-		if err != nil {
-			e.err = err
-			return b
-		}
-		return e.output(b, t, output, nil)
-	}
-	text, err := marshalText(e.scratch(), m, receiver)
+// appendText writes the text that receiver makes of itself, as a string.
+func (e *Encoder) appendText(b []byte, s *site, receiver any) []byte {
+	text, err := marshalText(e.scratch(), s.method, receiver)
 	if err != nil {
-		e.err = compat.MarshalerError(t, m, nil, err)
-		return b
+		return e.fail(b, s.failed(err))
 	}
-	return e.string(b, mem.String(text))
+	b = e.appendString(b, mem.String(text))
+	if e.failed() {
+		e.fault.Type = s.named
+	}
+	return b
 }
 
-func marshalText(room []byte, m compat.Method, receiver any) ([]byte, error) {
-	if m == compat.AppendText {
+// marshalText calls a text method. AppendText gets room, as it gets the standard package's own buffer.
+func marshalText(room []byte, kind method.Kind, receiver any) ([]byte, error) {
+	if kind == method.AppendText {
 		return receiver.(encoding.TextAppender).AppendText(room)
 	}
 	return receiver.(encoding.TextMarshaler).MarshalText()
 }
 
-// output checks and writes the JSON that a value of type t has made of itself.
-func (e *Encoder) output(b []byte, t reflect.Type, output []byte, err error) []byte {
+// failed returns the fault for an error that the site's code has returned.
+func (s *site) failed(err error) fault {
+	return fault{Record: failure.Record{Kind: failure.MarshalerFailed, Type: s.named, Cause: err}, site: s, blamed: s.blamed}
+}
+
+// appendOutput writes what a function of the shape of MarshalJSON has returned.
+func (e *Encoder) appendOutput(b []byte, s *site, output []byte, err error) []byte {
 	if err != nil {
-		e.err = compat.MarshalerError(t, compat.JSON, nil, err)
+		return e.fail(b, s.failed(err))
+	}
+	return e.appendRaw(e.reserveForMethod(b, len(output)), s, output)
+}
+
+// appendRaw checks and writes JSON that comes from the user.
+func (e *Encoder) appendRaw(b []byte, s *site, raw []byte) []byte {
+	start := len(b)
+	b, ok := e.tryRaw(b, raw)
+	switch {
+	case ok:
+		return e.indentFrom(b, start)
+	case e.engine.Config.V2:
+		return e.appendRawByStandard(b, s, raw)
+	}
+	record := failure.Record{Kind: failure.InvalidOutput, Type: s.named}
+	return e.fail(b, fault{Record: record, blamed: s.blamed, output: raw})
+}
+
+// tryRaw appends raw without white space. It declines what is not acceptable,
+// and under json/v2's rules also what may have to be spelled anew.
+func (e *Encoder) tryRaw(b, raw []byte) (_ []byte, ok bool) {
+	b = e.reserve(b, len(raw))
+	switch {
+	case e.engine.CanonicalizeRaw:
+		return b, false
+	case wire.IsPlainScalar(raw):
+		return append(b, raw...), true
+	case e.engine.RespellRawStrings && wire.HasOptionalEscapes(raw):
+		return b, false
+	}
+	return wire.AppendRaw(b, raw, &e.rawRules, e.countedLevel())
+}
+
+// countedLevel returns how many of the open levels count towards the depth limit of raw JSON.
+func (e *Encoder) countedLevel() int {
+	if behavior.MarshalLimitsDepth || e.style&Indented != 0 {
+		return e.level
+	}
+	return 0
+}
+
+// indentFrom lays out the value that b ends with, if the output is indented.
+func (e *Encoder) indentFrom(b []byte, start int) []byte {
+	if e.style&Indented == 0 || b[start] != '[' && b[start] != '{' {
 		return b
 	}
-	start, level := len(b), 0
-	if compat.V2 || e.style&Indented != 0 {
-		level = e.Level
-	}
-	b, ok := wire.AppendWithin(e.reserve(b, len(output)), output, e.escaping, level)
-	if !ok {
-		e.err = &placed{badOutput(t, output, level), start}
-		return b
-	}
-	if last := b[len(b)-1]; e.style&Indented != 0 && (last == ']' || last == '}') {
-		prefix, indent := e.Margin.Parts()
-		b, _ = wire.AppendIndent(b[:start], append(e.scratch(), b[start:]...), prefix, indent, e.Level)
-	}
+	prefix, indent := e.Margin.Parts()
+	value := append(e.scratch(), b[start:]...)
+	b, _ = wire.AppendIndent(b[:start], value, prefix, indent, e.level)
 	return b
 }
 
-// badOutput returns the error for output that is not JSON, or too deep for the level where it stands.
-func badOutput(t reflect.Type, output []byte, level int) error {
-	if !wire.TooDeep(output, level) || !compat.V2 && !wire.Valid(output) {
-		return compat.MarshalerError(t, compat.JSON, output, nil)
-	}
-	output = append(bytes.Repeat([]byte{'['}, level), output...)
-	if !compat.V2 {
-		return compat.SyntaxError(output)
-	}
-	err := compat.MarshalerError(t, compat.JSON, output, nil)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		syntax.Offset -= int64(level)
-	}
-	return err
-}
-
-func encodeRawMessage(blamed reflect.Type) encodeFunc {
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		raw := *(*[]byte)(p)
-		if raw == nil {
-			return append(b, "null"...)
-		}
-		return e.output(b, blamed, raw, nil)
-	}
-}
-
-func encodeTime(pointedTo bool) encodeFunc {
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		t := (*time.Time)(p)
-		b, ok := wire.AppendTime(b, *t)
-		if !ok && pointedTo {
-			_, e.err = json.Marshal(t)
-		} else if !ok {
-			_, e.err = json.Marshal(*t)
-		}
-		return b
-	}
-}
-
-func encodeNumber(quoted bool) encodeFunc {
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		n := *(*json.Number)(p)
-		if n == "" {
-			n = "0"
-		}
-		switch valid := wire.IsNumber(mem.Bytes(string(n))); {
-		case valid && quoted:
-			return e.string(b, string(n))
-		case valid:
-			return append(b, n...)
-		case quoted:
-			_, e.err = json.Marshal(struct {
-				N json.Number `json:",string"`
-			}{n})
+// funcFor returns the index of the first Func that takes values of type t, or -1.
+func (g *Engine) funcFor(t reflect.Type) int {
+	for i, param := range g.funcParams {
+		var takes bool
+		switch param.Kind() {
+		case reflect.Interface:
+			takes = reflect.PointerTo(t).Implements(param)
+		case reflect.Pointer:
+			takes = param.Elem() == t
 		default:
-			_, e.err = json.Marshal(n)
+			takes = param == t
 		}
-		return b
+		if takes {
+			return i
+		}
 	}
+	return -1
 }

@@ -1,88 +1,108 @@
 package encode
 
 import (
-	"encoding/json"
 	"reflect"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
 // nesting guards against values that are too deep or contain themselves.
 type nesting struct {
-	calls     int // of nest, now under way
-	visiting  map[visit]struct{}
-	nearLimit bool
+	runs     int // calls of runWithin that are under way
+	visiting map[visit]struct{}
+	// nearMaxDepth says that the output may be too deep. A program opens several
+	// levels at a time, so only its text can tell.
+	nearMaxDepth bool
 }
 
-// A visit is to what a pointer, slice or map of type holder refers to.
+// A visit is to what a pointer, slice or map refers to.
 type visit struct {
-	holder reflect.Type // nil if there can be no cycle through it
 	target unsafe.Pointer
 	length int
+	holder reflect.Type // the pointer, slice or map; nil if there can be no cycle through it
 }
 
 const (
 	// suspiciousLevel is where encoding/json starts to look for cycles, which
-	// decides the type that its error names.
+	// decides the type and the place that its error names.
 	suspiciousLevel = 1000
-	// kernelLevel is the last level from which the kernel cannot get that deep.
-	kernelLevel = suspiciousLevel - vector.MaxFrames*(maxFlattened+1)
+	// carefulLevel is the first level from which one machine could get that deep.
+	carefulLevel = suspiciousLevel - (maxCallers+1)*(maxFlattened+1)
 )
 
 // shallow reports whether it is too early to look for cycles or count levels.
-func (e *Encoder) shallow() bool { return e.calls+e.Level < kernelLevel }
+func (e *Encoder) shallow() bool { return e.runs+e.level < carefulLevel }
 
-// nest is run for the n values at first, which v leads to.
-func (e *Encoder) nest(b []byte, prog *program, first unsafe.Pointer, n int, v visit) []byte {
-	if e.calls++; e.shallow() {
-		b = e.start(b, prog, first, n)
+// checksEachStep reports whether each pointer and slice must go through
+// runWithin. Past the depth limit, where that does not apply, it is enough to
+// look at each new machine, which takes much less stack.
+func (e *Encoder) checksEachStep() bool { return !e.shallow() && e.level <= failure.MaxDepth }
+
+// runWithin is run for values that v leads to.
+func (e *Encoder) runWithin(b []byte, program *instr, first unsafe.Pointer, n int, v visit) []byte {
+	e.runs++
+	if e.shallow() {
+		b = e.run(b, program, first, n)
 	} else {
-		b = e.runDeep(b, prog, first, n, v)
+		b = e.runDeep(b, program, first, n, v)
 	}
-	e.calls--
+	e.runs--
 	return b
 }
 
-func (e *Encoder) runDeep(b []byte, prog *program, first unsafe.Pointer, n int, v visit) []byte {
-	if compat.V2 || e.style&Indented != 0 {
-		if e.nearLimit = e.nearLimit || e.Level > compat.MaxDepth-2*maxFlattened; e.Level > compat.MaxDepth {
-			e.err = errTooDeep
-			return b
-		}
+func (e *Encoder) runDeep(b []byte, program *instr, first unsafe.Pointer, n int, v visit) []byte {
+	if !e.checkLevel() {
+		return b
 	}
 	// A loop of pointers and interfaces alone never raises the level.
-	if v.holder != nil && (e.Level >= suspiciousLevel || e.calls > 4*suspiciousLevel) {
-		if _, again := e.visiting[v]; again {
-			e.err = &json.UnsupportedValueError{Str: "encountered a cycle via " + v.holder.String()}
-			return b
-		}
-		if e.visiting == nil {
-			e.visiting = make(map[visit]struct{})
-			defer func() { e.visiting = nil }()
-		}
-		e.visiting[v] = struct{}{}
-		defer delete(e.visiting, v)
+	if v.holder == nil || e.level < suspiciousLevel && e.runs <= 4*suspiciousLevel {
+		return e.run(b, program, first, n)
 	}
-	useKernel := e.useKernel
-	e.useKernel = false
-	b = e.run(b, prog, first, n)
-	e.useKernel = useKernel
+	if _, again := e.visiting[v]; again {
+		return e.failAtCycle(b, v)
+	}
+	outermost := e.visiting == nil
+	if outermost {
+		e.visiting = make(map[visit]struct{})
+	}
+	e.visiting[v] = struct{}{}
+	b = e.run(b, program, first, n)
+	delete(e.visiting, v)
+	if outermost {
+		e.visiting = nil
+	}
 	return b
 }
 
-// errTooDeep stops encoding until checkDepth words the error.
-var errTooDeep error = &json.UnsupportedValueError{Str: "exceeded max depth"}
+// checkLevel fails and reports false if the output is surely too deep.
+func (e *Encoder) checkLevel() bool {
+	level := e.countedLevel()
+	if level > failure.MaxDepth-2*maxFlattened {
+		e.nearMaxDepth = true
+	}
+	if level > failure.MaxDepth {
+		e.fail(nil, fault{Record: failure.Record{Kind: failure.TooDeep}})
+	}
+	return !e.failed()
+}
 
-// checkDepth finds out from the output whether it went past the limit.
-func (e *Encoder) checkDepth(b []byte) {
-	e.nearLimit = false
-	if !compat.V2 && e.err != nil && e.err != errTooDeep { //nolint:errorlint // never wrapped
-		return // indenting comes after encoding there
+// noteDepth is told of a value that was made elsewhere, without regard to the levels around it.
+func (e *Encoder) noteDepth(value []byte) {
+	mayBeTooDeep := e.level > 0 && e.level+len(value)/2 > failure.MaxDepth
+	if mayBeTooDeep && wire.TooDeep(value, e.level) {
+		e.nearMaxDepth = true
 	}
-	if b = e.compact(b); wire.TooDeep(b, 0) {
-		e.err = compat.SyntaxError(b)
+}
+
+func (e *Encoder) failAtCycle(b []byte, v visit) []byte {
+	// A list starts with its address, so it can stand for a pointer or map too.
+	holder := mem.MakeList(v.target, v.length)
+	value := reflect.NewAt(v.holder, unsafe.Pointer(&holder)).Elem()
+	if last := b[max(len(b)-1, 0):]; v.holder.Kind() != reflect.Pointer && string(last) != "," {
+		b = b[:len(b)-1] // the bracket or brace that was written for it
 	}
+	return e.fail(b, fault{Record: failure.Record{Kind: failure.Cycle, Type: v.holder}, value: value})
 }

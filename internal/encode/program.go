@@ -2,43 +2,24 @@ package encode
 
 import (
 	"reflect"
-	"sync/atomic"
-	"unsafe"
+	"sync"
 
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/method"
 )
 
-// A program encodes one value, or each of a list of them.
-type program struct {
-	code   []vector.Instr
-	steps  []step     // for each instruction, what only Go needs
-	stride uintptr    // between the values of a list
-	inWord bool       // an interface holds the value itself and not its address
-	only   encodeFunc // set if the program is just one call
-}
-
-type step struct {
-	kernel bool // the kernel is likely to get far enough from here to pay for its call
-	call   encodeFunc
-	skip   func(field unsafe.Pointer) bool
-	sub    *link
-	holder reflect.Type // the pointer or slice that leads to sub
-	scalar reflect.Type // for errors
-}
-
-// An encodeFunc appends the value at p to b, which has room for any number. If
-// it fails it sets e.err.
-type encodeFunc func(e *Encoder, b []byte, p unsafe.Pointer) []byte
-
-// A variant is a type in a certain position.
+// A variant is a type in a certain position. Each has a program of its own.
 type variant struct {
 	typ         reflect.Type
 	format      string // from a brisk tag
-	addressable bool   // the methods of its pointer count
-	pointedTo   bool   // before V2: it is behind a *typ, which errors name
-	quoted      bool   // under the "string" option
+	addressable bool   // it lies in the caller's own memory, and not in a copy
+	borrowed    bool   // it is not addressable, but has the methods of its pointer, on a copy
+	pointedTo   bool   // it is behind an unnamed pointer, which some errors name
+	quoted      bool   // under the "string" tag option
 	role        role
+	tag         unionTag // the member that a union adds
+	declined    bool     // its MarshalJSONTo has returned errors.ErrUnsupported
 }
 
 // A role is what surrounds the value that a program is for.
@@ -46,144 +27,93 @@ type role uint8
 
 const (
 	single  role = iota
-	element      // commas between, and a closing bracket
-	member       // the value is in a map's entry: a key before, commas between and a closing brace
+	element      // commas between the values, and a closing bracket
+	member       // the values are in a map's entries: a key before each, and commas between
 )
 
-// within returns the variant for an element or field of type t.
+// within returns the variant for an element or target of type t.
 func (v variant) within(t reflect.Type, addressable bool, r role) variant {
 	return variant{typ: t, format: v.format, addressable: addressable, role: r}
 }
 
-// A link names a program, and holds it once it has been needed.
-type link struct {
-	variant
-	prog atomic.Pointer[program]
+// target returns the variant for what v, a pointer, points to.
+func (v variant) target() variant {
+	to := v.within(v.typ.Elem(), true, single)
+	to.tag = v.tag
+	to.pointedTo = v.typ.Name() == "" && layout.Marshals(to.typ, true) != method.None
+	return to
 }
 
-func (e *Encoder) follow(l *link) *program {
-	if prog := l.prog.Load(); prog != nil {
-		return prog
-	}
-	prog := e.compile(l.variant)
-	l.prog.Store(prog)
-	return prog
+// A programCache holds an Engine's programs for one Style.
+type programCache struct {
+	held     layout.Cache[heldType]
+	mu       sync.Mutex // held while compiling
+	programs map[variant]*instr
 }
 
-// compileHeld returns the program for the type that v holds, and files it.
-func (e *Encoder) compileHeld(v any) *program {
-	t, d := reflect.TypeOf(v), &e.engine.dialects[e.style]
-	prog := e.compile(variant{typ: t})
-	root := prog
-	if t.Kind() == reflect.Pointer && e.engine.Config.Converters[t].Append == nil {
-		root = e.compile(variant{typ: t.Elem(), addressable: true, pointedTo: namedInErrors(t)})
-	} else if prog.inWord {
-		root = nil
+// follow returns the program that l names.
+func (e *Encoder) follow(l *link) *instr {
+	program := l.program.Load()
+	if program == nil {
+		program = e.compile(l.variant)
+		l.program.Store(program)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.held.Put(mem.TypeOf(v), prog); root != nil {
-		d.roots.Put(mem.TypeOf(v), root)
-	}
-	return prog
+	return program
 }
 
-func (e *Encoder) compile(v variant) *program {
-	d := &e.engine.dialects[e.style]
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	prog := d.programs[v]
-	if prog == nil {
-		if d.programs == nil {
-			d.programs = make(map[variant]*program)
+func (e *Encoder) compile(v variant) *instr {
+	cache := e.cache
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	program := cache.programs[v]
+	if program == nil {
+		if cache.programs == nil {
+			cache.programs = make(map[variant]*instr)
 		}
-		c := compiler{builder: builder{size: v.typ.Size()}, Engine: e.engine, style: e.style}
-		prog = c.program(v)
-		d.programs[v] = prog
+		program = newCompiler(e.engine, e.style, v.typ.Size()).program(v)
+		cache.programs[v] = program
 	}
-	return prog
+	return program
 }
 
-// A builder collects instructions. It holds text back, so that all that comes
-// before a field lands in one literal.
-type builder struct {
-	code  []vector.Instr
-	steps []step
-	size  uintptr // of the value
-	depth int     // arrays and objects open
-
-	lead      vector.Lead
-	leadDepth int
-	literal   []byte
+// A heldType says how to write a type that an interface holds, from the
+// interface's second word.
+type heldType struct {
+	program *instr
+	// pointer is the type, if it is a pointer and program is for its target.
+	pointer reflect.Type
+	// inWord says that the word is the value itself, and not its address.
+	inWord bool
+	// root is the program for what the word points to when the interface is the
+	// argument of Marshal, or nil if it is no such pointer.
+	root *instr
 }
 
-func (b *builder) text(s string) { b.literal = append(b.literal, s...) }
-
-// setLead starts a new instruction with the given lead.
-func (b *builder) setLead(lead vector.Lead) {
-	b.flush()
-	b.lead, b.leadDepth = lead, b.depth
+// compileHeld returns the heldType for t, and files it under typ.
+func (e *Encoder) compileHeld(t reflect.Type, typ mem.Type) *heldType {
+	held := e.newHeldType(variant{typ: t})
+	e.cache.mu.Lock()
+	defer e.cache.mu.Unlock()
+	e.cache.held.Put(typ, held)
+	return held
 }
 
-func (b *builder) flush() {
-	if b.lead != 0 || len(b.literal) > 0 {
-		b.emit(vector.OpLiteral, 0, step{})
-	}
-}
-
-// emit adds an instruction, which takes up the text held back, and returns it.
-func (b *builder) emit(op vector.Op, offset uintptr, st step) *vector.Instr {
-	for rest := b.literal; ; {
-		b.code = append(b.code, vector.Instr{Op: vector.OpLiteral, Lead: b.lead, Depth: uint8(b.depth)})
-		in := &b.code[len(b.code)-1]
-		if b.lead != 0 {
-			in.Depth = uint8(b.leadDepth) // the literal may have opened an object since
+func (e *Encoder) newHeldType(v variant) *heldType {
+	t, held := v.typ, new(heldType)
+	switch {
+	case t.Kind() != reflect.Pointer:
+		held.program, held.inWord = e.compile(v), mem.PointerShaped(t)
+		if !held.inWord {
+			held.root = held.program
 		}
-		n := copy(in.Literal[:], rest)
-		if in.Len, rest, b.lead = uint8(n), rest[n:], 0; len(rest) == 0 {
-			in.Op, in.Offset = op, uint32(offset)
-			b.steps, b.literal = append(b.steps, st), b.literal[:0]
-			return in
-		}
-		b.steps = append(b.steps, step{})
-	}
-}
-
-func (b *builder) call(offset uintptr, f encodeFunc) *vector.Instr {
-	return b.emit(vector.OpCall, offset, step{call: f})
-}
-
-// finish ends the program.
-func (c *compiler) finish() *program {
-	b := &c.builder
-	for pc := range b.code {
-		in := &b.code[pc]
-		if in.Op == vector.OpAny || in.Inner == vector.OpAny {
-			elem := variant{typ: reflect.TypeFor[any](), addressable: true, role: element}
-			b.steps[pc].sub, b.steps[pc].holder = &link{variant: elem}, reflect.TypeFor[[]any]()
-		}
-		if c.NilAsEmpty {
-			in.Traits |= vector.NilIsEmpty
+	case newCompiler(e.engine, e.style, 0).conversion(v) == nil:
+		held.program, held.pointer = e.compile(v.target()), t
+		held.root = held.program
+	default:
+		held.program, held.inWord = e.compile(v), true
+		if e.engine.Config.V2 { // it follows the argument before it looks for a function
+			held.root = e.compile(v.target())
 		}
 	}
-	b.emit(vector.OpReturn, 0, step{})
-	prog := &program{code: b.code, steps: b.steps, stride: b.size}
-	if first := &b.code[0]; len(b.code) == 2 && first.Op == vector.OpCall && first.Mask == 0 && first.Offset == 0 && first.Len == 0 && b.code[1].Len == 0 {
-		prog.only = b.steps[0].call
-	}
-	for range 2 { // the second time, OpNext knows about the start
-		for pc := len(b.code) - 2; pc >= 0; pc-- {
-			switch in, st := &b.code[pc], &b.steps[pc]; in.Op {
-			case vector.OpLiteral:
-				st.kernel = b.steps[pc+1].kernel
-			case vector.OpNext:
-				st.kernel = b.steps[0].kernel
-			case vector.OpCall, vector.OpSkipIf:
-				st.kernel = in.Mask != 0 && b.steps[pc+int(in.Jump)].kernel
-			default:
-				st.kernel = true
-			}
-		}
-	}
-	return prog
+	return held
 }

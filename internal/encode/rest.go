@@ -1,63 +1,175 @@
 package encode
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"reflect"
+	"slices"
+	"strings"
+	"unicode"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/vector"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/text"
 )
 
-// rest returns the function for a field that holds unknown members. It writes
-// the field as an object where its struct stands, and takes the braces away.
-func (c *compiler) rest(v variant) encodeFunc {
-	t := v.typ
-	if t.Kind() == reflect.Pointer {
-		v.typ = t.Elem()
-	}
-	asObject := encodeRawMessage(reflect.TypeFor[json.RawMessage]())
-	if v.typ.Kind() == reflect.Map {
-		asObject = c.dictionary(v)
-	}
-	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-		field := reflect.Indirect(reflect.NewAt(t, p).Elem())
-		if !field.IsValid() || field.Len() == 0 {
-			return b
-		}
-		before := len(b)
-		b = e.lead(b, vector.LeadComma, 0)
-		start := len(b)
-		e.Level--
-		b = asObject(e, b, field.Addr().UnsafePointer())
-		e.Level++
-		switch object := b[start:]; {
-		case e.err != nil && field.Kind() == reflect.Map:
-			if p, ok := e.err.(*placed); ok { //nolint:errorlint // never wrapped
-				p.at--
-			}
-			return append(b[:start], object[1:]...)
-		case e.err != nil || object[0] != '{':
-			e.err = notAnObject(field.Bytes())
-		case len(object) == len("{}"):
-			return b[:before]
-		default:
-			members := object[1 : len(object)-1]
-			if e.style&Indented != 0 {
-				members = members[:len(members)-len(e.Margin.Append(e.scratch(), e.Level-1))]
-			}
-			return append(b[:start], members...)
-		}
-		return b
-	}
+// An openStruct is the plan for a struct that has a field for unknown members,
+// the rest. That is a map or raw JSON, and its members follow the other fields.
+type openStruct struct {
+	fields *instr // writes the opening brace and the other fields
+	rest   field
+	plan   *mapPlan // nil if the rest is raw JSON
+
+	// Under json/v2's rules, a rest that is or may be at fault is left to the
+	// standard package, with its struct, before any of that is written.
+	byStandard encodeFunc
+	taken      map[string]bool // the fields' names, folded; nil if duplicates are allowed
 }
 
-// notAnObject words the error for a RawMessage that cannot hold members.
-func notAnObject(raw []byte) error {
-	_, err := json.Marshal(struct {
-		Rest json.RawMessage `json:",embed"`
-	}{raw})
-	if err == nil { // before V2
-		err = &json.UnsupportedValueError{Str: "embedded raw value must be a JSON object"}
+func (c *compiler) planOpenStruct(v variant, s *layout.Struct) *openStruct {
+	inner := newCompiler(c.Engine, c.style, v.typ.Size())
+	inner.openObject(v, s, 0)
+	o := &openStruct{fields: inner.finish(), rest: locate(v.typ, s.Rest)}
+
+	t := s.Rest.Type
+	if t.Kind() == reflect.Pointer {
+		o.rest.hops = append(o.rest.hops, layout.Hop{Offset: o.rest.offset})
+		o.rest.offset, t = 0, t.Elem()
 	}
-	return err
+	if t.Kind() == reflect.Map {
+		o.plan = c.planMap(variant{typ: t, format: s.Rest.Format})
+		o.plan.keys = keyPlan{}
+	}
+	if c.Config.V2 {
+		o.byStandard = leaveToStandard(v)
+	}
+	if c.RejectDuplicates {
+		o.taken = make(map[string]bool)
+		for _, f := range s.Fields {
+			o.taken[foldName(f.Name)] = true
+		}
+	}
+	return o
+}
+
+// foldName returns the same text for all names that some option takes to match.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, name)
+}
+
+// isDoubtful reports whether json/v2 may refuse a key of the rest.
+func (o *openStruct) isDoubtful(key string) bool {
+	return isInvalidUTF8(key) || len(o.taken) > 0 && o.taken[foldName(key)]
+}
+
+// encode is the encodeFunc for the struct.
+func (o *openStruct) encode(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	rest := p
+	for _, hop := range o.rest.hops {
+		rest = *(*unsafe.Pointer)(unsafe.Add(rest, hop.Offset))
+		if rest == nil {
+			return e.closeObject(e.run(b, o.fields, p, 1))
+		}
+	}
+	rest = unsafe.Add(rest, o.rest.offset)
+	if o.plan != nil {
+		return o.encodeWithMap(e, b, p, *(*unsafe.Pointer)(rest))
+	}
+	return o.encodeWithRaw(e, b, p, *(*[]byte)(rest))
+}
+
+// closeObject ends the object that opens at e.level, which may be empty.
+func (e *Encoder) closeObject(b []byte) []byte {
+	if e.failed() {
+		return b
+	}
+	if e.style&Indented != 0 {
+		b = e.appendLead(b, leadNewline|leadClose, 0)
+	}
+	return append(b, '}')
+}
+
+func (o *openStruct) encodeWithMap(e *Encoder, b []byte, p, m unsafe.Pointer) []byte {
+	if mapLen(m) == 0 {
+		return e.closeObject(e.run(b, o.fields, p, 1))
+	}
+	g := e.takeGathering(o.plan)
+	o.plan.gather(e, g, m)
+	if o.byStandard != nil && slices.ContainsFunc(g.names, o.isDoubtful) {
+		b = o.byStandard(e, b, p)
+	} else {
+		b = e.run(b, o.fields, p, 1)
+		if !e.failed() {
+			b = o.plan.appendEntries(e, e.appendLead(b, leadComma, 0), g, m)
+		}
+		b = e.closeObject(b)
+	}
+	e.putGathering(g)
+	return b
+}
+
+func (o *openStruct) encodeWithRaw(e *Encoder, b []byte, p unsafe.Pointer, raw []byte) []byte {
+	if len(raw) == 0 {
+		return e.closeObject(e.run(b, o.fields, p, 1))
+	}
+	// The rest is checked at the end of the output, and then set aside.
+	start := len(b)
+	b, ok := e.tryRaw(b, raw)
+	ok = ok && b[start] == '{'
+	if o.byStandard != nil && (!ok || o.hasDoubtfulKey(b[start:])) {
+		return o.byStandard(e, b[:start], p)
+	}
+	var object []byte
+	if ok {
+		b = e.indentFrom(b, start)
+		object = bytes.Clone(b[start:])
+	}
+
+	b = e.run(b[:start], o.fields, p, 1)
+	switch {
+	case e.failed():
+		return b
+	case !ok:
+		return e.fail(b, fault{Record: failure.Record{Kind: failure.Reported, Cause: notAnObjectError(raw)}})
+	case string(object) == "{}":
+		return e.closeObject(b)
+	}
+	b = e.appendLead(e.reserve(b, len(object)), leadComma, 0)
+	return append(b, object[len("{"):]...)
+}
+
+func (o *openStruct) hasDoubtfulKey(object []byte) bool {
+	if len(o.taken) == 0 {
+		return false
+	}
+	for _, position := range text.Values(object) {
+		if position.Depth() != 1 {
+			continue
+		}
+		if key, _ := position.Step(); o.isDoubtful(key) {
+			return true
+		}
+	}
+	return false
+}
+
+// notAnObjectError returns encoding/json's error for raw JSON that cannot hold members.
+func notAnObjectError(raw []byte) error {
+	if behavior.HasV2 {
+		_, err := json.Marshal(struct {
+			Rest json.RawMessage `json:",embed"`
+		}{raw})
+		if _, isRefusal := errors.AsType[*json.UnsupportedValueError](err); isRefusal {
+			return err
+		}
+	}
+	return &json.UnsupportedValueError{Str: "embedded raw value must be a JSON object"}
 }

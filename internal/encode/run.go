@@ -1,191 +1,180 @@
 package encode
 
 import (
-	"strconv"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/vector"
-	"github.com/briskgo/brisk/internal/wire"
 )
 
-// start is the quick attempt at run.
-func (e *Encoder) start(b []byte, prog *program, first unsafe.Pointer, n int) []byte {
-	if e.resumed < e.Stopped {
-		return e.run(b, prog, first, n)
+// A frame is a place in a program.
+type frame struct {
+	in    *instr
+	value unsafe.Pointer // what the program runs on
+	left  int            // how many more values follow it in a list
+}
+
+// A machine is the state of a running program, and of those that led to it.
+//
+// It holds the very pointers that were loaded on the way down, so nothing is
+// loaded twice, and a pointer that another goroutine swaps meanwhile does no
+// harm. A machine lives on the goroutine's stack. There the collector sees its
+// pointers, and the kernel can store them without write barriers.
+type machine struct {
+	frame        // its instruction is nil once the program has returned
+	depth    int // callers in use
+	maxDepth int // 0 while each step down must be checked for a cycle
+	callers  [maxCallers]frame
+}
+
+// maxCallers is how many programs deep one machine goes. Then a new one takes
+// over. More would cost each call of run the time to zero them.
+const maxCallers = 12
+
+// run performs a program on the n values that start at first.
+//
+// The kernel, or its twin in Go, performs the common instructions. It stops
+// before one that it cannot finish, such as a map or a user's method; step then
+// does that one, and the kernel goes on from the same machine.
+func (e *Encoder) run(b []byte, program *instr, first unsafe.Pointer, n int) []byte {
+	if program.traits&wholeProgram != 0 {
+		return program.details.call(e, e.reserve(b, 0), first)
 	}
-	if prog.only != nil {
-		return prog.only(e, b, first)
+	var m machine
+	m.in, m.value, m.left = program, first, n-1
+	if !e.checksEachStep() {
+		m.maxDepth = maxCallers
 	}
-	if e.useKernel && prog.steps[0].kernel {
-		if b, e.resumed = e.Run(b, &prog.code[0], 0, first, n-1), 0; e.Stopped == 0 {
+	level := e.level
+	for {
+		if e.useKernel {
+			b = b[:runKernel(e, &m, b)]
+		} else {
+			b = b[:runInGo(e, &m, b)]
+		}
+		if m.in == nil {
+			return b
+		}
+		b = e.step(&m, b)
+		if e.failed() {
+			e.level = level
 			return b
 		}
 	}
-	return e.run(b, prog, first, n)
 }
 
-// run performs prog on the n values that start at first. It hands over to the
-// kernel where that pays, and does whichever instruction the kernel stops at.
-// Without a kernel it does them all.
-//
-// The kernel may stop several programs deep. Then the calls of run that would
-// have led there are made, and each takes up one frame of the kernel's path.
-func (e *Encoder) run(b []byte, prog *program, first unsafe.Pointer, n int) []byte {
-	for pc, p, left := 0, first, n-1; ; pc++ {
-		if e.useKernel && e.resumed == e.Stopped && prog.steps[pc].kernel {
-			b, e.resumed = e.Run(b, &prog.code[0], pc, p, left), 0
-			if e.Stopped == 0 {
-				return b
-			}
-		}
-		begun := false
-		if e.resumed < e.Stopped {
-			frame := e.Path[e.resumed]
-			pc, left = frame.Instr, frame.Left
-			p = unsafe.Add(first, uintptr(n-1-left)*prog.stride)
-			e.resumed++
-			begun = e.resumed < e.Stopped
-		}
+// step performs the instruction at which the machine has stopped, and moves on.
+// If all that was lacking is room, it provides that and leaves the machine as it is.
+func (e *Encoder) step(m *machine, b []byte) []byte {
+	in := m.in
+	margin := 0
+	if in.lead&leadNewline != 0 {
+		margin = e.Margin.Extend(e.level + int(in.depth))
+	}
+	b = e.reserve(b, margin)
 
-		in := &prog.code[pc]
-		if !begun {
-			if in.Mask != 0 && tested(p, in.Test)&in.Mask == 0 {
-				pc += int(in.Jump) - 1
-				continue
-			}
-			if in.Lead != 0 {
-				b = e.lead(b, in.Lead, int(in.Depth))
-			}
-			b = e.reserve(b, 0)
-			mem.Copy32(mem.End(b), unsafe.Pointer(&in.Literal))
-			b = b[:len(b)+int(in.Len)]
-		}
-
-		op := in.Op
-		switch op {
-		case vector.OpLiteral:
-			continue
-		case vector.OpReturn:
+	op := in.op
+	if op == opDeref {
+		op = in.inner
+	}
+	if needsOnlyRoom>>op&1 != 0 {
+		return b
+	}
+	field, details := in.field(m.value), in.details
+	if op == opCall || op == opSkipIf {
+		if details.skip != nil && details.skip(field) {
+			m.in = in.jumpTarget()
 			return b
-		case vector.OpNext:
-			if left > 0 {
-				b, pc, p, left = append(b, ','), -1, unsafe.Add(p, prog.stride), left-1
-			}
-			continue
-		}
-		field := unsafe.Add(p, in.Offset)
-		if op == vector.OpDeref {
-			if op, field = in.Inner, *(*unsafe.Pointer)(field); field == nil {
-				b = append(b, "null"...)
-				continue
-			}
-		}
-		switch op {
-		case vector.OpString:
-			b = e.string(b, *(*string)(field))
-		case vector.OpInt64:
-			b = wire.AppendInt(b, *(*int64)(field))
-		case vector.OpBool:
-			b = strconv.AppendBool(b, *(*bool)(field))
-		case vector.OpUint64, vector.OpInt32, vector.OpUint32, vector.OpInt16, vector.OpUint16, vector.OpInt8, vector.OpUint8:
-			b = appendInteger(b, op, field)
-		case vector.OpSkipIf:
-			if prog.steps[pc].skip(field) {
-				pc += int(in.Jump) - 1
-			}
-		default:
-			e.Level += int(in.Depth)
-			switch st := &prog.steps[pc]; op {
-			case vector.OpFloat64:
-				b = e.float(b, st.scalar, field, *(*float64)(field), 64)
-			case vector.OpFloat32:
-				b = e.float(b, st.scalar, field, float64(*(*float32)(field)), 32)
-			case vector.OpCall:
-				b = st.call(e, b, field)
-			case vector.OpAny:
-				if typ, list := mem.Split(*(*any)(field)); typ == e.List && (begun || !holdsMaps(*(*[]any)(list))) {
-					b = e.descend(b, in, vector.OpSlice, st, list, begun)
-				} else {
-					b = e.any(b, (*any)(field))
-				}
-			default:
-				b = e.descend(b, in, op, st, field, begun)
-			}
-			if e.Level -= int(in.Depth); e.err != nil {
-				return b
-			}
 		}
 	}
+	m.in = in.next()
+
+	if in.lead != 0 {
+		b = e.appendLead(b, in.lead, int(in.depth))
+	}
+	mem.Copy32(mem.End(b), unsafe.Pointer(&in.literal))
+	b = b[:len(b)+int(in.length)]
+	if in.op == opDeref {
+		field = *(*unsafe.Pointer)(field)
+		if field == nil {
+			return append(b, "null"...)
+		}
+	}
+
+	e.level += int(in.depth)
+	switch op {
+	case opCall:
+		b = details.call(e, b, field)
+	case opString:
+		b = e.appendHardString(b, *(*string)(field))
+	case opFloat64, opFloat32:
+		b = e.appendFloat(b, details.typ, field)
+	case opAny, opInterface:
+		b = e.stepInterface(b, op, details, field)
+	case opPointer, opSlice, opArray, opInline:
+		b = e.stepDown(b, in, field)
+	case opDropEmpty:
+		b = e.dropEmptyMember(b, details.keyLength)
+	}
+	e.level -= int(in.depth)
+	return b
 }
 
-// tested loads the word for an instruction's Mask. The bytes that the mask
-// drops may belong to a field that another goroutine is free to write.
-//
-//go:norace
-func tested(p unsafe.Pointer, offset uint32) uint64 {
-	bytes := *(*[8]byte)(unsafe.Add(p, offset))
-	return mem.Load64(unsafe.Pointer(&bytes), 0)
+// needsOnlyRoom has a bit for each op that the kernel can always finish, given room.
+const needsOnlyRoom = uint32(1<<opInt64 | 1<<opBool | 1<<opLiteral | 1<<opNext | 1<<opReturn | 1<<opOptional |
+	1<<opUint64 | 1<<opInt32 | 1<<opUint32 | 1<<opInt16 | 1<<opUint16 | 1<<opInt8 | 1<<opUint8)
+
+// stepDown runs the program for what a field holds on a machine of its own. That
+// is for a program's first use, and for values that lie too deep for one machine.
+func (e *Encoder) stepDown(b []byte, in *instr, field unsafe.Pointer) []byte {
+	first, n := field, 1
+	switch in.op {
+	case opPointer:
+		first = *(*unsafe.Pointer)(field)
+		if first == nil && in.traits&nilIsNothing != 0 {
+			return b
+		}
+		if first == nil {
+			return append(b, "null"...)
+		}
+	case opSlice:
+		list := *(*mem.List)(field)
+		if len(list) == 0 {
+			return appendNullOr(b, "[]", list == nil && in.traits&nilIsEmpty == 0)
+		}
+		first, n = list.Start(), len(list)
+		b = append(b, '[')
+	case opArray:
+		n = in.details.count
+		b = append(b, '[')
+	}
+	v := visit{first, n, in.details.typ}
+	return e.runWithin(b, e.follow(&in.details.target), first, n, v)
 }
 
-func (e *Encoder) lead(b []byte, lead vector.Lead, depth int) []byte {
-	opened := len(b) > 0 && b[len(b)-1] == '{'
-	if lead&vector.LeadComma != 0 && !opened {
+// appendNullOr appends null if isNull, and else text.
+func appendNullOr(b []byte, text string, isNull bool) []byte {
+	if isNull {
+		return append(b, "null"...)
+	}
+	return append(b, text...)
+}
+
+// appendLead appends what a lead asks for, depth levels below e.level.
+func (e *Encoder) appendLead(b []byte, l lead, depth int) []byte {
+	justOpened := b[len(b)-1] == '{'
+	if l&leadComma != 0 && !justOpened {
 		b = append(b, ',')
 	}
-	if lead&vector.LeadNewline != 0 && (!opened || lead&vector.LeadClose == 0) {
-		b = e.Margin.Append(b, e.Level+depth)
+	if l&leadNewline != 0 && (!justOpened || l&leadClose == 0) {
+		b = e.Margin.Append(b, e.level+depth)
 	}
 	return b
 }
 
-// descend runs the program for what a field holds. If begun, the kernel has
-// opened it already.
-func (e *Encoder) descend(b []byte, in *vector.Instr, op vector.Op, st *step, field unsafe.Pointer, begun bool) []byte {
-	first, n := field, 1
-	switch op {
-	case vector.OpPointer:
-		if first = *(*unsafe.Pointer)(field); first == nil {
-			return append(b, "null"...)
-		}
-	case vector.OpSlice:
-		list := *(*mem.List)(field)
-		if first, n = list.Start(), len(list); list == nil && in.Traits&vector.NilIsEmpty == 0 {
-			return append(b, "null"...)
-		} else if n == 0 {
-			return append(b, "[]"...)
-		}
-	case vector.OpArray:
-		n = int(in.Test)
+// appendNewline starts a line at e.level, if the output is indented.
+func (e *Encoder) appendNewline(b []byte) []byte {
+	if e.style&Indented != 0 {
+		b = e.Margin.Append(b, e.level)
 	}
-	if !begun && (op == vector.OpSlice || op == vector.OpArray) {
-		b = append(b, '[')
-	}
-	prog := e.follow(st.sub)
-	if in.Sub.Load() == nil {
-		in.Sub.Store(&prog.code[0])
-	}
-	return e.nest(b, prog, first, n, visit{st.holder, first, n})
-}
-
-func (e *Encoder) string(b []byte, s string) []byte {
-	return wire.AppendString(e.reserve(b, len(s)+len(s)/8), s, e.escaping)
-}
-
-func appendInteger(b []byte, op vector.Op, p unsafe.Pointer) []byte {
-	switch op {
-	case vector.OpInt32:
-		return wire.AppendInt(b, int64(*(*int32)(p)))
-	case vector.OpInt16:
-		return wire.AppendInt(b, int64(*(*int16)(p)))
-	case vector.OpInt8:
-		return wire.AppendInt(b, int64(*(*int8)(p)))
-	case vector.OpUint64:
-		return wire.AppendUint(b, *(*uint64)(p))
-	case vector.OpUint32:
-		return wire.AppendUint(b, uint64(*(*uint32)(p)))
-	case vector.OpUint16:
-		return wire.AppendUint(b, uint64(*(*uint16)(p)))
-	}
-	return wire.AppendUint(b, uint64(*(*uint8)(p)))
+	return b
 }

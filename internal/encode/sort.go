@@ -10,8 +10,9 @@ import (
 	"github.com/briskgo/brisk/internal/vector"
 )
 
-// order makes the entries for keys and g's values, sorting them if asked to.
-func (g *gathering) order(keys []string, sorted bool) {
+// makeEntries makes the entries for keys and g's values, sorting them if asked to.
+func (g *gathering) makeEntries(keys []string, sorted bool) {
+	g.names = keys
 	n := len(keys)
 	if cap(g.entries) < n {
 		g.entries, g.words = make([]entry, cap(keys)), make([]int64, 2*cap(keys)+8)

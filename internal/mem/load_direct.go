@@ -15,3 +15,9 @@ func Load32(p unsafe.Pointer, i int) uint64 { return uint64(*(*uint32)(unsafe.Ad
 
 // Store64 writes a little-endian word. Its 8 bytes at p+i must be writable.
 func Store64(p unsafe.Pointer, i int, w uint64) { *(*uint64)(unsafe.Add(p, i)) = w }
+
+// LoadShared64 is Load64 for a word of which other goroutines may be writing
+// some bytes. The caller must ignore those.
+//
+//go:norace
+func LoadShared64(p unsafe.Pointer, i int) uint64 { return *(*uint64)(unsafe.Add(p, i)) }

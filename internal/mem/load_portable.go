@@ -21,3 +21,12 @@ func Load32(p unsafe.Pointer, i int) uint64 {
 func Store64(p unsafe.Pointer, i int, w uint64) {
 	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(p, i))[:], w)
 }
+
+// LoadShared64 is Load64 for a word of which other goroutines may be writing
+// some bytes. The caller must ignore those.
+//
+//go:norace
+func LoadShared64(p unsafe.Pointer, i int) uint64 {
+	word := *(*[8]byte)(unsafe.Add(p, i))
+	return binary.LittleEndian.Uint64(word[:])
+}

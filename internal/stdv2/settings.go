@@ -132,7 +132,7 @@ func ask(joined jsonv2.Options) (s Settings) {
 // hasHidden looks for the options that have no public name, by their effects:
 // a field's tags, which make a plain number an error, and a Decoder's UseNumber.
 func hasHidden(joined jsonv2.Options) bool {
-	plain := jsonv2.JoinOptions(joined, jsonv2.StringifyNumbers(false), jsonv2.WithUnmarshalers(nil))
+	plain := jsonv2.JoinOptions(joined, jsonv2.StringifyNumbers(false), jsonv2.WithUnmarshalers(new(jsonv2.Unmarshalers)))
 	if jsonv2.Unmarshal([]byte("1"), new(int), plain) != nil {
 		return true
 	}

@@ -17,7 +17,7 @@ func AppendBase64(dst, src []byte) []byte {
 	if hasBase64 && Enabled && len(src) >= base64Bytes {
 		dst = slices.Grow(dst, base64.StdEncoding.EncodedLen(len(src)))
 		for len(src) >= base64Bytes {
-			groups := min(len(src)/3, stint/4)
+			groups := min(len(src)/3, MaxBytesPerCall/4)
 			encodeBase64Kernel(dst[len(dst):len(dst)+4*groups], src[:3*groups])
 			dst, src = dst[:len(dst)+4*groups], src[3*groups:]
 		}
@@ -38,7 +38,7 @@ func AppendFromBase64(dst, text []byte) ([]byte, error) {
 	dst = slices.Grow(dst, base64.RawStdEncoding.DecodedLen(digits))
 	out, done := dst, 0
 	for digits-done >= base64Chars {
-		groups := min((digits-done)/4, stint/4)
+		groups := min((digits-done)/4, MaxBytesPerCall/4)
 		n := decodeBase64Kernel(out[len(out):len(out)+3*groups], text[done:done+4*groups])
 		out, done = out[:len(out)+n/4*3], done+n
 		if n < 4*groups {

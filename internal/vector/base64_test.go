@@ -69,8 +69,8 @@ func TestBase64(t *testing.T) {
 }
 
 func TestBase64InStints(t *testing.T) {
-	for _, extra := range []int{-1, 0, 1, 3, 23, 24, 27, stint} {
-		src := randomBytes(stint/4*3 + extra)
+	for _, extra := range []int{-1, 0, 1, 3, 23, 24, 27, MaxBytesPerCall} {
+		src := randomBytes(MaxBytesPerCall/4*3 + extra)
 		checkBase64(t, src)
 		text := AppendBase64(nil, src)
 		checkFromBase64(t, text)

@@ -3,19 +3,21 @@ package vector
 import (
 	"math/bits"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/mem"
 )
 
-// An Escaping says how to write text inside a JSON string. U+2028 and U+2029
-// are always escaped.
+// An Escaping says how to write text inside a JSON string.
 type Escaping struct {
 	// Table is for the characters in Marks, each at the index of its low four
 	// bits, for one more in Also, and for all that are less than Below, which is at least 1.
 	Marks       [16]byte
 	Also, Below byte
 	Table       string // from package tables
+	// KeepSeparators leaves U+2028 and U+2029, which end a line in JavaScript, as they are.
+	KeepSeparators bool
 	// Invalid, unless it is empty, replaces each byte that is not part of valid UTF-8.
 	Invalid string
 }
@@ -23,9 +25,9 @@ type Escaping struct {
 const (
 	// Slack is how far past their output kernels may write.
 	Slack = 160
-	// stint bounds the output of one call, since the scheduler cannot
-	// interrupt assembly. It takes some tens of microseconds.
-	stint = 128 << 10
+	// MaxBytesPerCall bounds the output of one call of a kernel, since the
+	// scheduler cannot interrupt assembly. It takes some tens of microseconds.
+	MaxBytesPerCall = 128 << 10
 	// piece is how much of a long string is escaped at a time.
 	piece = 8 << 10
 )
@@ -51,11 +53,58 @@ func (e *Escaping) Append(dst []byte, s string) []byte {
 			dst = slices.Grow(dst, max(len(dst), min(worst, cap(dst)-len(dst)+n+Slack)))
 			continue
 		default:
-			dst = e.appendGo(dst, s[:n])
+			dst = e.appendAroundSeparators(dst, s[:n])
 		}
 		s = s[n:]
 	}
 	return dst
+}
+
+// appendAroundSeparators is for a piece that the kernel has declined. It gives
+// the kernel the text between one U+2028 or U+2029 and the next. dst has room
+// for the longest escape of every byte.
+func (e *Escaping) appendAroundSeparators(dst []byte, s string) []byte {
+	for {
+		end := indexSeparator(s)
+		written := 0
+		if end > 0 {
+			written = escapeKernel(e, mem.End(dst), cap(dst)-len(dst)-Slack, s[:end])
+		}
+		if written < 0 { // invalid UTF-8
+			return e.appendGo(dst, s)
+		}
+		dst = dst[:len(dst)+written]
+		if end == len(s) {
+			return dst
+		}
+		dst = e.appendSeparator(dst, s[end:])
+		s = s[end+separatorSize:]
+	}
+}
+
+// separatorSize is the length of U+2028 and U+2029 in UTF-8: E2 80 A8 and E2 80 A9.
+const separatorSize = 3
+
+// indexSeparator returns where the first U+2028 or U+2029 of s starts, or len(s).
+func indexSeparator(s string) int {
+	for i := 0; ; i++ {
+		skipped := strings.IndexByte(s[i:], 0xe2)
+		i += skipped
+		if skipped < 0 || i+separatorSize > len(s) {
+			return len(s)
+		}
+		if s[i+1] == 0x80 && s[i+2]|1 == 0xa9 {
+			return i
+		}
+	}
+}
+
+// appendSeparator appends the U+2028 or U+2029 that s starts with.
+func (e *Escaping) appendSeparator(dst []byte, s string) []byte {
+	if e.KeepSeparators {
+		return append(dst, s[:separatorSize]...)
+	}
+	return append(dst, '\\', 'u', '2', '0', '2', '8'+s[2]&1)
 }
 
 // RuneStart moves i, which is at least 3, back to where a character of s may start.
@@ -95,15 +144,21 @@ func (e *Escaping) appendGo(dst []byte, s string) []byte {
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRuneInString(s[i:])
 			if size == 1 && e.Invalid != "" {
-				dst, from = append(append(dst, s[from:i]...), e.Invalid...), i+1
+				dst = append(dst, s[from:i]...)
+				dst = append(dst, e.Invalid...)
+				from = i + 1
 			} else if r|1 == '\u2029' {
-				dst, from = append(append(append(dst, s[from:i]...), `\u202`...), '8'+byte(r&1)), i+size
+				dst = append(dst, s[from:i]...)
+				dst = e.appendSeparator(dst, s[i:])
+				from = i + size
 			}
 			i += size - 1
 		case c < e.Below || c == e.Also || c == e.Marks[c%16]:
 			entry := e.Table[8*int(c):][:8]
-			dst, from = append(append(dst, s[from:i]...), entry...), i+1
-			dst = dst[:len(dst)-7+int(entry[7])]
+			dst = append(dst, s[from:i]...)
+			dst = append(dst, entry...)
+			dst = dst[:len(dst)-7+int(entry[7])] // the last byte tells how much longer than 1 the escape is
+			from = i + 1
 		}
 		i++
 	}

@@ -6,9 +6,15 @@
 
 SPLAT(x80, 0x8080808080808080)
 
-// escape writes the CX bytes at SI, at least one, to DI and moves DI on. It
-// expects LOAD_ESCAPING, and the limit for DI in R11. It leaves AX zero, or
-// else has declined as escapeKernel does. It uses BX, DX and Y0 to Y12.
+// escape writes a string that is not empty, without quotes. The encoder's kernel calls it too.
+//
+//	SI, CX      in: the text and its length
+//	DI          in: the output; out: its new end
+//	R11         in: the limit for DI
+//	R12         in: the Escaping
+//	Y13 to Y15  in: as LOAD_ESCAPING leaves them
+//	AX          out: zero, or else it has declined as escapeKernel does
+//	BX, DX, Y0 to Y12  scratch
 //
 // Each block is stored before it is examined. For each byte that needs an
 // escape, what follows is stored again further on, and DI moves by the difference.
@@ -89,7 +95,11 @@ unicode:
 	ADDQ    BX, DI
 	SUBQ    BX, CX
 	CALL    ·checkUTF8(SB)
+	CMPB    Escaping_KeepSeparators(R12), $0
+	JNE     checked
 	VPOR    Y9, Y10, Y10
+
+checked:
 	VPTEST  Y10, Y10
 	JNZ     decline
 	VMOVDQU x80<>(SB), Y12

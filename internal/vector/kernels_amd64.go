@@ -6,18 +6,13 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
-
-	"github.com/briskgo/brisk/internal/tables"
 )
-
-const minPower = tables.MinPower //nolint:unused // for assembly
 
 const (
 	family      = "AVX2"
 	hasBase64   = true
 	hasMarkTail = true // markKernel takes any length, and adds the zeros itself
 	hasSort     = true
-	hasMachine  = true
 	hasPrefetch = true
 )
 
@@ -35,8 +30,8 @@ func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 //go:noescape
 func validUTF8Kernel(text []byte) bool
 
-// escapeKernel returns how much it wrote, or -1 if s has invalid UTF-8, U+2028 or
-// U+2029. dst has Slack beyond room; where room is too little it uses that, or returns -1.
+// escapeKernel returns how much it wrote, or -1 if s has invalid UTF-8 or a
+// separator to escape. dst has Slack beyond room; where room is too little it uses that, or returns -1.
 //
 //go:noescape
 func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int
@@ -44,18 +39,12 @@ func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int
 //go:noescape
 func sortKernel(dst *int64, words []int64)
 
-// runKernel returns the new length of dst.
-//
-//go:noescape
-func runKernel(m *Machine, dst []byte, program *Instr, pc int, p unsafe.Pointer, left int) int
-
 //go:noescape
 func prefetch(p unsafe.Pointer, n int)
 
 // Only assembly calls these, with their arguments in registers.
 func checkUTF8Wide() //nolint:unused // see above
 func checkUTF8()     //nolint:unused // see above
-func putFraction()   //nolint:unused // see above
 func escape()        //nolint:unused // see above
 
 // encodeBase64Kernel fills dst from src, which is groups of three bytes and at

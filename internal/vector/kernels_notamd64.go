@@ -10,14 +10,12 @@ const (
 	hasBase64   = false
 	hasMarkTail = false
 	hasSort     = false
-	hasMachine  = false
 	hasPrefetch = false
 )
 
 func supportsWide() bool { return false }
 
-func encodeBase64Kernel(_, _ []byte)                                   { panic("no kernel") }
-func decodeBase64Kernel(_, _ []byte) int                               { panic("no kernel") }
-func prefetch(unsafe.Pointer, int)                                     { panic("no kernel") }
-func sortKernel(*int64, []int64)                                       { panic("no kernel") }
-func runKernel(*Machine, []byte, *Instr, int, unsafe.Pointer, int) int { panic("no kernel") }
+func encodeBase64Kernel(_, _ []byte)     { panic("no kernel") }
+func decodeBase64Kernel(_, _ []byte) int { panic("no kernel") }
+func prefetch(unsafe.Pointer, int)       { panic("no kernel") }
+func sortKernel(*int64, []int64)         { panic("no kernel") }

@@ -11,8 +11,9 @@ import (
 	"github.com/briskgo/brisk/internal/tables"
 )
 
-// numberRoom covers the longest number and the whole words stored around it.
-const numberRoom = 48
+// NumberRoom covers the longest number and the whole words stored around it.
+// The functions named Put need that much room at their address.
+const NumberRoom = 49
 
 // eight returns the eight digits of v, which is below 10⁸, the first lowest.
 func eight(v uint64) uint64 {
@@ -30,60 +31,77 @@ func AppendInt(dst []byte, v int64) []byte {
 
 // AppendUint appends v in decimal.
 func AppendUint(dst []byte, v uint64) []byte {
-	if cap(dst)-len(dst) < numberRoom {
-		dst = slices.Grow(dst, numberRoom)
+	dst = slices.Grow(dst, NumberRoom)
+	return dst[:len(dst)+PutUint(mem.End(dst), v)]
+}
+
+// PutSmallUint is the inlined part of [PutUint], for v below 10⁸.
+func PutSmallUint(out unsafe.Pointer, v uint64) int {
+	digits := eight(v)
+	zeroBits := bits.TrailingZeros64(digits^(zeroChars^1<<62)) & 56 // the last digit stays, even if it is 0
+	mem.Store64(out, 0, digits>>zeroBits)
+	return 8 - zeroBits>>3
+}
+
+// PutUint writes v in decimal, and returns its length.
+func PutUint(out unsafe.Pointer, v uint64) int {
+	switch {
+	case v < 1e8:
+		return PutSmallUint(out, v)
+	case v < 1e16:
+		n := PutSmallUint(out, v/1e8)
+		mem.Store64(out, n, eight(v%1e8))
+		return n + 8
 	}
-	out, lead, rest := mem.End(dst), v, 0
-	if v >= 1e16 {
-		lead, rest = v/1e16, 16
-	} else if v >= 1e8 {
-		lead, rest = v/1e8, 8
-	}
-	w := eight(lead)
-	zeros := bits.TrailingZeros64(w^zeroChars|1<<56) & 56
-	mem.Store64(out, 0, w>>zeros)
-	n := 8 - zeros>>3
-	if rest > 0 {
-		if rest > 8 {
-			mem.Store64(out, n, eight(v/1e8%1e8))
-		}
-		mem.Store64(out, n+rest-8, eight(v%1e8))
-	}
-	return dst[:len(dst)+n+rest]
+	n := PutSmallUint(out, v/1e16)
+	mem.Store64(out, n, eight(v/1e8%1e8))
+	mem.Store64(out, n+8, eight(v%1e8))
+	return n + 16
 }
 
 // AppendFloat appends the finite f with the fewest digits that read back as it
 // in a float of the given size, laid out as encoding/json does.
 func AppendFloat(dst []byte, f float64, size int) []byte {
-	if cap(dst)-len(dst) <= numberRoom {
-		dst = slices.Grow(dst, numberRoom+1)
-	}
-	b := math.Float64bits(f)
-	*(*byte)(mem.End(dst)) = '-'
-	dst, b = dst[:len(dst)+int(b>>63)], b&^(1<<63)
+	dst = slices.Grow(dst, NumberRoom)
+	return dst[:len(dst)+PutFloat(mem.End(dst), f, size)]
+}
 
+// PutFloat writes what [AppendFloat] appends, and returns its length.
+func PutFloat(out unsafe.Pointer, f float64, size int) int {
+	b := math.Float64bits(f)
+	sign := int(b >> 63)
+	*(*byte)(out) = '-'
+	out = unsafe.Add(out, sign)
+
+	// Take the float apart into c·2^q.
 	width, bias := 52, 1075
+	b &^= 1 << 63
 	if size == 32 {
-		b, width, bias = uint64(math.Float32bits(float32(f))&^(1<<31)), 23, 150
+		width, bias = 23, 150
+		b = uint64(math.Float32bits(float32(f)) &^ (1 << 31))
 	}
 	c, q := b&(1<<(width&63)-1), int(b>>(width&63))
 	lopsided := c == 0 && q > 1 // the float below is closer than the one above
-	if q == 0 {
-		if q = 1; c == 0 {
-			return append(dst, '0')
-		}
-	} else {
+	switch {
+	case q != 0:
 		c |= 1 << (width & 63)
+	case c == 0:
+		*(*byte)(out) = '0'
+		return sign + 1
+	default: // subnormal
+		q = 1
 	}
-	if q -= bias; q <= 0 && bits.TrailingZeros64(c) >= -q {
-		return AppendUint(dst, c>>(-q&63))
+	q -= bias
+
+	if q <= 0 && bits.TrailingZeros64(c) >= -q { // a whole number
+		return sign + PutUint(out, c>>(-q&63))
 	}
 	if lopsided && q == -12-23 && size == 32 {
 		// 2⁻¹² lies midway between two candidates, and Go versions choose differently.
-		return strconv.AppendFloat(dst, 0x1p-12, 'f', -1, 32)
+		return sign + len(strconv.AppendFloat((*[NumberRoom - 1]byte)(out)[:0], 0x1p-12, 'f', -1, 32))
 	}
 	v, exp := shortest(c, q, lopsided)
-	return dst[:len(dst)+putDecimal(mem.End(dst), v, exp)]
+	return sign + putDecimal(out, v, exp)
 }
 
 // shortest returns the shortest v·10^exp that rounds to the float c·2^q, and of
@@ -136,7 +154,7 @@ func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
 	if longer := 9 + (bits.Len64(b^zeroChars)+7)>>3; b != zeroChars {
 		count = longer
 	}
-	text := (*[numberRoom]byte)(out)
+	text := (*[NumberRoom - 1]byte)(out) // a sign may have taken one byte
 	put := func(at int) {
 		mem.Store64(out, at, first|'0')
 		mem.Store64(out, at+1, a)
@@ -149,11 +167,12 @@ func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
 		text[0], text[1] = text[1], '.'
 		n := count + int(mem.Bit(count > 1))
 		text[n], text[n+1] = 'e', '+'
-		if point--; point < 0 {
-			text[n+1], point = '-', -point
+		power := point - 1
+		if power < 0 {
+			text[n+1] = '-'
+			power = -power
 		}
-		var digits [numberRoom]byte
-		return n + 2 + copy(text[n+2:], AppendUint(digits[:0], uint64(point)))
+		return n + 2 + PutSmallUint(unsafe.Add(out, n+2), uint64(power))
 	case point <= 0:
 		mem.Store64(out, 0, zeroChars^('0'^'.')<<8)
 		put(2 - point)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/vector"
@@ -14,29 +13,29 @@ import (
 
 // AppendCompact appends src without white space, or reports false and appends
 // nothing if it is not JSON.
-func AppendCompact(dst, src []byte) ([]byte, bool) { return AppendWithin(dst, src, nil, 0) }
+func AppendCompact(dst, src []byte) ([]byte, bool) { return AppendRaw(dst, src, &RawRules{}, 0) }
 
-// AppendWithin is AppendCompact for a value within level arrays or objects, which
-// count towards its depth. Unless e is nil, its strings are escaped as
-// encoding/json escapes the output of MarshalJSON.
-func AppendWithin(dst, src []byte, e *Escaping, level int) ([]byte, bool) {
-	if plainScalar(src) {
-		return append(dst, src...), true
-	}
-	s := Borrow(src)
+// RawRules say what [AppendRaw] checks and changes beyond syntax and white space.
+type RawRules struct {
+	Escaping          *Escaping // nil, or one that is for text that is JSON already
+	RejectDuplicates  bool
+	RejectInvalidUTF8 bool
+}
+
+// AppendRaw is AppendCompact for a value that goes within level arrays or
+// objects, which count towards its depth.
+func AppendRaw(dst, src []byte, rules *RawRules, level int) ([]byte, bool) {
+	s := Borrow(nil)
+	s.RejectDuplicates, s.RejectInvalidUTF8 = rules.RejectDuplicates, rules.RejectInvalidUTF8
+	s.CheckUTF8 = s.RejectDuplicates || s.RejectInvalidUTF8
+	s.Reset(src)
 	s.Depth -= level
 	spaceless := len(src) <= windowSize && s.spaceless()
 	if !s.Valid() {
 		s.Return()
 		return dst, false
 	}
-	if e == &HTML {
-		e = &Tags
-	} else if e != nil && compat.V2 {
-		e = &separators
-	} else {
-		e = nil
-	}
+	e := rules.Escaping
 	switch {
 	case spaceless && e == nil:
 		dst = append(dst, src...)
@@ -62,12 +61,12 @@ func (s *Scanner) spaceless() bool {
 	return true
 }
 
-// plainScalar reports whether src is a number, or a short string of ASCII that
-// needs no escapes, as the output of most MarshalJSON methods is.
-func plainScalar(src []byte) bool {
+// IsPlainScalar reports whether src is a number, a keyword, or a short string of
+// ASCII that needs no escapes, as the output of most MarshalJSON methods is.
+func IsPlainScalar(src []byte) bool {
 	n := len(src)
 	if n < 2 || src[0] != '"' {
-		return IsNumber(src)
+		return IsNumber(src) || string(src) == "null" || string(src) == "true" || string(src) == "false"
 	}
 	return n <= 64 && src[n-1] == '"' && vector.Plain(mem.String(src[1:n-1]))
 }
@@ -131,4 +130,19 @@ func parity(w uint64) uint64 {
 	w ^= w << 8
 	w ^= w << 16
 	return w ^ w<<32
+}
+
+// HasOptionalEscapes reports whether src may have a string that [AppendString]
+// would spell in another way. That is so for \/ and for most escapes with \u.
+func HasOptionalEscapes(src []byte) bool {
+	for {
+		i := bytes.IndexByte(src, '\\')
+		if i < 0 || i+1 == len(src) {
+			return false
+		}
+		if src[i+1] == '/' || src[i+1] == 'u' {
+			return true
+		}
+		src = src[i+2:]
+	}
 }

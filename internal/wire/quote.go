@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/vector"
 )
@@ -9,19 +9,23 @@ import (
 // An Escaping says how to write text inside a JSON string.
 type Escaping = vector.Escaping
 
+const replacement = behavior.ReplacementForInvalidUTF8
+
 // The ways to escape. None of them may be changed.
 var (
 	// HTML is the default of encoding/json.
-	HTML = Escaping{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: compat.InvalidUTF8}
+	HTML = Escaping{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: replacement}
 	// Plain is encoding/json's without HTML escaping.
-	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: compat.InvalidUTF8}
+	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: replacement}
 	// Log is that of log/slog's JSON handler, which has no \b or \f.
-	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: compat.InvalidUTF8}
+	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: replacement}
 
 	// Tags is for text that is JSON already. It changes only <, >, &, U+2028 and U+2029.
 	Tags = Escaping{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes}
-	// separators changes only the last two.
-	separators = Escaping{Below: 1, Table: tables.TagEscapes}
+	// TagsOnly changes only the first three.
+	TagsOnly = Escaping{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes, KeepSeparators: true}
+	// Separators changes only the last two.
+	Separators = Escaping{Below: 1, Table: tables.TagEscapes}
 )
 
 // AppendString appends s as a JSON string.

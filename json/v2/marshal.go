@@ -6,28 +6,65 @@ import (
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"io"
+
+	"github.com/briskgo/brisk/internal/encode"
+	"github.com/briskgo/brisk/internal/vector"
 )
 
 // Marshal returns the JSON for in.
-func Marshal(in any, opts ...Options) (out []byte, err error) { return jsonv2.Marshal(in, opts...) }
+func Marshal(in any, opts ...Options) (out []byte, err error) {
+	e := encode.BeginV2(opts)
+	if e == nil {
+		return jsonv2.Marshal(in, opts...)
+	}
+	out, err = e.Encode(in)
+	if out != nil {
+		out = vector.Clone(out)
+	}
+	e.End()
+	return out, err
+}
 
-// MarshalWrite writes the JSON for in to out.
+// MarshalWrite writes the JSON for in to out, with no line break after it.
+//
+// It writes once all of in is encoded, so nothing if that fails. Only a long
+// value from a MarshalJSONTo method is passed on while it is being made.
 func MarshalWrite(out io.Writer, in any, opts ...Options) (err error) {
+	if out != nil {
+		if e := encode.BeginV2(opts); e != nil {
+			return e.EncodeTo(out, in)
+		}
+	}
 	return jsonv2.MarshalWrite(out, in, opts...)
 }
 
-// MarshalEncode writes in as the next value of out.
+// MarshalEncode writes in as the next value of out. The options are added to
+// those of out for this call.
 func MarshalEncode(out *jsontext.Encoder, in any, opts ...Options) (err error) {
+	if out != nil {
+		served, err := encode.Callback(out, in, opts)
+		if served {
+			return err
+		}
+	}
 	return jsonv2.MarshalEncode(out, in, opts...)
 }
 
-// JoinMarshalers makes one list of many.
-func JoinMarshalers(ms ...*Marshalers) *Marshalers { return jsonv2.JoinMarshalers(ms...) }
+// JoinMarshalers makes one list of many. Of the functions that take a value,
+// the first that does not return [errors.ErrUnsupported] writes it.
+func JoinMarshalers(ms ...*Marshalers) *Marshalers { return encode.JoinMarshalers(ms...) }
 
-// MarshalFunc has values of type T written by fn.
-func MarshalFunc[T any](fn func(T) ([]byte, error)) *Marshalers { return jsonv2.MarshalFunc(fn) }
+// MarshalFunc has values of type T written by fn, in place of their methods. T
+// may be an interface or an unnamed pointer, and then fn gets a pointer to the
+// value. fn returns one JSON value.
+func MarshalFunc[T any](fn func(T) ([]byte, error)) *Marshalers { return encode.MarshalFunc(fn) }
 
-// MarshalToFunc has values of type T written by fn.
+// MarshalToFunc is like [MarshalFunc], but fn writes one value to an encoder. It
+// may write nothing and return [errors.ErrUnsupported], to leave the value to
+// the next function or its default.
+//
+// The encoder knows the position in the whole document. For that, a call with
+// such a function is served by encoding/json/v2, at its speed.
 func MarshalToFunc[T any](fn func(*jsontext.Encoder, T) error) *Marshalers {
 	return jsonv2.MarshalToFunc(fn)
 }

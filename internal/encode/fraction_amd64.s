@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build !purego && !noencodekernel
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -13,12 +13,14 @@
 	CMOVQCS CX, AX         \
 	SBBQ    $0, BX
 
-// putFraction writes the float AX·2^BX, which is positive and no whole number, to
-// DI and moves DI on. AX has the 53 or 24 bits of the float's own type. It leaves
-// AX zero, or else has declined: it takes no close calls.
-// It uses BX, CX, DX, SI and X0 to X2.
+// putFraction writes a float that is positive and no whole number.
 //
-// Its twin, wire.AppendFloat, scales the float and both ends of its rounding
+//	AX, BX  in: the float is AX·2^BX, with the 53 or 24 bits of its own type in AX
+//	DI      in: the output; out: its new end
+//	AX      out: zero, or else it has declined, since it takes no close calls
+//	BX, CX, DX, SI, X0 to X2  scratch
+//
+// Its twin, wire.PutFloat, scales the float and both ends of its rounding
 // interval. This scales only the float, and adds half the interval's width. Below
 // a power of two the interval is narrower, so those must be exact in few digits.
 TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0

@@ -1,0 +1,7 @@
+//go:build goexperiment.jsonv2
+
+package behavior
+
+// ReplacementForInvalidUTF8 is written for each byte of a string that is not
+// part of valid UTF-8. The dialects on json/v2 write U+FFFD itself.
+const ReplacementForInvalidUTF8 = "\ufffd"

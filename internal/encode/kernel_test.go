@@ -1,0 +1,72 @@
+package encode
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/testkit/guard"
+	"github.com/briskgo/brisk/internal/vector"
+)
+
+// In use the output lies in the engine's buffer. Here it ends at a guard page.
+func TestRunnersStayInTheirRoom(t *testing.T) {
+	runners := map[string]func(*Encoder, *machine, []byte) int{
+		"twin": runInGo,
+	}
+	if hasKernel && vector.Enabled {
+		runners["kernel"] = func(e *Encoder, m *machine, b []byte) int {
+			onStack := *m
+			n := runKernel(e, &onStack, b)
+			*m = onStack
+			return n
+		}
+	}
+	var v struct {
+		Text  string
+		Int   int64 `json:",omitempty"`
+		Bool  bool  `json:",omitempty"`
+		Float float64
+		List  []int64
+	}
+	memory := guard.Memory(t, 4096)
+	for name, run := range runners {
+		for _, style := range []Style{0, Indented} {
+			e := new(Engine).Begin(style)
+			indent := strings.Repeat(" ", 20)
+			e.Margin.Reset("", indent)
+			v.List = []int64{-1}
+			if _, err := e.Encode(&v); err != nil { // compiles the list's program
+				t.Fatal(err)
+			}
+			program := e.compile(variant{typ: reflect.TypeOf(v), addressable: true})
+			for _, unit := range []string{"a", "é", "\n", "\x01"} {
+				for n := range 70 {
+					v.Text, v.Int, v.Bool, v.Float = strings.Repeat(unit, n), math.MinInt64>>n, n%2 == 0, -1234.5678
+					v.List = []int64{99999999, v.Int, 7}
+					want, _ := json.Marshal(v)
+					if style == Indented {
+						want, _ = json.MarshalIndent(v, "", indent)
+					}
+					var m machine
+					for room := vector.Slack + 1; room < len(want)+2*vector.Slack; room++ {
+						m, e.level = machine{frame: frame{in: program, value: unsafe.Pointer(&v)}, maxDepth: maxCallers}, 0
+						b := memory[len(memory)-room:][:0]
+						got := b[:run(e, &m, b)]
+						if !strings.HasPrefix(string(want), string(got)) || m.in == nil && len(got) != len(want) {
+							t.Fatalf("%s, with room for %d: got %s, want %s", name, room, got, want)
+						}
+					}
+					if m.in != nil && vector.Enabled {
+						t.Fatalf("%s stopped in %s, with room to spare", name, want)
+					}
+				}
+			}
+			e.level = 0
+			e.End()
+		}
+	}
+}

@@ -1,0 +1,50 @@
+//go:build !(go1.27 && goexperiment.jsonv2)
+
+package encode
+
+import (
+	"bytes"
+	"encoding/json"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/failure"
+)
+
+// Before Go 1.27 brisk has no json/v2, so no Engine has its rules or Funcs.
+// With GOEXPERIMENT=jsonv2, Go 1.26 has streaming methods and a draft of the
+// tag options. Values with those are left to its encoding/json.
+
+type (
+	streaming   struct{ streams bool }
+	streamFault struct{}
+)
+
+func (*Encoder) endStreaming()                                    {}
+func (*Encoder) concludeV2([]byte, *fault) ([]byte, error)        { panic("no json/v2") }
+func (*Encoder) appendRawByStandard([]byte, *site, []byte) []byte { panic("no json/v2") }
+func (*compiler) funcConversion(variant, int) encodeFunc          { panic("no json/v2") }
+func (*fault) streamStandIn([]byte) any                           { panic("no json/v2") }
+
+func keyIsNoStringError([]byte) error {
+	return &json.UnsupportedValueError{Str: "object member name must be a string"}
+}
+
+func (s *site) encodeByMarshalJSONTo(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+	return leaveToStandard(s.next.variant)(e, b, p)
+}
+
+func (e *Encoder) appendStreamed(b []byte, _ *site, receiver any) (_ []byte, declined bool) {
+	return e.appendByStandard(b, receiver, false), false
+}
+
+func (e *Encoder) appendByStandard(b []byte, v any, _ bool) []byte {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(e.style&NoHTMLEscape == 0)
+	if err := enc.Encode(v); err != nil {
+		return e.fail(b, fault{Record: failure.Record{Kind: failure.Reported, Cause: err}})
+	}
+	value := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	e.noteDepth(value)
+	return e.indentFrom(append(b, value...), len(b))
+}
