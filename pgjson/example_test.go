@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"log"
-	"log/slog"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/briskgo/brisk/json"
 	"github.com/briskgo/brisk/pgjson"
 )
 
@@ -76,14 +77,45 @@ func ExampleResponder() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	exports := pgjson.Responder{
-		StallTimeout: 5 * time.Second,
-		OnError:      func(r *http.Request, err error) { slog.Warn("export failed", "error", err) },
-	}
-	http.HandleFunc("GET /export", func(w http.ResponseWriter, r *http.Request) {
-		exports.ServeNDJSON(w, r, pool, "select * from pet")
+	api := pgjson.Responder{MapError: pgjson.ClientErrors, FieldNames: json.CamelCase}
+	http.HandleFunc("GET /pets/{id}", func(w http.ResponseWriter, r *http.Request) {
+		api.ServeRow(w, r, pool, "select id, name, owner_id from pet where id = $1", r.PathValue("id"))
 	})
 	log.Fatal(http.ListenAndServe("localhost:8080", nil))
+}
+
+func ExampleLoad() {
+	ctx := context.Background()
+	pool, err := pgxpool.New(ctx, os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer pool.Close()
+
+	lines := strings.NewReader(`{"name":"Rex","born":"2020-02-02"}` + "\n" + `{"name":"Tom"}`)
+	rows, err := pgjson.Load(ctx, pool, pgx.Identifier{"pet"}, lines, pgjson.Columns("name", "born"))
+	if bad, ok := errors.AsType[*pgjson.LoadError](err); ok {
+		log.Print("fix line ", bad.Line, ": ", bad.Err)
+	} else {
+		log.Print(rows, err)
+	}
+}
+
+func ExampleCopy() {
+	ctx := context.Background()
+	pool, err := pgxpool.New(ctx, os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer pool.Close()
+
+	type pet struct {
+		Name string
+		Born *time.Time
+	}
+	pets := json.Elements[pet](os.Stdin, "/pets")
+	rows, err := pgjson.Copy(ctx, pool, pgx.Identifier{"pet"}, pets, pgjson.Columns("name", "born"))
+	log.Print(rows, err)
 }
 
 func ExampleRegister() {

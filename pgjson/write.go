@@ -35,7 +35,8 @@ func (e *ColumnError) Unwrap() error { return e.Err }
 // if there are none. The arguments are those of pgx's Query.
 //
 // Output goes to w in chunks of about 64 KiB. After an error, w has received
-// either nothing or an array that is not closed, and the query is cancelled.
+// either nothing or an array that is not closed, and the query is cancelled. If db
+// is a pool, a slow w holds no connection, as for [Serve].
 func Write(ctx context.Context, w io.Writer, db DB, sql string, args ...any) error {
 	r := result{db: db, sql: sql, framing: text.Array}
 	return r.run(ctx, writerSink{w}, args)
