@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"iter"
 	"strconv"
-	"strings"
 
 	"github.com/briskgo/brisk/internal/text/index"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
@@ -139,13 +138,7 @@ func (n Node) Text() (text string, ok bool) {
 
 // text returns the key or string at a token. Outside an arena
 // that is a copy, so that keeping it does not keep the document.
-func (t *tree) text(token index.Token) string {
-	text, shared := t.String(token)
-	if shared && !t.sharesText {
-		return strings.Clone(text)
-	}
-	return text
-}
+func (t *tree) text(token index.Token) string { return t.String(token, t.sharesText) }
 
 // Int returns an integer, and reports whether n is one that fits. As in
 // [Unmarshal], a number with a point or an exponent is no integer.

@@ -3,8 +3,6 @@ package vector
 import (
 	"encoding/binary"
 	"unsafe"
-
-	"github.com/briskgo/brisk/internal/mem"
 )
 
 // A tape has a token for each key, value and closer of a document, in their order.
@@ -20,6 +18,7 @@ const Opener = 1 << 31
 //nolint:unused // the kernels use the fields
 type Indexer struct {
 	outline Outline
+	_       [Block - unsafe.Sizeof(Outline{})%Block]byte // aligns the lists as the skeleton is
 
 	// For each code of the skeleton, the offset of its byte in the chunk is
 	// blocks[n]*Block + columns[n]/4. Two lists of bytes are quicker to make than one of words.
@@ -29,11 +28,8 @@ type Indexer struct {
 	// tokens, times four, with the bits isCurly and isCloser.
 	brackets [MaxOutline + 2*Block]uint16
 
-	// Where stripKernel writes, for the length of a call. If its caller wants neither
-	// the copy nor the stops, both go to discard, which spares the kernel a branch.
-	copy, stops         unsafe.Pointer
-	copyStep, stopsStep int
-	discard             [Block]byte
+	// Where stripKernel writes, for the length of a call, or nil.
+	copy, stops *byte
 
 	open    [OutlineDepth + 2]uint32 // by level, from 1 on, the place of its opener in the tape
 	level   int
@@ -55,14 +51,10 @@ func (x *Indexer) Depth() int { return x.deepest }
 // and fills stops as [MarkStops] does.
 //
 // It returns how much spare capacity Tokens needs in the tape, or declines.
-func (x *Indexer) Strip(chunk, dst []byte, stops []uint64) (room int, ok bool) {
-	if dst == nil {
-		x.copy, x.copyStep = unsafe.Pointer(&x.discard), 0
-		x.stops, x.stopsStep = unsafe.Pointer(&x.discard), 0
-	} else {
-		blocks := (len(chunk) + Block - 1) / Block
-		x.copy, x.copyStep = mem.Start(dst[:blocks*Block]), Block
-		x.stops, x.stopsStep = unsafe.Pointer(&stops[:blocks][0]), 8
+func (x *Indexer) Strip(chunk, dst, stops []byte) (room int, ok bool) {
+	if dst != nil {
+		size := (len(chunk) + Block - 1) &^ (Block - 1)
+		x.copy, x.stops = &dst[:size][0], &stops[:size/8][0]
 	}
 	ok = x.outline.strip(chunk, x)
 	x.stops, x.copy = nil, nil
@@ -97,27 +89,23 @@ func (x *Indexer) Tokens(tape []uint32, offset int, last bool) (_ []uint32, ok b
 // that opener's own closer. And each is pushed, where only an opener stays.
 func (x *Indexer) link(tape []uint32, first uint32, brackets []uint16) {
 	const levels = uint(len(x.open))
-	level, deepest := x.level, x.deepest
+	level, deepest := uint(x.level), uint(x.deepest)
 	for _, b := range brackets {
-		bracket := uint32(b)
-		tape[x.open[uint(level)%levels]] = Opener + 2*first + bracket>>1
-		x.open[uint(level+1)%levels] = first + bracket>>2
-		level += 1 - 2*int(bracket&isCloser)
+		bracket := uint32(b) + 4*first
+		tape[x.open[level%levels]] = Opener | bracket>>1
+		level++
+		x.open[level%levels] = bracket >> 2
+		level -= 2 * uint(bracket&isCloser)
 		deepest = max(deepest, level)
 	}
-	x.level, x.deepest = level, deepest
+	x.level, x.deepest = int(level), int(deepest)
 }
 
 // MarkStops sets a bit in stops for each quote, backslash and byte that is not ASCII
 // in text, whose length is a multiple of Block. It is the twin of that part of Strip.
-func MarkStops(stops []uint64, text []byte) {
-	for n := range len(text) / Block {
-		block := (*[Block]byte)(text[n*Block:])
-		var marks uint64
-		for i := Block - 8; i >= 0; i -= 8 {
-			w := binary.LittleEndian.Uint64(block[i:])
-			marks = marks<<8 | uint64(gather(equal(w, '"')|equal(w, '\\')|w&highs))
-		}
-		stops[n] = marks
+func MarkStops(stops, text []byte) {
+	for i := 0; len(text) >= 8; i, text = i+1, text[8:] {
+		w := binary.LittleEndian.Uint64(text)
+		stops[i] = gather(equal(w, '"') | equal(w, '\\') | w&highs)
 	}
 }

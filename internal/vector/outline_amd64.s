@@ -41,7 +41,7 @@ GLOBL columns<>(SB), RODATA|NOPTR, $64
 //	R8   where the next code goes                     Z16, Z17  rules.codes
 //	R9   where the next mask of kept or stops goes    Z18-Z25   bytes to compare with
 //	R10  inString                                     Z26       columns
-//	R11  where the copy goes, or 0 without x          Z27       the number of the block
+//	R11  with x, where the copy goes, or 0            Z27       the number of the block
 //	R12  escaping                                     Z28       1 in each byte
 //	R13  afterSpace                                   K5, K6    quotes and backslashes
 //	AX, BX, DX, R14, R15, Z2, K1-K4: scratch          K7        bad escapes so far
@@ -50,7 +50,6 @@ TEXT ·stripKernel(SB), NOSPLIT, $0-49
 	MOVQ t+8(FP), BX
 	MOVQ chunk_base+16(FP), SI
 	MOVQ chunk_len+24(FP), CX
-	MOVQ x+40(FP), R11
 
 	LEAQ      FIRST_CODE(DI), R8
 	LEAQ      Outline_kept(DI), R9
@@ -70,8 +69,8 @@ TEXT ·stripKernel(SB), NOSPLIT, $0-49
 	FILL(const_hexDigit, Z24)
 	FILL(0x75, Z25) // u
 
-	TESTQ     R11, R11
-	JZ        block
+	CMPQ      x+40(FP), $0
+	JEQ       block
 	MOVQ      Indexer_stops(DI), R9
 	MOVQ      Indexer_copy(DI), R11
 	VMOVDQU64 columns<>(SB), Z26
@@ -128,8 +127,8 @@ quotes:
 	KMOVQ       DX, K1
 	VPCOMPRESSB Z1, K1, Z1
 	VMOVDQU64   Z1, (R8)
-	TESTQ       R11, R11
-	JNZ         indexing
+	CMPQ        x+40(FP), $0
+	JNE         indexing
 	MOVQ        DX, (R9)
 	POPCNTQ     DX, DX
 	ADDQ        DX, R8
@@ -140,19 +139,23 @@ quotes:
 	JMP         stripped
 
 indexing:
-	VMOVDQU64     Z0, (R11)
-	ADDQ          Indexer_copyStep(DI), R11
-	VPMOVB2M      Z0, K2
-	KORQ          K5, K6, K3
-	KORQ          K2, K3, K3
-	KMOVQ         K3, (R9)
+	TESTQ     R11, R11
+	JZ        copied
+	VMOVDQU64 Z0, (R11)
+	VPMOVB2M  Z0, K2
+	KORQ      K5, K6, K3
+	KORQ      K2, K3, K3
+	KMOVQ     K3, (R9)
+	ADDQ      $64, R11
+	ADDQ      $8, R9
+
+copied:
 	VPCOMPRESSB.Z Z26, K1, Z2
 	VMOVDQU64     Z2, (Indexer_columns-FIRST_CODE)(R8)
 	VMOVDQU64     Z27, (Indexer_blocks-FIRST_CODE)(R8)
 	VPADDB        Z28, Z27, Z27
 	POPCNTQ       DX, DX
 	ADDQ          DX, R8
-	ADDQ          Indexer_stopsStep(DI), R9
 	ADDQ          $64, SI
 	SUBQ          $64, CX
 	JGT           block

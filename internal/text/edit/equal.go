@@ -41,23 +41,36 @@ func (e *Editor) equalContainers(got, want value) (bool, error) {
 		return false, err
 	}
 	wanted, err := e.open(&want)
-	if err != nil || have.count != wanted.count {
+	if err != nil || have.length() != wanted.length() {
 		return false, err
 	}
 
-	for n, s := range wanted.slots.first() {
-		at := n
-		if wanted.object {
-			name := e.nameOf(wanted, s)
-			at = e.search(have, name)
-			if at == repeated || e.search(wanted, name) == repeated {
-				return false, fmt.Errorf("%w %q", failure.ErrDuplicateKey, name)
-			}
+	if wanted.object {
+		return e.equalMembers(have, wanted)
+	}
+	for n := range wanted.count {
+		var p, q place
+		e.findElement(&p, have, n)
+		e.findElement(&q, wanted, n)
+		same, err := e.equal(p.peek(), q.peek())
+		if !same || err != nil {
+			return false, err
 		}
-		if at == missing {
+	}
+	return true, nil
+}
+
+// equalMembers compares objects of one length. wanted has no changes.
+func (e *Editor) equalMembers(have, wanted *container) (bool, error) {
+	for key, name := range wanted.source.Keys(wanted.opener) {
+		p := findInBoth(have, wanted, name)
+		if p.repeated {
+			return false, fmt.Errorf("%w %q", failure.ErrDuplicateKey, name)
+		}
+		if !p.exists() {
 			return false, nil
 		}
-		same, err := e.equal(e.peek(have, at), e.peek(wanted, n))
+		same, err := e.equal(p.peek(), value{source: wanted.source, token: key + 1})
 		if !same || err != nil {
 			return false, err
 		}

@@ -3,6 +3,7 @@ package edit
 import (
 	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/text/index"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
 // Merge applies a JSON Merge Patch, which must not change until End.
@@ -11,7 +12,7 @@ func (e *Editor) Merge(patch []byte) error {
 	if err != nil {
 		return err
 	}
-	return e.merge(&e.root, value{source: x, token: index.Root})
+	return e.merge(&e.root.value, value{source: x, token: index.Root})
 }
 
 var emptyObject = []byte("{}")
@@ -34,32 +35,40 @@ func (e *Editor) merge(target *value, patch value) error {
 		return err
 	}
 
-	for _, key := range changes.slots.first() {
-		quoted := patch.source.Raw(key)
-		name, _ := index.Unquote(quoted)
-		n := e.search(object, name)
-		if n == repeated || changes.count > 1 && e.search(changes, name) == repeated {
+	for key, name := range patch.source.Keys(patch.token) {
+		p := findInBoth(object, changes, name)
+		if p.repeated {
 			return duplicateKey(name, text.PointerAt(patch.source.Text, patch.source.Start(key)))
 		}
 
 		change := value{source: patch.source, token: key + 1}
 		isNull := change.firstByte() == 'n'
 		switch {
-		case isNull && n == missing:
+		case isNull && p.exists():
+			e.remove(&p)
 		case isNull:
-			object.remove(n, name)
-		case n == missing:
-			added := e.addMember(object, name, quoted)
+		case p.exists():
+			err = e.merge(e.touch(&p), change)
+		default:
+			added := e.addMember(object, name, patch.source.Raw(key))
 			*added = e.newObject()
 			err = e.merge(added, change)
-		default:
-			err = e.merge(e.touch(object, n), change)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// findInBoth returns the place in object of a name that other has. It counts as repeated if either repeats it.
+func findInBoth(object, other *container, text string) (p place) {
+	name := jsonptr.NameOf(text)
+	other.findMember(&p, name)
+	if !p.repeated {
+		object.findMember(&p, name)
+	}
+	return p
 }
 
 // newObject returns an empty object. All share one index.

@@ -62,9 +62,8 @@ func (op *operation) read(x *index.Index, t index.Token) (err error) {
 		return errors.New("it must be an object")
 	}
 	var name, path, from, val index.Token // or 0 where the member is absent
-	for key, end := t+1, x.Closer(t); key < end; key = x.Next(key + 1) {
+	for key, member := range x.Keys(t) {
 		var found *index.Token
-		member, _ := index.Unquote(x.Raw(key))
 		switch member {
 		case "op":
 			found = &name
@@ -140,7 +139,7 @@ func (e *Editor) apply(op *operation) error {
 	case "replace":
 		p, err := e.locateExisting(op.path)
 		if err == nil {
-			*e.valueAt(p) = op.value
+			*e.touch(&p) = op.value
 		}
 		return err
 	case "move":
@@ -151,36 +150,43 @@ func (e *Editor) apply(op *operation) error {
 	return e.test(op.path, op.value)
 }
 
-func (e *Editor) locateExisting(pointer string) (place, error) {
-	p, err := e.locate(pointer)
+func (e *Editor) locateExisting(pointer string) (p place, err error) {
+	err = e.locate(&p, pointer)
 	if err == nil && !p.exists() {
-		err = p.notFound()
+		err = notFound(pointer)
 	}
 	return p, err
 }
 
 // addAt is the operation add: it replaces the whole document or a member, but inserts an element.
 func (e *Editor) addAt(pointer string, v value) error {
-	p, err := e.locate(pointer)
-	if err != nil {
+	var p place
+	if err := e.locate(&p, pointer); err != nil {
 		return err
 	}
-	if p.exists() && !p.inArray() {
-		*e.valueAt(p) = v
-		return nil
+	switch {
+	case p.inArray() && p.step == "-":
+		*e.addElement(p.parent, p.parent.count) = v
+	case p.inArray() && p.position >= 0 && p.position <= p.parent.count:
+		*e.addElement(p.parent, p.position) = v
+	case p.exists():
+		*e.touch(&p) = v
+	case p.inObject():
+		*e.addMember(p.parent, p.step, e.quote(p.step)) = v
+	default:
+		return notFound(pointer)
 	}
-	return e.insert(p, v)
+	return nil
 }
 
+// move never has the whole document as from, unless that stays where it is: all else lies within it.
 func (e *Editor) move(from, to string) error {
 	p, err := e.locateExisting(from)
 	if err != nil || from == to {
 		return err
 	}
-	v := *e.valueAt(p)
-	if err := e.remove(p); err != nil {
-		return err
-	}
+	v := p.peek()
+	e.remove(&p)
 	return e.addAt(to, v)
 }
 
@@ -191,7 +197,7 @@ func (e *Editor) copy(from, to string) error {
 	if err != nil {
 		return err
 	}
-	v := e.valueAt(p)
+	v := e.touch(&p)
 	if err := e.write(v, 0); err != nil {
 		return err
 	}
@@ -216,14 +222,14 @@ func (e *Editor) charge(n int) error {
 }
 
 func (e *Editor) test(pointer string, want value) error {
-	p, err := e.locate(pointer)
-	if err != nil {
+	var p place
+	if err := e.locate(&p, pointer); err != nil {
 		return err
 	}
 	if !p.exists() {
-		return fmt.Errorf("%w: %w", ErrTestFailed, p.notFound())
+		return fmt.Errorf("%w: %w", ErrTestFailed, notFound(pointer))
 	}
-	same, err := e.equal(*e.valueAt(p), want)
+	same, err := e.equal(p.peek(), want)
 	if err == nil && !same {
 		return fmt.Errorf("%w: another value is at %q", ErrTestFailed, pointer)
 	}

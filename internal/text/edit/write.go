@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/briskgo/brisk/internal/failure"
@@ -37,7 +38,7 @@ var comma, colon = []byte(","), []byte(":")
 func (e *Editor) Append(dst []byte) ([]byte, error) {
 	e.add(e.prefix)
 	e.add(e.doc.Text[:e.doc.Start(index.Root)])
-	if err := e.write(&e.root, 0); err != nil {
+	if err := e.write(&e.root.value, 0); err != nil {
 		return dst, err
 	}
 	e.add(e.doc.Text[e.doc.End(index.Root):])
@@ -66,30 +67,26 @@ func (e *Editor) write(v *value, level int) error {
 		e.add(v.text())
 		return nil
 	}
+	c := v.opened
+	rest, err := e.writeContainer(c, c.source.Start(c.opener), level)
+	e.add(c.source.Text[rest:c.source.End(c.opener)])
+	return err
+}
+
+// writeContainer adds c's source from an offset at or before its opener on, with the
+// changes, up to the last of those. It returns the offset of what is left to add.
+func (e *Editor) writeContainer(c *container, from, level int) (rest int, err error) {
 	if level == e.maxDepth {
-		return e.tooDeep()
+		return from, e.tooDeep()
 	}
 	e.levels = max(e.levels, level+1)
-
-	c := v.opened
-	w := containerWriter{c: c, out: &e.output, from: c.source.Start(c.opener), next: c.opener + 1}
-	for _, chunk := range c.slots.chunks {
-		for _, s := range chunk {
-			switch {
-			case s == removed:
-			case s < touched:
-				w.keep(s)
-			default:
-				m := e.member(s)
-				w.beginValue(m)
-				if err := e.write(&m.value, level+1); err != nil {
-					return err
-				}
-			}
-		}
+	w := containerWriter{e: e, c: c, level: level + 1, from: from, next: c.opener + 1}
+	if c.object {
+		err = w.object()
+	} else {
+		err = w.array()
 	}
-	w.close()
-	return nil
+	return w.from, err
 }
 
 // A containerWriter adds the pieces of one container.
@@ -98,14 +95,57 @@ func (e *Editor) write(v *value, level int) error {
 // it comes first now. What follows the opener and what precedes the closer always
 // stay. So deleting b from `[ a, b,  c ]` leaves `[ a,  c ]`.
 type containerWriter struct {
-	c   *container
-	out *output
+	e     *Editor
+	c     *container
+	level int // how many containers its members lie within
 
 	// The source from offset from, up to the boundary of member next, is still to be added.
 	from int
 	next index.Token
 
 	started bool // a member has been written
+}
+
+func (w *containerWriter) array() error {
+	source := w.c.source
+	for _, chunk := range w.c.slots.chunks {
+		for _, s := range chunk {
+			if s < touched {
+				w.keep(s, source.Next(s))
+			} else if err := w.member(w.e.members.all[s-touched]); err != nil {
+				return err
+			}
+		}
+	}
+	w.close()
+	return nil
+}
+
+// object writes the members of the source, with their changes, and then those that were added.
+func (w *containerWriter) object() error {
+	source, closer := w.c.source, w.c.source.Closer(w.c.opener)
+	sortKey := func(m *member) index.Token { return cmp.Or(m.origin, closer) }
+	if len(w.c.changes) > 1 {
+		slices.SortStableFunc(w.c.changes, func(a, b *member) int { return cmp.Compare(sortKey(a), sortKey(b)) })
+	}
+
+	pending := w.c.opener + 1 // the first member of the source that has not been dealt with
+	for _, m := range w.c.changes {
+		w.keep(pending, sortKey(m))
+		pending = closer
+		if m.origin != 0 {
+			pending = source.Next(m.origin + 1)
+		}
+		if m.removed {
+			continue
+		}
+		if err := w.member(m); err != nil {
+			return err
+		}
+	}
+	w.keep(pending, closer)
+	w.close()
+	return nil
 }
 
 // boundary returns the offset at which what belongs to a member, or to the closer, starts.
@@ -123,17 +163,20 @@ func (w *containerWriter) boundary(t index.Token) int {
 
 // flush adds the source up to an offset.
 func (w *containerWriter) flush(to int) {
-	w.out.add(w.c.source.Text[w.from:to])
+	w.e.add(w.c.source.Text[w.from:to])
 	w.from = to
 }
 
-// keep goes on with a member of the source. While none is left out, that only makes a piece longer.
-func (w *containerWriter) keep(member index.Token) {
-	if member != w.next || member == w.c.opener+1 && w.started {
-		w.resumeAt(member)
+// keep goes on with the members of the source from first up to end. While none is
+// left out, that only makes a piece longer.
+func (w *containerWriter) keep(first, end index.Token) {
+	if first == end {
+		return
 	}
-	w.next = w.c.source.Next(w.c.valueToken(member))
-	w.started = true
+	if first != w.next || first == w.c.opener+1 && w.started {
+		w.resumeAt(first)
+	}
+	w.next, w.started = end, true
 }
 
 func (w *containerWriter) resumeAt(member index.Token) {
@@ -142,37 +185,48 @@ func (w *containerWriter) resumeAt(member index.Token) {
 	case !w.started:
 		w.from = w.c.source.Start(member)
 	case member == w.c.opener+1: // it was the first, and so has no comma
-		w.out.add(comma)
+		w.e.add(comma)
 	default:
 		w.from = w.boundary(member)
 	}
 }
 
-// beginValue adds all that comes before m's value, and leaves out the value that it had in the source.
-func (w *containerWriter) beginValue(m *member) {
-	if m.origin != 0 {
-		w.keep(m.origin)
-		old := w.c.valueToken(m.origin)
-		w.flush(w.c.source.Start(old))
-		w.from = w.c.source.End(old)
-		return
+// member writes one that has been touched, and leaves out the value that it had in the source.
+func (w *containerWriter) member(m *member) (err error) {
+	if m.origin == 0 {
+		w.beginAdded(m)
+		return w.e.write(&m.value, w.level)
 	}
+	source, old := w.c.source, w.c.valueToken(m.origin)
+	w.keep(m.origin, source.Next(old))
+	if m.opened != nil && m.source == source && m.token == old {
+		// It has only been opened where it is, so the piece runs on into it.
+		w.from, err = w.e.writeContainer(m.opened, w.from, w.level)
+		return err
+	}
+	w.flush(source.Start(old))
+	w.from = source.End(old)
+	return w.e.write(&m.value, w.level)
+}
+
+// beginAdded writes what comes before the value of a new member.
+func (w *containerWriter) beginAdded(m *member) {
 	w.flush(w.boundary(w.next))
 	if w.started {
-		w.out.add(comma)
+		w.e.add(comma)
 	}
 	if w.c.object {
-		w.out.add(m.key)
-		w.out.add(colon)
+		w.e.add(m.key)
+		w.e.add(colon)
 	}
 	w.started = true
 }
 
+// close leaves out the members that have been removed from the end.
 func (w *containerWriter) close() {
 	closer := w.c.source.Closer(w.c.opener)
 	if w.next != closer {
 		w.flush(w.boundary(w.next))
 		w.from = w.boundary(closer)
 	}
-	w.flush(w.c.source.End(w.c.opener))
 }

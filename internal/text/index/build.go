@@ -21,7 +21,7 @@ func (x *Index) Build(text []byte, maxDepth int) bool {
 
 // buildByKernels is the quick attempt at Build. Unless dst is nil, it also
 // copies Text there and marks its stops.
-func (x *Index) buildByKernels(maxDepth int, dst []byte, stops []uint64) bool {
+func (x *Index) buildByKernels(maxDepth int, dst, stops []byte) bool {
 	text := x.Text
 	if !vector.CanOutline() || len(text) == 0 || len(text) > MaxSize {
 		return false
@@ -32,7 +32,7 @@ func (x *Index) buildByKernels(maxDepth int, dst []byte, stops []uint64) bool {
 	for offset := 0; ok && offset < len(text); offset += vector.MaxOutline {
 		end := min(offset+vector.MaxOutline, len(text))
 		if dst != nil && offset > 0 {
-			dst, stops = dst[vector.MaxOutline:], stops[vector.MaxOutline/vector.Block:]
+			dst, stops = dst[vector.MaxOutline:], stops[vector.MaxOutline/8:]
 		}
 		var room int
 		room, ok = k.Strip(text[offset:end], dst, stops)

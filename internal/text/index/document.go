@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
@@ -19,7 +20,8 @@ type Document struct {
 
 	// stops has a bit for each quote, backslash and byte that is not ASCII. The first
 	// after a string's opening quote is the closing one just if there is nothing to decode.
-	stops []uint64
+	// Eight bytes can be read from any byte of it that stands for Text.
+	stops []byte
 }
 
 // padding follows a Document's Text, beyond its length, and makes that a wire.Padded.
@@ -32,7 +34,7 @@ func (d *Document) Parse(text []byte, maxDepth int) bool {
 	}
 	blocks := (len(text)+len(padding))/vector.Block + 1
 	own := slices.Grow(d.Text[:0], blocks*vector.Block)[:blocks*vector.Block]
-	d.stops = slices.Grow(d.stops[:0], blocks)[:blocks]
+	d.stops = slices.Grow(d.stops[:0], 8*blocks+8)[:8*blocks+8]
 
 	d.Text = text
 	ok := d.buildByKernels(maxDepth, own, d.stops)
@@ -59,27 +61,44 @@ func (d *Document) CopyTo(dst *Document) {
 	}
 }
 
-// String returns what the key or string t decodes to. If shared is true, that is a view of Text.
-func (d *Document) String(t Token) (text string, shared bool) {
-	start := uint(d.tape[t]) + 1
+// marksPerLoad is how many stops one load yields, whichever bit it starts at.
+const marksPerLoad = 56
+
+// String returns what the key or string t decodes to. With mayShare, that can be a view of Text.
+func (d *Document) String(t Token, mayShare bool) string {
+	start := d.entry(t) + 1
 	stop := start
-	marks := d.stops[stop/64] >> (stop % 64)
-	for marks == 0 {
-		stop = stop&^63 + 64
-		marks = d.stops[stop/64]
+	for {
+		marks := mem.Load64(mem.Start(d.stops), int(stop/8)) >> (stop % 8)
+		if marks != 0 {
+			stop += uint32(bits.TrailingZeros64(marks))
+			break
+		}
+		stop += marksPerLoad
 	}
-	stop += uint(bits.TrailingZeros64(marks))
+	if d.byteAt(stop) == '"' && mayShare {
+		return mem.String(d.Text)[start:stop]
+	}
+	return d.newString(t, stop, mayShare)
+}
+
+// newString is the rest of String, which has found the first stop.
+func (d *Document) newString(t Token, stop uint32, mayShare bool) string {
 	if d.Text[stop] == '"' {
-		return mem.String(d.Text[start:stop]), true
+		return string(d.Text[d.tape[t]+1 : stop])
 	}
-	return Unquote(d.Raw(t))
+	text, shared := Unquote(d.Raw(t))
+	if shared && !mayShare {
+		return strings.Clone(text)
+	}
+	return text
 }
 
 func (d *Document) padded() wire.Padded { return wire.Padded{Start: mem.Start(d.Text)} }
 
 // Uint returns the number t if Unmarshal would store it in a uint64.
 func (d *Document) Uint(t Token) (uint64, bool) {
-	if v, next := d.padded().TryUint(int(d.tape[t])); next != 0 {
+	if v, next := d.padded().TryUint(int(d.entry(t))); next != 0 {
 		return v, true
 	}
 	return parseInteger(d.Raw(t), strconv.ParseUint)
@@ -87,7 +106,7 @@ func (d *Document) Uint(t Token) (uint64, bool) {
 
 // Int returns the number t if Unmarshal would store it in an int64.
 func (d *Document) Int(t Token) (int64, bool) {
-	digits, sign := int(d.tape[t]), int64(1)
+	digits, sign := int(d.entry(t)), int64(1)
 	if d.Text[digits] == '-' {
 		digits, sign = digits+1, -1
 	}
@@ -111,7 +130,7 @@ func parseInteger[T int64 | uint64](text []byte, parse func(string, int, int) (T
 
 // Float returns the float64 nearest to the number t, unless that is out of range.
 func (d *Document) Float(t Token) (float64, bool) {
-	if f, next := d.padded().TryFloat(int(d.tape[t])); next != 0 {
+	if f, next := d.padded().TryFloat(int(d.entry(t))); next != 0 {
 		return f, true
 	}
 	f, err := strconv.ParseFloat(mem.String(d.Raw(t)), 64)

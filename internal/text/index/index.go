@@ -19,8 +19,10 @@ package index
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
@@ -56,22 +58,33 @@ const anchorStep = 64
 func isOpener(entry uint32) bool  { return entry >= vector.Opener }
 func closerOf(entry uint32) Token { return entry &^ vector.Opener >> 1 }
 
+// entry returns a token's place on the tape, with no bounds check: every Token
+// that x is given must be Root, or have come from x since it was last built.
+func (x *Index) entry(t Token) uint32 {
+	return *(*uint32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(x.tape)), 4*uintptr(t)))
+}
+
+// byteAt returns a byte of Text, with no bounds check. The offset has come from the tape.
+func (x *Index) byteAt(offset uint32) byte {
+	return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(x.Text)), offset))
+}
+
 // FirstByte returns the first byte of a token, which tells its kind.
 func (x *Index) FirstByte(t Token) byte {
-	entry := x.tape[t]
-	if isOpener(entry) {
+	entry := x.entry(t)
+	if entry >= vector.Opener {
 		return '[' + byte(entry&1)*('{'-'[')
 	}
-	return x.Text[entry]
+	return x.byteAt(entry)
 }
 
 // Closer returns the token that ends the array or object t. Those between them are its contents.
-func (x *Index) Closer(t Token) Token { return closerOf(x.tape[t]) }
+func (x *Index) Closer(t Token) Token { return closerOf(x.entry(t)) }
 
 // Next returns the token after the value t.
 func (x *Index) Next(t Token) Token {
-	if entry := x.tape[t]; isOpener(entry) {
-		return closerOf(entry) + 1
+	if entry := x.entry(t); isOpener(entry) {
+		t = closerOf(entry)
 	}
 	return t + 1
 }
@@ -187,11 +200,22 @@ func isPlain(text []byte) bool {
 	return vector.ValidUTF8(text)
 }
 
-// AppendMembers appends the first token of each member or element of the object or array t.
-func (x *Index) AppendMembers(list []Token, t Token) []Token {
-	keyTokens := x.tape[t] & 1
-	for member, end := t+1, x.Closer(t); member < end; member = x.Next(member + keyTokens) {
-		list = append(list, member)
+// Keys yields each key of the object t, and what it decodes to, which may be a view of Text.
+func (x *Index) Keys(t Token) iter.Seq2[Token, string] {
+	return func(yield func(Token, string) bool) {
+		for key, end := t+1, x.Closer(t); key < end; key = x.Next(key + 1) {
+			name, _ := Unquote(x.Raw(key))
+			if !yield(key, name) {
+				return
+			}
+		}
+	}
+}
+
+// AppendElements appends the token of each element of the array t.
+func (x *Index) AppendElements(list []Token, t Token) []Token {
+	for element, end := t+1, x.Closer(t); element < end; element = x.Next(element) {
+		list = append(list, element)
 	}
 	return list
 }

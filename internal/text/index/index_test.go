@@ -51,7 +51,7 @@ func (d *twins) check(t *testing.T, text []byte) {
 		t.Fatalf("%q: the tapes differ:\n%v\n%v", text, d[0].tape, d[1].tape)
 	}
 	for i := range text {
-		if (d[0].stops[i/64]^d[1].stops[i/64])>>(i%64)&1 != 0 {
+		if (d[0].stops[i/8]^d[1].stops[i/8])>>(i%8)&1 != 0 {
 			t.Fatalf("%q: the stops differ at %d", text, i)
 		}
 	}

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
@@ -10,85 +11,88 @@ import (
 // last. It reports false if there is no such value, or pointer is malformed.
 func (x *Index) Find(t Token, pointer string) (_ Token, ok bool) {
 	for pointer != "" {
-		var step string
-		step, pointer, ok = jsonptr.TryCut(pointer)
-		entry := x.tape[t]
+		var step jsonptr.Name
+		step, pointer, ok = jsonptr.CutName(pointer)
+		entry := x.entry(t)
 		switch {
 		case !ok || !isOpener(entry):
 			return 0, false
 		case entry&1 == 1:
-			t = x.member(t, step)
+			key, count := x.Key(t, step)
+			t, ok = key+1, count > 0
 		default:
-			t = x.element(t, jsonptr.Index(step))
+			t, ok = x.element(t, jsonptr.Index(step.Text))
 		}
-		if t == Root {
+		if !ok {
 			return 0, false
 		}
 	}
 	return t, true
 }
 
-// member returns the value of an object's last member of a name, or else Root.
-func (x *Index) member(object Token, name string) Token {
-	found, filter := Root, FilterFor(name)
-	for key, end := object+1, x.Closer(object); key < end; key = x.Next(key + 1) {
-		text := x.TextFrom(key)
-		if filter.Passes(text) && jsonptr.KeyIs(text, name) {
-			found = key + 1
-		}
+// element returns element n of an array, and reports whether there is one.
+func (x *Index) element(array Token, n int) (Token, bool) {
+	t, end := array+1, x.Closer(array)
+	for ; n > 0 && t < end; n-- {
+		t = x.Next(t)
 	}
-	return found
+	return t, n == 0 && t < end
 }
 
-// element returns element n of an array, or else Root.
-func (x *Index) element(array Token, n int) Token {
-	if n < 0 {
-		return Root
-	}
-	for t, end := array+1, x.Closer(array); t < end; t = x.Next(t) {
-		if n == 0 {
-			return t
+// Key returns an object's last key of a name, and how many it has of that name.
+func (x *Index) Key(object Token, name jsonptr.Name) (last Token, count int) {
+	f, end := filterFor(name), x.Closer(object)
+	for key := x.skipKeys(object+1, end, f); key < end; key = x.skipKeys(x.Next(key+1), end, f) {
+		if name.Matches(x.Text[x.entry(key):]) {
+			last = key
+			count++
 		}
-		n--
 	}
-	return Root
+	return last, count
 }
 
-// TextFrom returns the text from a key on, to the end of the document.
-func (x *Index) TextFrom(key Token) []byte { return x.Text[x.tape[key]:] }
-
-// A Filter rules out most keys that differ from a name by their first eight bytes.
-// It is the quick attempt at jsonptr.KeyIs.
-type Filter struct {
+// A filter rules out most keys that differ from a name by their first eight bytes.
+type filter struct {
 	want uint64 // the start of the name, and its closing quote if that fits
 	mask uint64 // the bytes of want that count
 }
 
-// FilterFor returns the Filter for a name.
-func FilterFor(name string) Filter {
-	var f Filter
-	if len(name) >= 8 {
-		f = Filter{binary.LittleEndian.Uint64([]byte(name[:8])), 1<<64 - 1}
-	} else {
-		f.want = '"'
-		for i := len(name) - 1; i >= 0; i-- {
-			f.want = f.want<<8 | uint64(name[i])
-		}
-		f.mask = 1<<(8*len(name)+8) - 1
+func filterFor(name jsonptr.Name) filter {
+	text, le := mem.Bytes(name.Text), binary.LittleEndian
+	n := uint(len(text))
+	var start uint64
+	switch {
+	case n >= 8:
+		start = le.Uint64(text)
+	case n >= 4: // as two pieces that overlap
+		start = uint64(le.Uint32(text)) | uint64(le.Uint32(text[n-4:]))<<(8*(n-4))
+	case n >= 1:
+		start = uint64(text[0]) | uint64(text[n/2])<<(8*(n/2)) | uint64(text[n-1])<<(8*(n-1))
 	}
-	if hasByte(f.want, "\uFFFD"[0]) { // invalid UTF-8 of any kind could match
-		return Filter{}
+	switch {
+	case !name.Plain && hasByte(start, "\uFFFD"[0]): // invalid UTF-8 of any kind could match
+		return filter{}
+	case n >= 8:
+		return filter{want: start, mask: 1<<64 - 1}
 	}
-	return f
+	return filter{want: start | '"'<<(8*n), mask: 1<<(8*n+8) - 1}
 }
 
-// Passes reports whether the key that text starts with may be the name.
-func (f Filter) Passes(text []byte) bool {
-	if len(text) <= 8 {
-		return true
+// skipKeys returns the first key from one on that f does not rule out, or else end.
+// It calls nothing, and so keeps all that it needs in registers.
+func (x *Index) skipKeys(key, end Token, f filter) Token {
+	text, lastLoad := mem.Start(x.Text), len(x.Text)-8
+	for ; key < end; key = x.Next(key + 1) {
+		start := int(x.entry(key)) + 1
+		if start > lastLoad {
+			break
+		}
+		w := mem.Load64(text, start)
+		if (w^f.want)&f.mask == 0 || hasByte(w, '\\') {
+			break
+		}
 	}
-	w := binary.LittleEndian.Uint64(text[1:9])
-	return (w^f.want)&f.mask == 0 || hasByte(w, '\\')
+	return key
 }
 
 // hasByte reports whether any byte of w is c. Subtracting one borrows only from a byte that has become zero.

@@ -96,7 +96,7 @@ func closerOf(opener byte) byte { return opener + 2 }
 type goal struct {
 	closer byte
 	keyed  bool
-	key    string
+	key    Name
 	index  int // unless keyed: how many members further on it is; negative for none
 }
 
@@ -107,7 +107,7 @@ func (f *finder) enter(i int, step string) (next int, found bool) {
 	if !isOpener(opener) {
 		return f.Skip(i), false
 	}
-	g := goal{closer: closerOf(opener), keyed: opener == '{', key: step}
+	g := goal{closer: closerOf(opener), keyed: opener == '{', key: Name{Text: step}}
 	if !g.keyed {
 		g.index = Index(step)
 	}
@@ -200,7 +200,7 @@ func (f *finder) leap(first int, g *goal) int {
 		}
 		for _, start := range starts {
 			at := from + int(start)
-			if data[at] == g.closer || !g.keyed && index == 0 || g.keyed && KeyIs(data[at:], g.key) {
+			if data[at] == g.closer || !g.keyed && index == 0 || g.keyed && g.key.Matches(data[at:]) {
 				g.index = 0
 				return at
 			}

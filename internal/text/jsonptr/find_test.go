@@ -77,10 +77,11 @@ func TestFindWithAndWithoutOutline(t *testing.T) {
 	}
 }
 
-func TestKeyIsComparesDecodedKeys(t *testing.T) {
+func TestNameMatchesDecodedKeys(t *testing.T) {
 	keys := []string{
 		`""`, `"a"`, `"ab"`, `"\u0061"`, `"a\u0062"`, `"\\"`, `"\""`, `"a\""`, `"é"`, `"è"`, `"\u00e9"`, `"\ud83d\ude00"`, `"😀"`,
 		`"\ud83d"`, "\"\xff\"", "\"\xef\"", "\"\xef\xbf\"", "\"\uFFFD\"", "\"é\xc3\"", `"\u0000\u0000"`,
+		`"12345678"`, `"123456789"`, `"12345678\u0039"`, `"1234567890"`, `"12345678\""`,
 	}
 	steps := []string{"\xff", "\xef", `a":`, `\u0061`}
 	decoded := make([]string, len(keys))
@@ -91,8 +92,8 @@ func TestKeyIsComparesDecodedKeys(t *testing.T) {
 	}
 	for n, key := range keys {
 		for _, step := range append(steps, decoded...) {
-			if got := jsonptr.KeyIs([]byte(key+`:"x"}`), step); got != (step == decoded[n]) {
-				t.Errorf("KeyIs(%q, %q) = %v", key, step, got)
+			if got := jsonptr.NameOf(step).Matches([]byte(key + `:"x"}`)); got != (step == decoded[n]) {
+				t.Errorf("%q matches %q: %v", key, step, got)
 			}
 		}
 	}

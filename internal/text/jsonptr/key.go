@@ -1,26 +1,48 @@
 package jsonptr
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// KeyIs reports whether the string that text starts with decodes to step. Most
-// keys are told apart without decoding, and the time depends only on step's length.
-func KeyIs(text []byte, step string) bool {
+// A Name is what a key is to decode to.
+type Name struct {
+	Text  string
+	Plain bool // Text is known to be ASCII with no quote or backslash
+}
+
+// NameOf returns the Name for some text.
+func NameOf(text string) Name { return Name{text, usualPrefix(text) == len(text)} }
+
+// Matches reports whether the string that text starts with decodes to n. Most keys
+// are told apart without decoding, and the time depends only on the length of n.
+func (n Name) Matches(text []byte) bool {
+	step, key := n.Text, text[1:]
+	if n.Plain {
+		if len(step) < len(key) && key[len(step)] == '"' && string(key[:len(step)]) == step {
+			return true
+		}
+		// A common start with a plain name is plain too.
+		for len(step) >= 8 && len(key) >= 8 && binary.LittleEndian.Uint64(key) == binary.LittleEndian.Uint64(mem.Bytes(step)) {
+			step, key = step[8:], key[8:]
+		}
+	}
+
 	var seen byte // the OR of the bytes so far
-	for n, c := range text[1:] {
+	for i, c := range key {
 		seen |= c
 		switch {
-		case n == len(step):
+		case i == len(step):
 			return c == '"' && (seen < utf8.RuneSelf || utf8.ValidString(step))
 		case c == '\\':
-			return decodesTo(text, step)
-		case c != step[n] || c == '"':
+			return decodesTo(text, n.Text)
+		case c != step[i] || c == '"':
 			// Invalid UTF-8 is decoded as U+FFFD, so it can still match that.
-			return seen >= utf8.RuneSelf && strings.Contains(step, "\uFFFD") && decodesTo(text, step)
+			return seen >= utf8.RuneSelf && strings.Contains(step, "\uFFFD") && decodesTo(text, n.Text)
 		}
 	}
 	return false

@@ -1,7 +1,7 @@
 // Package jsonptr reads JSON Pointers (RFC 6901), and follows them through JSON text.
 //
 // [Check] tests a pointer's syntax, and [Cut] takes it apart into steps. A step
-// names an element by its [Index], or a member for which [KeyIs] holds.
+// names an element by its [Index], or a member by its [Name].
 //
 // [Find] follows a pointer without reading further than it must. To follow
 // several, or to know that all of the text is valid, use package index.
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // The errors of looking a value up. They come wrapped.
@@ -43,31 +44,42 @@ func isEscape(s string) bool { return strings.HasPrefix(s, "~0") || strings.HasP
 
 // Cut splits a valid pointer into its first step, unescaped, and the pointer from there on.
 func Cut(pointer string) (step, rest string) {
-	step, rest, _ = TryCut(pointer)
-	return step, rest
+	name, rest, _ := CutName(pointer)
+	return name.Text, rest
 }
 
-// TryCut is Cut for a pointer that has not been checked. It reports whether there is a valid first step.
-func TryCut(pointer string) (step, rest string, ok bool) {
+// unusual holds the bytes that a step spells in another way than a key does, or may.
+var unusual = [utf8.RuneSelf]bool{'/': true, '~': true, '"': true, '\\': true}
+
+// CutName is Cut for a pointer that has not been checked. It reports whether there is a valid first step.
+func CutName(pointer string) (step Name, rest string, ok bool) {
 	if pointer == "" || pointer[0] != '/' {
-		return "", "", false
+		return Name{}, "", false
 	}
-	end, escaped := 1, false
-	for ; end < len(pointer) && pointer[end] != '/'; end++ {
-		if pointer[end] == '~' {
-			if !isEscape(pointer[end:]) {
-				return "", "", false
-			}
-			escaped = true
+	rest = pointer[1:]
+	end := usualPrefix(rest)
+	if end == len(rest) || rest[end] == '/' {
+		return Name{Text: rest[:end], Plain: true}, rest[end:], true
+	}
+
+	end = strings.IndexByte(rest, '/')
+	if end < 0 {
+		end = len(rest)
+	}
+	// In this order, so that "~01" is "~1" and not "/" (section 4).
+	text := strings.ReplaceAll(rest[:end], "~1", "/")
+	text = strings.ReplaceAll(text, "~0", "~")
+	return Name{Text: text}, rest[end:], Check(pointer[:1+end]) == nil
+}
+
+// usualPrefix returns how many bytes at the start of s are ASCII and not unusual.
+func usualPrefix(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c >= utf8.RuneSelf || unusual[c] {
+			return i
 		}
 	}
-	step = pointer[1:end]
-	if escaped {
-		// In this order, so that "~01" is "~1" and not "/" (section 4).
-		step = strings.ReplaceAll(step, "~1", "/")
-		step = strings.ReplaceAll(step, "~0", "~")
-	}
-	return step, pointer[end:], true
+	return len(s)
 }
 
 // Index returns the array index that a step spells, or -1.

@@ -1,13 +1,47 @@
 package edit
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/briskgo/brisk/internal/text/index"
+)
+
+// An arrayState is what a container has for an array.
+type arrayState struct {
+	slots slotList // one for each element
+}
+
+// A slot is the token of an element that is as the source has it.
+// Or it is touched plus the number of a member in Editor.members.
+type slot = index.Token
+
+const touched slot = 1 << 31
+
+// findElement sets p to the place of an index in the array c. That may be -1, for none.
+func (e *Editor) findElement(p *place, c *container, position int) {
+	p.parent, p.position = c, position
+	p.origin, p.member = 0, nil
+	if position < 0 || position >= c.count {
+		return
+	}
+	if s := *c.slots.at(position); s < touched {
+		p.origin = s
+	} else {
+		p.member = e.members.all[s-touched]
+	}
+}
+
+// addElement inserts an element into the array c, and returns its value for the caller to set.
+func (e *Editor) addElement(c *container, position int) *value {
+	m, s := e.newMember()
+	c.slots.insert(position, s)
+	c.count++
+	return &m.value
+}
 
 // A slotList is a list in chunks, so that a long patch for a long array does not
 // move all of that for each operation. It has one chunk until insert or delete splits it.
 type slotList struct{ chunks [][]slot }
-
-// first returns the first chunk, which for an object is the whole list.
-func (l *slotList) first() []slot { return l.chunks[0] }
 
 // memory returns an empty slice with the room that an earlier use of l has left.
 func (l *slotList) memory() []slot {
@@ -22,12 +56,6 @@ func (l *slotList) reset(slots []slot) {
 		l.chunks = make([][]slot, 1)
 	}
 	l.chunks[0] = slots
-}
-
-// appendToFirst appends to a list that has one chunk, and returns the slot's number.
-func (l *slotList) appendToFirst(s slot) int {
-	l.chunks[0] = append(l.chunks[0], s)
-	return len(l.chunks[0]) - 1
 }
 
 // find returns where slot n is, or for the list's length, where the last chunk ends.
