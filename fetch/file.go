@@ -166,15 +166,18 @@ func (f *fileTransfer) begin(r *reply) (small []byte, err error) {
 }
 
 // storeSmall writes a whole body, and returns it to the pool.
-func (f *fileTransfer) storeSmall(body []byte) (err error) {
+func (f *fileTransfer) storeSmall(body []byte) error {
 	defer pool.Put(body)
-	f.part, err = f.createPart(f.job, version{size: int64(len(body))})
+	p, done, err := f.createScratch(f.job)
+	defer done()
 	if err != nil {
 		return err
 	}
-	if _, err := f.part.Write(body); err != nil {
+	if _, err := p.Write(body); err != nil {
+		p.discard()
 		return err
 	}
+	f.part = p
 	return f.publish()
 }
 

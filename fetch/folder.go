@@ -13,7 +13,14 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const stateDir = reservedPrefix + "fetch"
+const (
+	stateDir = reservedPrefix + "fetch"
+
+	// scratchNames is how many small files can be written at once under a name
+	// that is used again and again. The system remembers that such a name is free,
+	// and so need not search a large folder for it.
+	scratchNames = 8
+)
 
 // A folder is the output folder of a run, locked against other runs.
 type folder struct {
@@ -21,13 +28,14 @@ type folder struct {
 	opts    *Options
 	lock    *flock.Flock
 	journal *journal
+	scratch chan string // the scratch names that are free
 
 	mu     sync.Mutex
 	claims map[nameHash]claim
 }
 
 func openFolder(dir string, opts *Options) (*folder, error) {
-	d := &folder{opts: opts, claims: map[nameHash]claim{}}
+	d := &folder{opts: opts, claims: map[nameHash]claim{}, scratch: make(chan string, scratchNames)}
 	if err := d.open(filepath.Clean(dir)); err != nil {
 		d.close()
 		return nil, fmt.Errorf("output folder %s: %w", dir, err)
@@ -50,6 +58,11 @@ func (d *folder) open(dir string) error {
 	}
 	if err := d.acquireLock(); err != nil {
 		return err
+	}
+	for i := range scratchNames {
+		name := fmt.Sprint(reservedPrefix, i, ".part")
+		_ = d.root.Remove(name) // a kill may have left it
+		d.scratch <- name
 	}
 	d.journal, err = openJournal(d.root)
 	if err != nil || !d.opts.Sync {

@@ -117,7 +117,7 @@ func (j *job) relationTo(rec record) relation {
 }
 
 // partName returns the name under which the file is written, beside its target.
-func (k fileKey) partName(target string) string {
-	dir, _ := filepath.Split(target)
-	return dir + reservedPrefix + hex.EncodeToString(k[:]) + ".part"
+func (id identity) partName() string {
+	dir, _ := filepath.Split(id.name)
+	return dir + reservedPrefix + hex.EncodeToString(id.key[:]) + ".part"
 }

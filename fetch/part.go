@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -28,7 +29,7 @@ type part struct {
 
 // createPart starts an empty partial file for the version v of j's file.
 func (d *folder) createPart(j *job, v version) (*part, error) {
-	p := d.newPart(j, v)
+	p := d.newPart(j, j.partName(), v)
 	var err error
 	p.file, err = d.create(p.name)
 	if err != nil {
@@ -46,8 +47,27 @@ func (d *folder) createPart(j *job, v version) (*part, error) {
 	return p, nil
 }
 
-func (d *folder) newPart(j *job, v version) *part {
-	return &part{folder: d, job: j, name: j.key.partName(j.name), version: v, sums: newChecksums(&j.Request)}
+// createScratch starts a partial file that will never be resumed, under a scratch
+// name if it can. The caller calls done once the file is named or discarded.
+func (d *folder) createScratch(j *job) (p *part, done func(), err error) {
+	// A file is written in its own folder, which may be another file system, or
+	// pass on another group. And createPart replaces an earlier partial file.
+	_, hasRecord := d.journal.partial(j.key)
+	if filepath.Dir(j.name) == "." && !hasRecord {
+		select {
+		case name := <-d.scratch:
+			p = d.newPart(j, name, version{})
+			p.file, err = d.create(name)
+			return p, func() { d.scratch <- name }, err
+		default:
+		}
+	}
+	p, err = d.createPart(j, version{})
+	return p, func() {}, err
+}
+
+func (d *folder) newPart(j *job, name string, v version) *part {
+	return &part{folder: d, job: j, name: name, version: v, sums: newChecksums(&j.Request)}
 }
 
 func (p *part) addRecord() error {
@@ -68,7 +88,7 @@ func (d *folder) reopenPart(j *job) (*part, error) {
 	if !ok {
 		return nil, nil
 	}
-	p := d.newPart(j, rec.version)
+	p := d.newPart(j, j.partName(), rec.version)
 	info, err := d.root.Lstat(p.name)
 	if err != nil {
 		return nil, nil // there is none, or creating one will say what is wrong
@@ -111,13 +131,13 @@ func (d *folder) migratePart(j *job) {
 	if !ok || !rec.formatOne {
 		return
 	}
-	oldName := oldKey.partName(j.name)
+	oldName := identity{key: oldKey, name: j.name}.partName()
 	info, err := d.root.Lstat(oldName)
 	size := rec.version.size
 	if err != nil || !info.Mode().IsRegular() || size >= 0 && info.Size() > size {
 		return
 	}
-	p := d.newPart(j, rec.version)
+	p := d.newPart(j, j.partName(), rec.version)
 	p.length = info.Size()
 	if p.length == size {
 		p.length-- // complete, but the server has yet to prove it current
@@ -184,15 +204,13 @@ func (p *part) complete(sync bool) (modified int64, err error) {
 			return 0, err
 		}
 	}
-	// Some file systems report write errors, and settle the time, only on close.
-	if err := p.file.Close(); err != nil {
-		return 0, err
-	}
-	info, err := p.folder.root.Lstat(p.name)
+	info, err := p.file.Stat()
 	if err != nil {
 		return 0, err
 	}
-	return info.ModTime().UnixNano(), nil
+	// Some file systems report write errors only on close. Some also set the time
+	// then, and the next run has to recognise the file by its bytes.
+	return info.ModTime().UnixNano(), p.file.Close()
 }
 
 // keep closes the file after a failure, and reports whether it can be resumed.

@@ -43,6 +43,7 @@ func BenchmarkFiles(b *testing.B) { compareTools(b, startServer(b).plain) }
 func BenchmarkFilesHTTP2(b *testing.B) {
 	s := startServer(b)
 	b.Setenv("SSL_CERT_FILE", s.certificate)
+	b.Setenv("CURL_CA_BUNDLE", s.certificate)
 	compareTools(b, s.secure)
 }
 
