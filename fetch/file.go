@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 
@@ -115,13 +114,34 @@ func (f *fileTransfer) download(w *worker) (small []byte, err error) {
 		}
 	}
 
-	size := max(minCopyBuffer, min(maxCopyBuffer, allCopyBuffers/f.opts.Concurrency))
-	buffer := pool.Get(size)[:size]
-	defer pool.Put(buffer)
-	if _, err := io.CopyBuffer(f.part, r, buffer); err != nil {
+	if err := f.copyRest(r); err != nil {
 		return nil, err
 	}
 	return nil, f.publish()
+}
+
+// copyRest appends what is left of r to the partial file.
+func (f *fileTransfer) copyRest(r *reply) error {
+	size := maxCopyBuffer
+	for size > minCopyBuffer && size*f.opts.Concurrency > allCopyBuffers {
+		size /= 2
+	}
+	buffer := pool.Get(size)[:size]
+	defer pool.Put(buffer)
+	for {
+		// Writes that end on a multiple of the size fill whole pages of the cache.
+		room := size - int(f.part.length%int64(size))
+		n, readErr := r.Read(buffer[:room])
+		if _, err := f.part.Write(buffer[:n]); err != nil {
+			return err
+		}
+		if isEnd(readErr) {
+			return nil
+		}
+		if readErr != nil {
+			return readErr
+		}
+	}
 }
 
 // request asks for as little as will make the file current.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -16,15 +18,16 @@ import (
 const (
 	stateDir = reservedPrefix + "fetch"
 
-	// scratchNames is how many small files can be written at once under a name
-	// that is used again and again. The system remembers that such a name is free,
-	// and so need not search a large folder for it.
-	scratchNames = 8
+	// scratchNames is how many small files can be written at once inside stateDir.
+	// Adding and removing a name costs far less there than among thousands of
+	// finished files, and least if the name has been used before.
+	scratchNames = 64
 )
 
 // A folder is the output folder of a run, locked against other runs.
 type folder struct {
 	root    *os.Root
+	state   *os.Root // of stateDir
 	opts    *Options
 	lock    *flock.Flock
 	journal *journal
@@ -59,12 +62,14 @@ func (d *folder) open(dir string) error {
 	if err := d.acquireLock(); err != nil {
 		return err
 	}
-	for i := range scratchNames {
-		name := fmt.Sprint(reservedPrefix, i, ".part")
-		_ = d.root.Remove(name) // a kill may have left it
-		d.scratch <- name
+	d.state, err = d.root.OpenRoot(stateDir)
+	if err != nil {
+		return err
 	}
-	d.journal, err = openJournal(d.root)
+	for i := range scratchNames {
+		d.scratch <- filepath.Join(stateDir, strconv.Itoa(i))
+	}
+	d.journal, err = openJournal(d.state)
 	if err != nil || !d.opts.Sync {
 		return err
 	}
@@ -112,35 +117,49 @@ func (d *folder) close() {
 	if d.lock != nil {
 		d.lock.Close()
 	}
+	if d.state != nil {
+		d.state.Close()
+	}
 	if d.root != nil {
 		d.root.Close()
 	}
+}
+
+// nearestRoot returns the shortest way to a file. A root opens each folder on the
+// way anew for every call.
+func (d *folder) nearestRoot(name string) (root *os.Root, relative string) {
+	if base, ok := strings.CutPrefix(name, stateDir+string(filepath.Separator)); ok {
+		return d.state, base
+	}
+	return d.root, name
 }
 
 // create makes an empty file, and any folders that it lies in. A leftover of that
 // name is removed, never truncated: it may be a link to a finished file.
 func (d *folder) create(name string) (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	f, err := d.root.OpenFile(name, flags, 0o666)
+	root, name := d.nearestRoot(name)
+	f, err := root.OpenFile(name, flags, 0o666)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = d.root.MkdirAll(filepath.Dir(name), 0o777)
+		err = root.MkdirAll(filepath.Dir(name), 0o777)
 	case errors.Is(err, fs.ErrExist):
-		err = d.root.Remove(name)
+		err = root.Remove(name)
 	default:
 		return f, err
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d.root.OpenFile(name, flags, 0o666)
+	return root.OpenFile(name, flags, 0o666)
 }
 
 // renameNew renames a file, and fails with [fs.ErrExist] rather than replace one.
 func (d *folder) renameNew(from, to string) error {
 	// Unlike a plain rename, a link cannot replace anything.
 	if err := d.root.Link(from, to); err == nil {
-		return d.root.Remove(from)
+		root, from := d.nearestRoot(from)
+		return root.Remove(from)
 	}
 	_, err := d.root.Lstat(to)
 	switch {

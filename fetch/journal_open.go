@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -23,10 +22,10 @@ const (
 	minOutdated = 1000
 )
 
-// openJournal opens or creates root's journal. If most of its records are
+// openJournal opens or creates the journal in root. If most of its records are
 // outdated, as after many refreshes, it first writes it afresh.
 func openJournal(root *os.Root) (*journal, error) {
-	name := filepath.Join(stateDir, "journal")
+	const name = "journal"
 	j, records, err := loadJournal(root, name)
 	if err != nil {
 		return nil, err

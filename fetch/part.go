@@ -50,8 +50,8 @@ func (d *folder) createPart(j *job, v version) (*part, error) {
 // createScratch starts a partial file that will never be resumed, under a scratch
 // name if it can. The caller calls done once the file is named or discarded.
 func (d *folder) createScratch(j *job) (p *part, done func(), err error) {
-	// A file is written in its own folder, which may be another file system, or
-	// pass on another group. And createPart replaces an earlier partial file.
+	// A file for a subfolder is written there, since that may be another file
+	// system or pass on another group. And an earlier partial file has to go.
 	_, hasRecord := d.journal.partial(j.key)
 	if filepath.Dir(j.name) == "." && !hasRecord {
 		select {
