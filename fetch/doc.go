@@ -8,6 +8,17 @@
 // checked. Running the same requests again fetches only what is missing, and
 // continues interrupted files where the server proves them unchanged.
 //
+// # Keeping files current
+//
+// With [Options.Refresh], a later run asks the server about each file and replaces
+// those that have changed. [Request.Name] and [Options.KeepPaths] give files names
+// that last, even where their URLs are signed anew each time.
+//
+// # Reading one body as a stream
+//
+// [Open] returns a reader, which can feed a decompressor or a decoder with a body
+// of any size. It retries and resumes by itself.
+//
 // # Downloading to memory
 //
 // [ToMemory] reads each body into a pooled buffer, which is valid until the
@@ -27,9 +38,10 @@
 //
 // A request that has used up its retries yields an [*Error], and the others go
 // on. Use [errors.As] with [*StatusError], or [errors.Is] with [ErrChecksum],
-// [ErrTooLarge], [ErrStalled] or [ErrNameTaken], to tell causes apart. An error
-// of any other type comes last and means that some requests were never read:
-// the context ended, or the folder or the options could not be used.
+// [ErrTooLarge], [ErrStalled], [ErrChanged] or [ErrNameTaken], to tell causes
+// apart. An error of any other type comes last and means that some requests were
+// never read: the context ended, or the folder or the options could not be used.
+// A panic in the iterator or in [Options.Progress] is passed on to the loop.
 //
 // # Tuning
 //

@@ -7,9 +7,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/briskgo/brisk/fetch"
+	"github.com/briskgo/brisk/json"
 )
 
 func newServer() *httptest.Server {
@@ -78,4 +80,53 @@ func ExampleResult_Keep() {
 	}
 	wg.Wait()
 	// Output: this is /a
+}
+
+func ExampleToFiles_refresh() {
+	server := newServer()
+	defer server.Close()
+	dir, err := os.MkdirTemp("", "shards")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+
+	opts := fetch.Options{KeepPaths: true, Refresh: true}
+	for _, signature := range []string{"monday", "tuesday"} {
+		requests := fetch.URLs(server.URL + "/2025/part-0.jsonl?sig=" + signature)
+		for res, err := range fetch.ToFiles(context.Background(), dir, requests, opts) {
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println(filepath.ToSlash(res.Name), "unchanged:", res.Existing)
+		}
+	}
+	// Output:
+	// 2025/part-0.jsonl unchanged: false
+	// 2025/part-0.jsonl unchanged: true
+}
+
+func ExampleOpen() {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintln(w, `{"name":"start"}`)
+		fmt.Fprintln(w, `{"name":"stop"}`)
+	}))
+	defer server.Close()
+	ctx := context.Background()
+	type Event struct{ Name string }
+
+	body, err := fetch.Open(ctx, fetch.Request{URL: server.URL + "/events.jsonl"}, fetch.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer body.Close()
+	for event, err := range json.Lines[Event](body) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(event.Name)
+	}
+	// Output:
+	// start
+	// stop
 }

@@ -43,12 +43,25 @@ func (s *memorySink) read(r *reply) (*lease, error) {
 	if size < 0 {
 		size = min(firstGuess, s.budget.total)
 	}
-	l, err := s.budget.wait(r.worker.ctx, size)
-	if err != nil {
-		return nil, err
+	l := s.budget.try(size)
+	hasWaited := l == nil
+	var err error
+	if hasWaited {
+		l, err = s.budget.wait(r.worker.ctx, size)
+		if err != nil {
+			return nil, err
+		}
 	}
 	var ended bool
 	l.buf, ended, err = r.fill(l.buf)
+	if hasWaited && isTransient(err) && r.worker.opts.Retries > 0 {
+		// The server may have given up on us during the wait. An ordinary retry
+		// would go to the back of the line, and be given up on again.
+		if err := r.askAgain(); err != nil {
+			return l, err
+		}
+		l.buf, ended, err = r.fill(l.buf[:0])
+	}
 	if ended || err != nil {
 		return l, err
 	}
@@ -69,7 +82,7 @@ func (p *pieces) drop() {
 func (s *memorySink) readInPieces(r *reply, body pieces) (_ *lease, err error) {
 	defer body.drop()
 	for ended := false; !ended; {
-		l := s.budget.try(min(r.have, largeBuffer))
+		l := s.budget.try(min(max(r.have, 1), largeBuffer))
 		if l == nil {
 			return s.readViaDisk(r, &body)
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// These bound the jobs that wait in the queue, which take about 300 bytes each
+// These bound the jobs that wait in the queue, which take about 350 bytes each
 // besides the URL. Only a longer run of requests to busy hosts holds up the rest.
 const (
 	maxLookahead     = 1 << 16

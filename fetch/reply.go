@@ -156,7 +156,16 @@ func (r *reply) discard() {
 	r.close()
 }
 
+// askAgain closes r, and puts in its place a new reply that holds the whole body.
+func (r *reply) askAgain() error {
+	r.close()
+	_, err := r.worker.getWhole(r.worker.job) // a worker has one reply, which is r
+	return err
+}
+
 func (r *reply) close() {
-	r.Body.Close()
-	r.Response = nil
+	if r.Response != nil {
+		r.Body.Close()
+		r.Response = nil
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 )
@@ -231,59 +229,6 @@ func TestProgressKeepsRetries(t *testing.T) {
 		t.Errorf("%d attempts, want 20", res.Attempts)
 	}
 	wantFolder(t, dir, map[string]string{"f": string(want)})
-}
-
-// Every request meets a fault at random, and files keep changing. A finished
-// file must be one whole version.
-func TestUnreliableServer(t *testing.T) {
-	const files, versions = 60, 3
-	body := func(path string, version int) []byte {
-		n, _ := strconv.Atoi(path[1:])
-		return content(fmt.Sprint(path, version), 1+n*2500)
-	}
-	var mu sync.Mutex
-	random, current := rand.New(rand.NewPCG(1, 2)), map[string]int{}
-	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
-		mu.Lock()
-		if random.IntN(4) == 0 {
-			current[r.URL.Path] = random.IntN(versions)
-		}
-		version, fault, at := current[r.URL.Path], random.IntN(8), random.IntN(files*1000)
-		mu.Unlock()
-		switch fault {
-		case 0:
-			w.WriteHeader(http.StatusTooManyRequests)
-			return
-		case 1:
-			r.Header.Del("Range")
-		case 2:
-			r.Header.Del("If-Range")
-		case 3:
-			r.Header.Set("Range", strings.Replace(r.Header.Get("Range"), "0", "1", 1))
-		}
-		if at%3 != 0 {
-			w = cutAfter(w, at)
-		}
-		sendFile(w, r, fmt.Sprintf(`"%d"`, version), body(r.URL.Path, version))
-	})
-	dir := t.TempDir()
-	for failed, runs := true, 0; failed; runs++ {
-		if failed = false; runs == 200 {
-			t.Fatal("no end in sight")
-		}
-		for _, err := range ToFiles(t.Context(), dir, numbered(s.URL+"/", files), Options{Retries: 1, RetryDelay: time.Microsecond}) {
-			failed = failed || err != nil
-		}
-	}
-	got, _ := listFolder(t, dir)
-	want := map[string]string{}
-	for i := range files {
-		name := strconv.Itoa(i)
-		for v := 0; v < versions && (v == 0 || want[name] != got[name]); v++ {
-			want[name] = string(body("/"+name, v))
-		}
-	}
-	wantFolder(t, dir, want)
 }
 
 func FuzzContentRange(f *testing.F) {

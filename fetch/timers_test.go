@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -80,6 +81,22 @@ func TestWaitingForBudgetIsNoStall(t *testing.T) {
 		opts.MemoryBudget, opts.Retries = fileSize, -1
 		for _, err := range ToMemory(t.Context(), numbered(pipeURL, 2), opts) {
 			must(t, err)
+			time.Sleep(time.Hour)
+		}
+	})
+}
+
+func TestServerGivesUpDuringTheWaitForBudget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		opts := pipeTo(t, func(w http.ResponseWriter, r *http.Request) {
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(time.Minute))
+			sendFile(w, r, "", oldBytes)
+		})
+		opts.MemoryBudget, opts.Retries = fileSize, 1
+		for res, err := range ToMemory(t.Context(), numbered(pipeURL, 8), opts) {
+			if err != nil || !bytes.Equal(res.Body, oldBytes) {
+				t.Errorf("got %d bytes, %v", len(res.Body), err)
+			}
 			time.Sleep(time.Hour)
 		}
 	})

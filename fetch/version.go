@@ -61,10 +61,13 @@ func isStrongTag(tag string) bool {
 	return len(tag) > len(`""`) && tag[0] == '"' && tag[len(tag)-1] == '"'
 }
 
-// isDated reports whether v's validator is a date. Every form of HTTP date has a
-// time with colons and spaces around it, and an entity tag ends in a quote.
+// isDated reports whether v's validator is a date.
 func (v version) isDated() bool {
-	return strings.Contains(v.validator, ":") && strings.Contains(v.validator, " ") && !strings.HasSuffix(v.validator, `"`)
+	if v.validator == "" || strings.HasSuffix(v.validator, `"`) {
+		return false // without the cost of failing to parse it
+	}
+	_, err := http.ParseTime(v.validator)
+	return err == nil
 }
 
 // sourceSum sums up where redirects led and how the body is encoded, since a
@@ -109,7 +112,7 @@ func (v version) statedBy(resp *http.Response) string {
 
 // revalidationHeader asks for the body unless it is still v.
 func (v version) revalidationHeader() http.Header {
-	h := http.Header{"Cache-Control": {"max-age=0"}} // a cache on the way must ask too
+	h := http.Header{}
 	switch {
 	case v.isDated():
 		h.Set("If-Modified-Since", v.validator)

@@ -99,7 +99,11 @@ func (w *worker) getRest(j *job, from resumePoint) (*reply, error) {
 // getIfChanged returns a reply that holds j's whole body, or one with the status
 // 304 if that is still the version have.
 func (w *worker) getIfChanged(j *job, have version) (*reply, error) {
-	r, err := w.get(j, have.revalidationHeader())
+	conditions := have.revalidationHeader()
+	if w.headerWith(j.Header, nil).Get("Cache-Control") == "" {
+		conditions.Set("Cache-Control", "max-age=0") // a cache on the way must ask too
+	}
+	r, err := w.get(j, conditions)
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,12 @@ func parseLine(line string) (fetch.Request, error) {
 	if req.URL == "" {
 		return req, errors.New("the line has no URL")
 	}
+	// As a spreadsheet saves two columns. The server might well ignore the digest.
+	separator := strings.LastIndexAny(req.URL, ",;")
+	_, endsInDigest := asDigest(req.URL[separator+1:])
+	if separator >= 0 && endsInDigest && req.SHA256 == "" {
+		return req, errors.New("separate the digest with a space or a tab; write a comma that is part of the URL as %2C, or a semicolon as %3B")
+	}
 	return req, nil
 }
 

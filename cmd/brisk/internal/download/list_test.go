@@ -119,6 +119,8 @@ func TestFieldsOfALine(t *testing.T) {
 		"u name=a name=b":      "two names",
 		"u md5=" + digest[:32]: "not a SHA-256",
 		"u " + digest[1:]:      "not a SHA-256",
+		"u," + digest:          "space or a tab",
+		"u;sha256=" + digest:   "space or a tab",
 		"name=a":               "no URL",
 		"u name=caf\xe9":       "UTF-8",
 	} {
