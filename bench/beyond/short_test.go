@@ -41,22 +41,8 @@ func timeShortStreams[T any](documents string) func(*testing.B) {
 			})
 		}
 
-		run("read/Lines", func() error {
-			for _, err := range json.Lines[T](open(line)) {
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		run("read/Elements", func() error {
-			for _, err := range json.Elements[T](open(array), "") {
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		run("read/Lines", func() error { return readLines[T](open(line)) })
+		run("read/Elements", func() error { return readElements[T](open(array)) })
 		for _, d := range decoders {
 			run("read/"+d.name, func() error {
 				dec := d.open(open(line))
@@ -78,6 +64,28 @@ func timeShortStreams[T any](documents string) func(*testing.B) {
 			return nil
 		})
 	}
+}
+
+// The loops are written out, as a program has them, so that the compiler sees the iterator.
+//
+//go:noinline
+func readLines[T any](r io.Reader) error {
+	for _, err := range json.Lines[T](r) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+//go:noinline
+func readElements[T any](r io.Reader) error {
+	for _, err := range json.Elements[T](r, "") {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // BenchmarkTokens reads 1 MB of orders token by token.
