@@ -55,7 +55,13 @@ func (d *Decoder) Decode(v any) error {
 	if d.err != nil {
 		return d.err
 	}
-	e, i := d.begin()
+	d.begin()
+	if d.isAtEnd() {
+		d.err = io.EOF
+		d.end(true)
+		return d.err
+	}
+	e, i := d.cursor()
 	session := d.session
 	i, expect := d.advance(i, behavior.DecodeReadsKeys || d.expect != objectComma)
 	d.beginValue(i, expect)
@@ -80,6 +86,11 @@ func (d *Decoder) Decode(v any) error {
 	d.end(!d.hasDecoded || end == 0)
 	d.hasDecoded = true
 	return err
+}
+
+// isAtEnd reports whether the input has ended between two top-level values.
+func (d *Decoder) isAtEnd() bool {
+	return d.session.AtEOF() && d.expect == topValue && isBlank(d.unread())
 }
 
 // advance skips white space and, if asked to, the delimiter that is expected. It

@@ -63,8 +63,8 @@ func (s *session) forgetError() {
 	}
 }
 
-// begin starts a call, and returns the cursor of the unread input.
-func (d *Decoder) begin() (*decode.Decoder, int) {
+// begin starts a call.
+func (d *Decoder) begin() {
 	if d.busy {
 		d.abandon()
 	}
@@ -80,10 +80,17 @@ func (d *Decoder) begin() (*decode.Decoder, int) {
 	if d.engine.MaxBytes != 0 {
 		s.Allow(d.pos+limitSlack, d.engine.MaxBytes)
 	}
+	if s.engine == nil && isBlank(s.Data) {
+		s.Refill(nil) // without an engine, the wait takes only the buffer
+	}
+}
+
+// cursor returns the session's engine, and its cursor for the unread input.
+func (d *Decoder) cursor() (*decode.Decoder, int) {
+	s := d.session
 	if s.engine == nil {
 		d.startEngine()
 	}
-
 	e := s.engine
 	e.ClearFailure()
 	e.UseNumber = e.UseNumber || d.UseNumber
@@ -105,13 +112,8 @@ func (d *Decoder) attach() *session {
 	return s
 }
 
-// startEngine gives the session an engine. If there is nothing to decode yet, it
-// waits for input first, which then takes only the buffer.
 func (d *Decoder) startEngine() {
 	s := d.session
-	if isBlank(s.Data) {
-		s.Refill(nil)
-	}
 	s.engine = d.engine.Begin()
 	s.engine.ReadFrom(s)
 	s.engine.CheckFirst = d.checkFirst
@@ -126,7 +128,7 @@ func (d *Decoder) end(perhapsLast bool) {
 	d.hasBegun, d.busy = true, false
 	unread := len(s.Data) - d.pos
 	drained := unread <= len(d.tail) && d.position.Depth() == 0
-	if drained || perhapsLast && unread <= maxCopied {
+	if drained || s.engine == nil || perhapsLast && unread <= maxCopied {
 		d.release()
 	}
 }
@@ -134,7 +136,9 @@ func (d *Decoder) end(perhapsLast bool) {
 func (d *Decoder) release() {
 	s := d.session
 	d.detach()
-	s.engine.End()
+	if s.engine != nil {
+		s.engine.End()
+	}
 	s.Clear()
 	*s = session{Feed: text.Feed{Input: s.Input}}
 	sessions.Put(s)

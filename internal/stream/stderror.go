@@ -30,7 +30,7 @@ func (d *Decoder) toStdError(err error, c call) error {
 		return err
 	case s.HitLimit():
 		return text.TooLarge(d.engine.MaxBytes)
-	case s.AtEOF() && d.expect == topValue && isBlank(d.unread()):
+	case d.isAtEnd():
 		return io.EOF
 	case c == decodeCall && d.failedWithinValue():
 		return s.valueError()

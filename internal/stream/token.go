@@ -21,7 +21,8 @@ func (d *Decoder) Token() (json.Token, error) {
 	if token := d.tryToken(); token != nil {
 		return token, nil
 	}
-	_, i := d.begin()
+	d.begin()
+	_, i := d.cursor()
 	i, expect := d.advance(i, true)
 	d.consumeSpace(i)
 	token, err := d.token(i, expect)
@@ -152,7 +153,8 @@ func boxDelim(c byte) json.Token {
 
 // More reports whether the open array or object has another element.
 func (d *Decoder) More() bool {
-	e, i := d.begin()
+	d.begin()
+	e, i := d.cursor()
 	i, expect := d.advance(i, behavior.MoreChecksSyntax)
 	d.consumeSpace(i)
 	more := e.Left(i) > 0 && !isCloser(e.At(i))
