@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"sync"
 
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -35,16 +36,24 @@ type LineReader struct {
 	dropping bool  // the rest of a line that was too long has yet to be read
 }
 
+var lineReaders = sync.Pool{New: func() any { return new(LineReader) }}
+
 // NewLineReader returns a LineReader for r. Close it after use.
 func NewLineReader(r io.Reader, options LineOptions) *LineReader {
 	if options.Limit == 0 {
 		options.Limit = RecordLimit
 	}
-	return &LineReader{input: NewInput(r), options: options}
+	l := lineReaders.Get().(*LineReader)
+	l.input.reader, l.options = r, options
+	return l
 }
 
-// Close gives back the reader's buffer. It does not close the io.Reader.
-func (l *LineReader) Close() { l.input.Release() }
+// Close gives l back to a pool, so it must be the last call. It does not close the io.Reader.
+func (l *LineReader) Close() {
+	l.input.Clear()
+	*l = LineReader{input: l.input}
+	lineReaders.Put(l)
+}
 
 // Next returns the next line that is not blank, which is good until the next call.
 // Its errors are those of [LineReader.NextChunk].
