@@ -15,88 +15,127 @@ import (
 // The lines reach w in batches of about 32 KiB. Where each has to leave at
 // once, as in a live feed, use an [Encoder].
 func WriteLines[T any](w io.Writer, values iter.Seq[T]) error {
-	return For[T](&standard).WriteLines(w, values)
+	return Typed[T]{}.WriteLines(w, values)
 }
 
 // WriteElements writes the values as one array and then a newline, in batches
 // as [WriteLines] does. After an error the array stays open, so that no reader
 // takes it for whole.
 func WriteElements[T any](w io.Writer, values iter.Seq[T]) error {
-	return For[T](&standard).WriteElements(w, values)
+	return Typed[T]{}.WriteElements(w, values)
 }
 
 // CopyLines is [WriteLines] for values from a source that can fail, such as
 // [Elements]. It stops at the source's first error, and returns that.
 func CopyLines[T any](w io.Writer, values iter.Seq2[T, error]) error {
-	return For[T](&standard).CopyLines(w, values)
+	return Typed[T]{}.CopyLines(w, values)
 }
 
 // CopyElements is [WriteElements] for values from a source that can fail, such
 // as [Lines]. It stops at the source's first error, and returns that.
 func CopyElements[T any](w io.Writer, values iter.Seq2[T, error]) error {
-	return For[T](&standard).CopyElements(w, values)
+	return Typed[T]{}.CopyElements(w, values)
 }
 
 // WriteLines is the package's [WriteLines] with the Codec's options.
 func (t Typed[T]) WriteLines(w io.Writer, values iter.Seq[T]) error {
-	return t.CopyLines(w, infallible(values))
+	out := t.newWriter(w, text.Lines)
+	values(out.add)
+	return out.finish()
 }
 
 // WriteElements is the package's [WriteElements] with the Codec's options.
 func (t Typed[T]) WriteElements(w io.Writer, values iter.Seq[T]) error {
-	return t.CopyElements(w, infallible(values))
+	out := t.newWriter(w, text.Array)
+	values(out.add)
+	return out.finish()
 }
 
 // CopyLines is the package's [CopyLines] with the Codec's options.
 func (t Typed[T]) CopyLines(w io.Writer, values iter.Seq2[T, error]) error {
-	return t.write(w, values, text.Lines)
+	out := t.newWriter(w, text.Lines)
+	values(out.addUnlessFailed)
+	return out.finish()
 }
 
 // CopyElements is the package's [CopyElements] with the Codec's options.
 func (t Typed[T]) CopyElements(w io.Writer, values iter.Seq2[T, error]) error {
-	return t.write(w, values, text.Array)
+	out := t.newWriter(w, text.Array)
+	values(out.addUnlessFailed)
+	return out.finish()
 }
 
-func infallible[T any](values iter.Seq[T]) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		values(func(v T) bool { return yield(v, nil) })
-	}
+const (
+	// batchSize is how much is gathered for one write.
+	batchSize = 32 << 10
+	// firstBatchSize is the room that a batch starts with. A short or slow sequence needs no more.
+	firstBatchSize = 4 << 10
+)
+
+// A sequenceWriter encodes values into batches, and writes those.
+type sequenceWriter[T any] struct {
+	codec  *Codec
+	w      io.Writer
+	framer text.Framer
+	batch  []byte // pooled
+	err    error  // the first
+	value  T      // one variable for all, since taking its address allocates it
 }
 
-// batchSize is how much is gathered for one write.
-const batchSize = 32 << 10
+func (t Typed[T]) newWriter(w io.Writer, framing text.Framing) *sequenceWriter[T] {
+	return &sequenceWriter[T]{codec: t.codec(), w: w, framer: text.Framer{Framing: framing}, batch: pool.Get(firstBatchSize)}
+}
 
-func (t Typed[T]) write(w io.Writer, values iter.Seq2[T, error], framing text.Framing) (err error) {
-	codec := t.codec()
-	framer := text.Framer{Framing: framing}
-	batch := pool.Get(2 * batchSize)
-	defer func() { pool.Put(batch) }()
-	var value T // one variable for all, since taking its address allocates it
-	for value, err = range values {
-		if err != nil {
-			break
-		}
-		var longer []byte
-		longer, err = codec.Append(framer.BeginValue(batch), &value)
-		if err != nil {
-			err = fmt.Errorf("json: writing the value at index %d: %w", framer.Count(), err)
-			break
-		}
-		batch = framer.EndValue(longer)
-		if len(batch) >= batchSize {
-			if _, err := w.Write(batch); err != nil {
-				return err
-			}
-			batch = batch[:0]
-		}
+// add appends a value to the batch, and reports whether more may follow.
+func (s *sequenceWriter[T]) add(value T) bool {
+	if s.err != nil {
+		return false
 	}
-	if err == nil && framing == text.Array {
-		batch = append(framer.Close(batch), '\n')
+	s.value = value
+	before := len(s.batch)
+	encoder := s.codec.encoder.Begin(s.codec.style)
+	batch, err := encoder.AppendPooled(s.framer.BeginValue(s.batch), &s.value)
+	encoder.End()
+	if err != nil {
+		s.batch = batch[:before]
+		s.err = fmt.Errorf("json: writing the value at index %d: %w", s.framer.Count(), err)
+		return false
 	}
-	if len(batch) > 0 {
-		if _, failed := w.Write(batch); err == nil {
-			err = failed
-		}
+	s.batch = s.framer.EndValue(batch)
+	if len(s.batch) >= batchSize {
+		s.flush()
 	}
-	return err
+	return s.err == nil
+}
+
+// addUnlessFailed is add for a source that can fail.
+func (s *sequenceWriter[T]) addUnlessFailed(value T, err error) bool {
+	if s.err == nil {
+		s.err = err
+	}
+	return s.add(value)
+}
+
+func (s *sequenceWriter[T]) flush() {
+	n, err := s.w.Write(s.batch)
+	if err == nil && n < len(s.batch) {
+		err = io.ErrShortWrite
+	}
+	if s.err == nil {
+		s.err = err
+	}
+	s.batch = s.batch[:0]
+}
+
+// finish writes what is left, and returns the first error.
+func (s *sequenceWriter[T]) finish() error {
+	if s.err == nil && s.framer.Framing == text.Array {
+		s.batch = append(s.framer.Close(s.batch), '\n')
+	}
+	if len(s.batch) > 0 {
+		s.flush()
+	}
+	pool.Put(s.batch)
+	s.batch = nil
+	return s.err
 }
