@@ -158,7 +158,7 @@ func (c catalog) build(oid uint32, definitions map[uint32]*definition) *pgType {
 		}
 	case d.castToJSON && oid >= firstUserOID:
 		t.kind, t.refusal = kindRefused, "it has its own cast to json"
-	case d.class == "e":
+	case d.class == "e", d.output == "citextout":
 		t.kind = kindString
 	case d.class == "r":
 		t.kind, t.elem = kindRange, c.build(d.inner, definitions)

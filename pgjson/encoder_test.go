@@ -57,7 +57,7 @@ func BenchmarkRecord(b *testing.B) {
 		for format, name := range []string{copyBinary: "binary", copyText: "text"} {
 			b.Run(c.name+"/"+name, func(b *testing.B) {
 				e, plan, record := recordEncoder{format: copyFormat(format)}, newRecord(fields, rowFrames(len(fields))), []byte(c.record)
-				e.init(true, false)
+				e.init(defaultSettings(), false)
 				var row []byte
 				var err error
 				for b.Loop() {

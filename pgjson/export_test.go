@@ -42,7 +42,7 @@ func RowEncoder(ctx context.Context, conn *pgx.Conn, name pgx.Identifier) (func(
 	defer tx.rollback(ctx)
 	t, err := openTable(ctx, &tx, name, nil)
 	var e recordEncoder
-	e.init(sessionOf(conn).settings.utc, false)
+	e.init(sessionOf(conn).settings, false)
 	return func(record []byte) []byte {
 		row, err := e.appendRow(nil, e.scanner.Reset(record), t.record)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"encoding"
 	"encoding/base64"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"reflect"
@@ -175,12 +174,11 @@ func (e *recordEncoder) appendGoValue(dst []byte, i int, t *target) ([]byte, int
 
 func (e *recordEncoder) appendDuration(dst, nanoseconds []byte) ([]byte, error) {
 	n, err := strconv.ParseInt(string(nanoseconds), 10, 64)
-	micros := time.Duration(n).Microseconds()
+	v := interval{micros: time.Duration(n).Microseconds()}
 	if e.format == copyText {
-		return interval{micros: micros}.appendPostgres(dst), err
+		return v.appendPostgres(dst), err
 	}
-	dst = binary.BigEndian.AppendUint64(dst, uint64(micros))
-	return binary.BigEndian.AppendUint64(dst, 0), err // no days, and no months
+	return v.appendBinary(dst), err
 }
 
 // appendSQLNull appends one of the Null types of database/sql, given its JSON. They

@@ -36,15 +36,24 @@ var spellings = map[string][]string{
 		`"2024-05-01T24:00:00"`},
 	"timestamptz": {`"2024-05-01T12:00:00.000001500Z"`, `"2024-05-01T12:00:00-0330"`, `"0001-01-01T00:00:00+15:59"`,
 		`"2024-05-01T12:00:00+16:00"`, `"2024-03-10T02:30:00"`, `"2024-05-01"`},
-	"inet":       {`"fe80::1%eth0"`, `"010.1.2.3"`, `"1.2.3.4/33"`, `"1:2:3:4:5:6:7::"`, `"::ffff:1.2.3.4/96"`},
-	"cidr":       {`"10.1.2.3/8"`, `"10.0.0.0"`, `"224.0.0.0"`, `"2001:db8::"`},
-	"json":       {`"\u00e9\/\u2028\u001f\u007f\b\f\u2014"`, `{"a" : "\u00e9"}`},
-	"positive":   {`0`},
-	"int4[]":     {`[[],[]]`, `[[1],[]]`, `[[1],2]`, `[1,[2]]`, `[[1],null]`, `[ [ 1 ] , [ 2 ] ]`, `[[[[[[[1]]]]]]]`, `{}`, `7`},
-	"text[]":     {`[1,[2],{"a":"b"},true]`, `["", "NULL", " a "]`},
-	"single":     {`{}`, `[]`, `{"other":1}`, `{"only_field":""}`},
-	"pet":        {`{"born":"2020-01-01","name":"a","id":1}`, `{"id":1,"id":2}`, `{"n\u0061me":"a","Name":"b"}`},
-	"outer_part": {`{"id":0}`, `{"parts":[{"flags":[true,null]},null,"(1,,,,)"],"gone":1}`},
+	"timetz": {`"12:00:00Z"`, `"12:00:00.5-0330"`, `"12:00:00"`},
+	"interval": {`"P1Y2M3DT4H5M6.5S"`, `"P-1DT-0.000001S"`, `"PT"`, `"P1W"`, `"P1.5D"`, `"PT36H"`, `90`, `"1 hour 30 mins 5 secs"`,
+		`"1 hour 02:00:00"`, `"-1 days 02:00:00"`, `"1 day 1 day"`, `"-00:00:00.0000005"`, `"999999 years 999999:59:59"`, `"2 yrs 1 month"`},
+	"int4range":      {`"[,]"`, `"[5,1)"`, `"(1,1)"`, `"[\"1\",2147483647]"`, `"[\"\",1)"`},
+	"int4multirange": {`"{[5,7),[1,6]}"`, `"{empty}"`, `"{[1,2),}"`},
+	"oid":            {`"010"`, `-1`, `4294967296`},
+	"xid":            {`"010"`, `4294967295`},
+	"varbit":         {`"x1F"`, `101`},
+	"macaddr":        {`"08-00-2B-01-02-03"`, `"08:00:2b:01:02:03:04:05"`},
+	"inet":           {`"fe80::1%eth0"`, `"010.1.2.3"`, `"1.2.3.4/33"`, `"1:2:3:4:5:6:7::"`, `"::ffff:1.2.3.4/96"`},
+	"cidr":           {`"10.1.2.3/8"`, `"10.0.0.0"`, `"224.0.0.0"`, `"2001:db8::"`},
+	"json":           {`"\u00e9\/\u2028\u001f\u007f\b\f\u2014"`, `{"a" : "\u00e9"}`},
+	"positive":       {`0`},
+	"int4[]":         {`[[],[]]`, `[[1],[]]`, `[[1],2]`, `[1,[2]]`, `[[1],null]`, `[ [ 1 ] , [ 2 ] ]`, `[[[[[[[1]]]]]]]`, `{}`, `7`},
+	"text[]":         {`[1,[2],{"a":"b"},true]`, `["", "NULL", " a "]`},
+	"single":         {`{}`, `[]`, `{"other":1}`, `{"only_field":""}`},
+	"pet":            {`{"born":"2020-01-01","name":"a","id":1}`, `{"id":1,"id":2}`, `{"n\u0061me":"a","Name":"b"}`},
+	"outer_part":     {`{"id":0}`, `{"parts":[{"flags":[true,null]},null,"(1,,,,)"],"gone":1}`},
 }
 
 // A destination is a table with a column v of some type. The table named with _row has only that.
@@ -192,6 +201,29 @@ func TestLoadMatchesPopulateRecord(t *testing.T) {
 	}
 }
 
+// A lone minus sign applies to all of an interval in this style, and these types
+// have limits that the server applies.
+func TestLoadUnderOtherSettings(t *testing.T) {
+	conn := withItems(t, "i interval, d interval day to minute, b bit(3), n numeric(4,1), at timestamp(0), day date",
+		"intervalstyle=sql_standard", "datestyle=SQL, DMY")
+	for _, record := range []string{
+		`{"i":"-1 days 02:00:00"}`, `{"d":"1 year 2 days 03:04:05"}`, `{"b":"101"}`, `{"n":999.94}`, `{"n":-0.04}`,
+		`{"at":"1999-12-31T23:59:59.5"}`, `{"day":"2024-05-01"}`, `{"day":"01/05/2024"}`,
+	} {
+		expectSameRow(t, conn, record)
+	}
+}
+
+// expectSameRow loads a record into the table items, and takes it out again.
+func expectSameRow(t *testing.T, conn *pgx.Conn, record string) {
+	t.Helper()
+	mustLoad(t, conn, record, 1)
+	rows := queryStrings(t, conn, "with gone as (delete from items returning items::text) table gone union select json_populate_record(null::items, $1)::text", record)
+	if len(rows) != 1 {
+		t.Errorf("%.100s: Load and the server differ: %.100q", record, rows)
+	}
+}
+
 // mutate returns a value with a few bytes changed, in ways that often leave it valid.
 func mutate(r *rand.Rand, value string, others []string) string {
 	pieces := []string{"0", "1", "5", "9", "-", "+", ".", "e", ":", " ", "T", "Z", "/", "f", `\\`, `\"`, `\t`, ",", "[", "]", `"`, "null", "é"}
@@ -247,6 +279,8 @@ func TestBinaryRowIsTheServers(t *testing.T) {
 	execute(t, conn, `create temporary table usual as select true b, int2 '-2' s, 7 i, int8 '-9' l, float4 '1.5' f, float8 '-0.1' d,
 		12345.678 n, text 'é' t, 'happy'::mood m, gen_random_uuid() u, bytea 'ab' y, inet '10.1.2.3/8' ip, current_date dt,
 		localtime tm, localtimestamp ts, now() tz, json '[1]' j, jsonb '{}' jb, array[[1,2],[3,4]] a, '{}'::text[] e,
+		interval '-1 year 2 days -00:00:03.5' iv, timetz '12:00-03:30' ttz, tstzrange(now(), null) r, int4multirange '{[1,3),[5,7)}' mr,
+		oid '7' o, varbit '101100111' vb, macaddr '08:00:2b:01:02:ff' mac, citext 'É' ci, date 'infinity' inf,
 		row(1, 'Rex', null)::pet p, null::point z`)
 	var want bytes.Buffer
 	if _, err := conn.PgConn().CopyTo(t.Context(), &want, "copy usual to stdout (format binary)"); err != nil {

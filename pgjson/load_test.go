@@ -235,9 +235,7 @@ func TestLoadLongLines(t *testing.T) {
 	for _, size := range []int{16350, 16360, 16370, 16380, 100000} { // around the scanner's window
 		long := strings.Repeat("x", size)
 		record := `{"skipped":"` + long + `","doc":["` + long + `"],"list":["` + long + `","\té"],"s":"` + long + `\n"}`
-		mustLoad(t, conn, record, 1)
-		expect(t, `{"same":true}`, pgjson.WriteRow, conn,
-			"delete from items returning items::text = json_populate_record(null::items, $1)::text as same", record)
+		expectSameRow(t, conn, record)
 	}
 }
 

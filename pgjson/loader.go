@@ -76,7 +76,7 @@ func (l *loader) run(name pgx.Identifier, feed func(*loader) error) (err error) 
 	if err != nil {
 		return fmt.Errorf("pgjson: loading %s: %w", name.Sanitize(), err)
 	}
-	l.encoder.init(sessionOf(l.tx.conn).settings.utc, l.config.disallowUnknown)
+	l.encoder.init(sessionOf(l.tx.conn).settings, l.config.disallowUnknown)
 	if err := feed(l); err != nil {
 		return err
 	}

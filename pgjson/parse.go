@@ -8,12 +8,64 @@ import (
 	"net/netip"
 	"strconv"
 
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// Each parse function appends the binary form of a value's text. If it reports
-// false, the slice that it returns is not valid, and the text may still be.
+// parse does what a type's input function does, and appends the binary form. Limits
+// such as varchar(10) and numeric(5,2), and the checks of domains, are left to the
+// server, which applies them to either format.
+//
+// If it, or a function that it calls, reports false, the slice that comes back is not
+// valid. The text may still be, in a spelling that only the server knows.
+func parse(dst, text []byte, t *pgType, s *settings) ([]byte, bool) {
+	switch t.kind {
+	case kindString:
+		// A name that is too long is cut as text, and refused in binary.
+		return append(dst, text...), t.baseOID != pgtype.NameOID || len(text) <= maxNameLength
+	case kindBool:
+		return parseBool(dst, text)
+	case kindInt2:
+		return parseInteger(dst, text, 16)
+	case kindInt4:
+		return parseInteger(dst, text, 32)
+	case kindInt8:
+		return parseInteger(dst, text, 64)
+	case kindFloat4:
+		return parseFloat(dst, text, 32)
+	case kindFloat8:
+		return parseFloat(dst, text, 64)
+	case kindNumeric:
+		return parseNumeric(dst, text)
+	case kindUUID:
+		return parseUUID(dst, text)
+	case kindBytea:
+		return parseBytea(dst, text)
+	case kindInet:
+		return parseInet(dst, text, t.baseOID == pgtype.CIDROID)
+	case kindTime:
+		return parseTime(dst, text)
+	case kindDate, kindTimestamp, kindTimestamptz:
+		return parseTimestamp(dst, text, t.kind, s.utc)
+	case kindTimetz:
+		return parseTimetz(dst, text)
+	case kindInterval:
+		return parseInterval(dst, text, s)
+	case kindRange:
+		return parseRange(dst, text, t.elem, s)
+	case kindMultirange:
+		return parseMultirange(dst, text, t.elem, s)
+	case kindOID:
+		return parseOID(dst, text)
+	case kindBits:
+		return parseBits(dst, text)
+	case kindMAC:
+		return parseMAC(dst, text, t.baseOID == pgtype.Macaddr8OID)
+	}
+	return nil, false
+}
 
 func parseBool(dst, text []byte) ([]byte, bool) {
 	switch string(text) {
@@ -32,7 +84,8 @@ func parseInteger(dst, text []byte, bits int) ([]byte, bool) {
 }
 
 func parseFloat(dst, text []byte, bits int) ([]byte, bool) {
-	if !wire.IsNumber(text) {
+	// Go knows more spellings than the server, such as 1_000.
+	if !wire.IsNumber(text) && string(text) != "NaN" && string(text) != "Infinity" && string(text) != "-Infinity" {
 		return nil, false
 	}
 	f, err := strconv.ParseFloat(mem.String(text), bits)
@@ -108,6 +161,54 @@ func parseExponent(text []byte) (exponent int, ok bool) {
 func cutDigits(text []byte) (digits, rest []byte) {
 	n := countDigits(text)
 	return text[:n], text[n:]
+}
+
+// decimalValue returns the number that up to 18 digits spell.
+func decimalValue(digits []byte) (n int64) {
+	for _, c := range digits {
+		n = 10*n + int64(c-'0')
+	}
+	return n
+}
+
+func parseOID(dst, text []byte) ([]byte, bool) {
+	n, err := strconv.ParseUint(mem.String(text), 10, 32)
+	isOctal := len(text) > 1 && text[0] == '0'
+	return binary.BigEndian.AppendUint32(dst, uint32(n)), err == nil && !isOctal
+}
+
+// parseBits reads zeros and ones. See appendBits for the format.
+func parseBits(dst, text []byte) ([]byte, bool) {
+	dst = appendInt32(dst, len(text))
+	for i, c := range text {
+		if c != '0' && c != '1' {
+			return nil, false
+		}
+		if i%8 == 0 {
+			dst = append(dst, 0)
+		}
+		dst[len(dst)-1] |= (c - '0') << (7 - i%8)
+	}
+	return dst, true
+}
+
+// parseMAC reads six or eight pairs of hex digits, with colons between them.
+func parseMAC(dst, text []byte, long bool) ([]byte, bool) {
+	size := len("08:00:2b:01:02:03")
+	if long {
+		size += len(":04:05")
+	}
+	if len(text) != size {
+		return nil, false
+	}
+	for i := 0; i < size; i += 3 {
+		longer, err := hex.AppendDecode(dst, text[i:i+2])
+		if err != nil || i > 0 && text[i-1] != ':' {
+			return nil, false
+		}
+		dst = longer
+	}
+	return dst, true
 }
 
 func parseUUID(dst, text []byte) ([]byte, bool) {

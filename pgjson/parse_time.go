@@ -11,6 +11,12 @@ import (
 // date drops the time, and a timestamp the offset. A timestamptz needs one, unless
 // the connection is in UTC.
 func parseTimestamp(dst, text []byte, k kind, utc bool) ([]byte, bool) {
+	if string(text) == "infinity" && k == kindDate {
+		return appendInt32(dst, math.MaxInt32), true
+	}
+	if string(text) == "infinity" { // the usual end of what is still valid
+		return binary.BigEndian.AppendUint64(dst, math.MaxInt64), true
+	}
 	day, rest, ok := cutDate(text)
 	var micros, offset int64
 	if ok && len(rest) > 0 {
@@ -37,6 +43,13 @@ func parseTime(dst, text []byte) ([]byte, bool) {
 	return binary.BigEndian.AppendUint64(dst, uint64(micros)), ok && len(rest) == 0
 }
 
+// parseTimetz reads a time and its offset, which the binary format has in seconds west.
+func parseTimetz(dst, text []byte) ([]byte, bool) {
+	micros, rest, hasClock := cutClock(text)
+	offset, hasOffset := parseOffset(rest)
+	return appendInt32(binary.BigEndian.AppendUint64(dst, uint64(micros)), int(-offset)), hasClock && hasOffset
+}
+
 // cutDate reads 2006-01-02, and returns the days since 2000.
 func cutDate(text []byte) (day int64, rest []byte, ok bool) {
 	if len(text) < len("2006-01-02") || text[4] != '-' || text[7] != '-' {
@@ -54,29 +67,36 @@ func cutDate(text []byte) (day int64, rest []byte, ok bool) {
 
 // cutClock reads 15:04:05 and any fraction, and returns the microseconds since midnight.
 func cutClock(text []byte) (micros int64, rest []byte, ok bool) {
-	if len(text) < len("15:04:05") || text[2] != ':' || text[5] != ':' {
+	if len(text) < len("15") || twoDigits(text, 0) > 23 {
 		return 0, nil, false
 	}
-	hour, minute, second := twoDigits(text, 0), twoDigits(text, 3), twoDigits(text, 6)
-	if hour > 23 || minute > 59 || second > 59 {
+	micros, rest, ok = cutMinutesAndSeconds(text[2:])
+	return int64(twoDigits(text, 0))*3600*microsPerSecond + micros, rest, ok
+}
+
+// cutMinutesAndSeconds reads :04:05 and any fraction, as microseconds.
+func cutMinutesAndSeconds(text []byte) (micros int64, rest []byte, ok bool) {
+	if len(text) < len(":04:05") || text[0] != ':' || text[3] != ':' {
 		return 0, nil, false
 	}
-	micros, rest = int64(3600*hour+60*minute+second)*microsPerSecond, text[8:]
-	if len(rest) == 0 || rest[0] != '.' {
-		return micros, rest, true
+	minute, second := twoDigits(text, 1), twoDigits(text, 4)
+	micros, rest, ok = cutFraction(text[6:])
+	return int64(60*minute+second)*microsPerSecond + micros, rest, ok && minute <= 59 && second <= 59
+}
+
+// cutFraction reads a second's decimals, if there are any, as microseconds.
+func cutFraction(text []byte) (micros int64, rest []byte, ok bool) {
+	if len(text) == 0 || text[0] != '.' {
+		return 0, text, true
 	}
-	digits, rest := cutDigits(rest[1:])
+	digits, rest := cutDigits(text[1:])
 	if len(digits) == 0 || len(digits) > 9 {
 		return 0, nil, false
 	}
-	numerator := 0
-	for _, c := range digits {
-		numerator = 10*numerator + int(c-'0')
-	}
 	// The server reads a float, multiplies, and rounds. Ties fall as they do there
 	// only with the same steps.
-	fraction := float64(numerator) / math.Pow10(len(digits))
-	return micros + int64(math.RoundToEven(fraction*microsPerSecond)), rest, true
+	fraction := float64(decimalValue(digits)) / math.Pow10(len(digits))
+	return int64(math.RoundToEven(fraction * microsPerSecond)), rest, true
 }
 
 // parseOffset reads Z, +07, +0700 or +07:00, and returns the seconds east of UTC.

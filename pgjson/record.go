@@ -2,7 +2,6 @@ package pgjson
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 
 	"github.com/briskgo/brisk/internal/failure"
@@ -18,7 +17,7 @@ import (
 type recordEncoder struct {
 	scanner         wire.Scanner
 	format          copyFormat
-	utc             bool // the zone of a timestamptz that has no offset
+	settings        *settings
 	disallowUnknown bool
 
 	err      error
@@ -45,8 +44,8 @@ var (
 	errSurrogate      = errors.New("a string has half of a UTF-16 surrogate pair")
 )
 
-func (e *recordEncoder) init(utc, disallowUnknown bool) {
-	e.utc, e.disallowUnknown = utc, disallowUnknown
+func (e *recordEncoder) init(s *settings, disallowUnknown bool) {
+	e.settings, e.disallowUnknown = s, disallowUnknown
 	// As the server does, refuse half of a surrogate pair. The bytes themselves need
 	// no check: the line reader has made one, and so does the server.
 	e.scanner.RejectInvalidUTF8 = true
@@ -198,8 +197,8 @@ func (e *recordEncoder) appendValue(dst []byte, i int, t *target, in *frame) ([]
 		dst, i = e.appendText(dst, i, t)
 		return e.escape(dst, start, in), i
 	}
-	dst, i = e.appendBinary(append(dst, 0, 0, 0, 0), i, t)
-	binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
+	dst, i = e.appendBinary(appendInt32(dst, 0), i, t)
+	setLength(dst, start)
 	return dst, i
 }
 

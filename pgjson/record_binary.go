@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -49,47 +47,16 @@ func (e *recordEncoder) appendBinary(dst []byte, i int, t *target) ([]byte, int)
 	if i == wire.Failed {
 		return dst, i
 	}
-	longer, ok := e.parse(dst, text, t)
+	longer, ok := parse(dst, text, t.pgType, e.settings)
 	if !ok {
 		return dst, e.fail(offset, errNoBinary)
 	}
 	return longer, i
 }
 
-// parse does what a type's input function does, and appends the binary form. It
-// reports false if it cannot. Limits such as varchar(10) and numeric(5,2), and the
-// checks of domains, are left to the server, which applies them to either format.
-func (e *recordEncoder) parse(dst, text []byte, t *target) ([]byte, bool) {
-	switch t.kind {
-	case kindString:
-		// A name that is too long is cut as text, and refused in binary.
-		return append(dst, text...), t.takesText || len(text) <= maxNameLength
-	case kindBool:
-		return parseBool(dst, text)
-	case kindInt2:
-		return parseInteger(dst, text, 16)
-	case kindInt4:
-		return parseInteger(dst, text, 32)
-	case kindInt8:
-		return parseInteger(dst, text, 64)
-	case kindFloat4:
-		return parseFloat(dst, text, 32)
-	case kindFloat8:
-		return parseFloat(dst, text, 64)
-	case kindNumeric:
-		return parseNumeric(dst, text)
-	case kindUUID:
-		return parseUUID(dst, text)
-	case kindBytea:
-		return parseBytea(dst, text)
-	case kindInet:
-		return parseInet(dst, text, t.baseOID == pgtype.CIDROID)
-	case kindTime:
-		return parseTime(dst, text)
-	case kindDate, kindTimestamp, kindTimestamptz:
-		return parseTimestamp(dst, text, t.kind, e.utc)
-	}
-	return nil, false
-}
-
 func appendInt32(dst []byte, n int) []byte { return binary.BigEndian.AppendUint32(dst, uint32(n)) }
+
+// setLength fills in the length that was left open at dst[start], for all after it.
+func setLength(dst []byte, start int) {
+	binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
+}
