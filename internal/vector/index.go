@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"encoding/binary"
 	"unsafe"
 )
 
@@ -48,7 +47,7 @@ func (x *Indexer) Depth() int { return x.deepest }
 
 // Strip reads the next chunk. That has MaxOutline bytes, or as the last at least one.
 // Unless dst is nil, it copies chunk there, with spaces up to a multiple of Block,
-// and fills stops as [MarkStops] does.
+// and sets a bit in stops for each quote, backslash and byte that is not ASCII.
 //
 // It returns how much spare capacity Tokens needs in the tape, or declines.
 func (x *Indexer) Strip(chunk, dst, stops []byte) (room int, ok bool) {
@@ -99,13 +98,4 @@ func (x *Indexer) link(tape []uint32, first uint32, brackets []uint16) {
 		deepest = max(deepest, level)
 	}
 	x.level, x.deepest = int(level), int(deepest)
-}
-
-// MarkStops sets a bit in stops for each quote, backslash and byte that is not ASCII
-// in text, whose length is a multiple of Block. It is the twin of that part of Strip.
-func MarkStops(stops, text []byte) {
-	for i := 0; len(text) >= 8; i, text = i+1, text[8:] {
-		w := binary.LittleEndian.Uint64(text)
-		stops[i] = gather(equal(w, '"') | equal(w, '\\') | w&highs)
-	}
 }

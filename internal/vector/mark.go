@@ -18,7 +18,8 @@ func Mark(dst, text, stops, tokens []byte) (ascii bool) {
 		return markKernel(text, &stops[0], &tokens[0], &dst[0])
 	}
 	dst = dst[:len(text)&^(Block-1)+Block]
-	clear(dst[copy(dst, text):])
+	copy(dst, text)
+	clear(dst[len(text):])
 	if Enabled {
 		return markKernel(dst, &stops[0], &tokens[0], &dst[0])
 	}
@@ -40,7 +41,8 @@ func markGo(text []byte, stops, tokens []byte) (ascii bool) {
 	return all&highs == 0
 }
 
-// gather packs the high bits of w's bytes, its only set bits, into one byte.
+// gather packs the high bits of w's bytes, its only set bits, into one byte. The
+// multiply adds copies of w, shifted by seven bits each, which line them up in the top byte.
 func gather(w uint64) byte { return byte(w * 0x0002040810204081 >> 56) }
 
 // ValidUTF8 reports whether text is valid UTF-8.

@@ -8,9 +8,9 @@ SPLAT(spaces, 0x2020202020202020)
 SPLAT(backslashes, 0x5c5c5c5c5c5c5c5c)
 
 // Each white space character, at the index of its low four bits.
-TABLE(blanks, 0x0000000000000020, 0x00000d00000a0900)
+TABLE(whiteSpace, 0x0000000000000020, 0x00000d00000a0900)
 
-// A block of ones, and then one of zeros.
+// A block of ones, and then one of zeros. Read from 64-n on, it keeps a block's first n bytes.
 DATA  ones<>+0(SB)/8, $-1
 DATA  ones<>+8(SB)/8, $-1
 DATA  ones<>+16(SB)/8, $-1
@@ -21,25 +21,33 @@ DATA  ones<>+48(SB)/8, $-1
 DATA  ones<>+56(SB)/8, $-1
 GLOBL ones<>(SB), RODATA|NOPTR, $128
 
-// MARK writes the bits for one vector. Flipping bit 1 turns a quote into a
-// space and leaves control bytes below it, so that one comparison finds both.
+// MARK copies the vector v to offset in of the block at BX, and writes its bits at
+// offset out of the bitmaps. Flipping bit 1 turns a quote into a space and leaves
+// control bytes below it, so that one comparison finds both.
 #define MARK(v, in, out) \
-	VMOVDQU   v, in(BX)  \
+	VMOVDQU   v, in(BX)   \
 	VPOR      v, Y11, Y11 \
-	VPXOR     v, Y12, Y1 \
+	VPXOR     v, Y12, Y1  \
 	VPMINUB   Y1, Y13, Y2 \
 	VPCMPEQB  Y1, Y2, Y1  \
-	VPCMPEQB  v, Y14, Y2 \
+	VPCMPEQB  v, Y14, Y2  \
 	VPOR      Y1, Y2, Y1  \
 	VPMOVMSKB Y1, AX      \
 	MOVL      AX, out(DI) \
-	VPSHUFB   v, Y15, Y1 \
-	VPCMPEQB  v, Y1, Y1  \
+	VPSHUFB   v, Y15, Y1  \
+	VPCMPEQB  v, Y1, Y1   \
 	VPMOVMSKB Y1, AX      \
 	NOTL      AX          \
 	MOVL      AX, out(DX)
 
 // func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
+//
+//	SI  the next block of text            Y0, Y3  the two halves of a block
+//	CX  how many bytes are left           Y11     all the text, ORed together
+//	BX  where its copy goes               Y12     twos
+//	DI  where its stops go                Y13     spaces
+//	DX  where its tokens go               Y14     backslashes
+//	AX, R8, Y1, Y2: scratch               Y15     whiteSpace
 TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVQ    text_base+0(FP), SI
 	MOVQ    text_len+8(FP), CX
@@ -50,7 +58,7 @@ TEXT ·markKernel(SB), NOSPLIT, $0-49
 	VMOVDQU twos<>(SB), Y12
 	VMOVDQU spaces<>(SB), Y13
 	VMOVDQU backslashes<>(SB), Y14
-	VMOVDQU blanks<>(SB), Y15
+	VMOVDQU whiteSpace<>(SB), Y15
 	CMPQ    CX, $64
 	JCS     tail
 	PCALIGN $32
@@ -62,25 +70,25 @@ block:
 loaded:
 	MARK(Y0, 0, 0)
 	MARK(Y3, 32, 4)
-	ADDQ $64, SI
-	ADDQ $64, BX
-	ADDQ $8, DI
-	ADDQ $8, DX
-	SUBQ $64, CX
-	CMPQ CX, $64
-	JGE  block
+	ADDQ  $64, SI
+	ADDQ  $64, BX
+	ADDQ  $8, DI
+	ADDQ  $8, DX
+	SUBQ  $64, CX
+	CMPQ  CX, $64
+	JGE   block
 	TESTQ CX, CX
-	JLT  done
+	JLT   done    // that was the last block
 
 	// The last block is loaded whole, if that stays within the page of its
 	// first byte, and else from a copy. Then all past the text is cleared.
 tail:
-	MOVL  SI, AX
-	ANDL  $4095, AX
-	CMPL  AX, $(4096-64)
-	JHI   edge
+	MOVL    SI, AX
+	ANDL    $4095, AX
+	CMPL    AX, $(4096-64)
+	JHI     nearPageEnd
 	TESTQ   CX, CX
-	CMOVQEQ BX, SI
+	CMOVQEQ BX, SI         // with no bytes left, SI may be in a page that is not there
 
 trim:
 	LEAQ    ones<>+64(SB), AX
@@ -91,7 +99,8 @@ trim:
 	VPAND   32(AX), Y3, Y3
 	JMP     loaded
 
-edge:
+	// REP MOVSB copies the CX bytes at SI to DI, and changes all three.
+nearPageEnd:
 	MOVQ DI, R8
 	MOVQ CX, AX
 	MOVQ BX, DI

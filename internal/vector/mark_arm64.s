@@ -23,13 +23,23 @@
 	VADDP c.B16, a.B16, a.B16
 
 // func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
+//
+// The length of text is a positive multiple of 64.
+//
+//	R0      the next block of text        V0-V3    a block
+//	R1      how many bytes are left       V4-V7    its stops, a byte for each
+//	R2      where its stops go            V8-V11   its white space, a byte for each
+//	R3      where its tokens go           V25      all the text, ORed together
+//	R6      where its copy goes           V26-V29  bytes to compare with
+//	R4, R5  its stops and tokens          V30      the weight of each byte's bit
+//	R9, V12: scratch                      V31      15 in each byte
 TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVD  text_base+0(FP), R0
 	MOVD  text_len+8(FP), R1
 	MOVD  stops+24(FP), R2
 	MOVD  tokens+32(FP), R3
 	MOVD  dst+40(FP), R6
-	VMOVI $0, V25.B16 // all the text, ORed together
+	VMOVI $0, V25.B16
 	VMOVI $2, V26.B16
 	VMOVI $' ', V27.B16
 	VMOVI $'\\', V28.B16

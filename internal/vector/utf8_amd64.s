@@ -31,6 +31,11 @@ GLOBL indexes<>(SB), RODATA|NOPTR, $32
 // checkUTF8 looks at the CX bytes at SI, and leaves both registers alone. It
 // makes Y10 non-zero if they are invalid, and Y9 if they have U+2028 or U+2029.
 // It uses AX, BX, DX, Y0 to Y10, Z16 to Z24, K1, K2, and 64 bytes of scratch at DI.
+//
+//	BX     the next vector of text                    Y5, Y6  firstLow and firstHigh
+//	DX     how many bytes are left                    Y7      15 in each byte
+//	Y0     that vector                                Y8      the vector before
+//	Y1-Y3  the bytes one to three places back         AX, Y4  scratch
 TEXT ·checkUTF8(SB), NOSPLIT|NOFRAME, $0-0
 	MOVQ    SI, BX
 	MOVQ    CX, DX
@@ -41,7 +46,7 @@ TEXT ·checkUTF8(SB), NOSPLIT|NOFRAME, $0-0
 narrow:
 	VPXOR   Y10, Y10, Y10
 	VPXOR   Y9, Y9, Y9
-	VPXOR   Y8, Y8, Y8            // the vector before
+	VPXOR   Y8, Y8, Y8
 	VMOVDQU x0f<>(SB), Y7
 	VMOVDQU firstHigh<>(SB), Y6
 	VMOVDQU firstLow<>(SB), Y5
@@ -119,6 +124,10 @@ edge:
 
 // checkUTF8Wide is the rest of checkUTF8 with AVX-512, which is twice as fast.
 // VPERMB ignores the upper half of an index if a table is repeated four times.
+//
+//	BX, DX, Z0-Z4, Z8  as in checkUTF8                Z16-Z18  the three tables
+//	Z10                the faults so far              Z19-Z24  bytes to compare with
+//	K2                 U+2028 and U+2029 so far       AX, K1   scratch
 TEXT ·checkUTF8Wide(SB), NOSPLIT|NOFRAME, $0-0
 	VBROADCASTI32X4 firstHigh<>(SB), Z16
 	VBROADCASTI32X4 firstLow<>(SB), Z17

@@ -8,10 +8,15 @@
 // It uses R6 to R9 and V0 to V19, and sets each byte of V31 to 15.
 //
 // The method and its three tables are explained in utf8_amd64.s.
+//
+//	R6     the next vector of text                    V8       the vector before
+//	R7     how many bytes are left                    V11-V13  the three tables
+//	V0     that vector                                V14-V19  bytes to compare with
+//	V1-V3  the bytes one to three places back         R8, R9, V4, V5: scratch
 TEXT ·checkUTF8(SB), NOSPLIT|NOFRAME, $0-0
 	MOVD  R0, R6
 	MOVD  R1, R7
-	VMOVI $0, V8.B16 // the vector before
+	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVQ $0x0202020202020202, $0x4915012180808080, V11 // by the first byte's high half
