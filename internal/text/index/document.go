@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
@@ -18,8 +19,8 @@ import (
 type Document struct {
 	Index
 
-	// stops has a bit for each quote, backslash and byte that is not ASCII. The first
-	// after a string's opening quote is the closing one just if there is nothing to decode.
+	// stops has a bit for each quote, backslash and byte of invalid UTF-8, and may for others.
+	// If the first after a string's opening quote is a quote, there is nothing to decode.
 	// Eight bytes can be read from any byte of it that stands for Text.
 	stops []byte
 }
@@ -40,25 +41,52 @@ func (d *Document) Parse(text []byte, maxDepth int) bool {
 	ok := d.buildByKernels(maxDepth, own, d.stops)
 	if !ok {
 		ok = d.buildByScanner(maxDepth)
-		copy(own, text)
-		vector.MarkStops(d.stops, own)
+		copyAndMark(own, d.stops, text)
 	}
 	*(*[len(padding)]byte)(own[len(text):]) = [len(padding)]byte([]byte(padding))
 	d.Text = own[:len(text)]
 	return ok
 }
 
-// CopyTo makes dst a copy of d that takes no more memory than it needs.
-func (d *Document) CopyTo(dst *Document) {
-	*dst = Document{
-		Index: Index{
-			Text:    bytes.Clone(d.Text[:len(d.Text)+len(padding)])[:len(d.Text)],
-			Depth:   d.Depth,
-			tape:    slices.Clone(d.tape),
-			anchors: slices.Clone(d.anchors),
-		},
-		stops: slices.Clone(d.stops),
+// copyAndMark copies text to dst and marks its stops, where no vector.Indexer does that.
+func copyAndMark(dst, stops, text []byte) {
+	const chunk = 4096
+	var tokens [chunk/8 + 8]byte // not needed
+	for start := 0; start < len(text); start += chunk {
+		end := min(start+chunk, len(text))
+		ascii := vector.Mark(dst[start:], text[start:end], stops[start/8:], tokens[:])
+		if ascii || vector.ValidUTF8(text[characterStart(text, start):characterStart(text, end)]) {
+			continue
+		}
+		for i := start; i < end; i++ {
+			stops[i/8] |= text[i] >> 7 << (i % 8)
+		}
 	}
+}
+
+// characterStart moves the start or end of a chunk back to the start of the character that it cuts, if it cuts one.
+func characterStart(text []byte, offset int) int {
+	if offset == 0 || offset == len(text) {
+		return offset
+	}
+	return vector.RuneStart(mem.String(text), offset)
+}
+
+// CopyTo makes dst a copy of d, in one allocation of just the size that it needs.
+func (d *Document) CopyTo(dst *Document) {
+	tape := unsafe.Slice((*byte)(unsafe.Pointer(&d.tape[0])), 4*len(d.tape))
+	text := d.Text[:len(d.Text)+len(padding)]
+	// The tape comes first, where an allocation of this size is aligned.
+	all := bytes.Join([][]byte{tape, d.stops, text}, nil)
+	dst.tape = unsafe.Slice((*uint32)(mem.Start(all)), len(d.tape))
+	dst.stops = all[len(tape):][:len(d.stops)]
+	dst.Text = all[len(tape)+len(d.stops):][:len(d.Text)]
+	dst.Depth, dst.anchors = d.Depth, slices.Clone(d.anchors)
+}
+
+// Held returns how many bytes of memory d keeps.
+func (d *Document) Held() int {
+	return cap(d.Text) + cap(d.stops) + 4*cap(d.tape) + 8*cap(d.anchors)
 }
 
 // marksPerLoad is how many stops one load yields, whichever bit it starts at.

@@ -21,12 +21,9 @@ import (
 	"bytes"
 	"iter"
 	"slices"
-	"unicode/utf8"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
-	"github.com/briskgo/brisk/internal/wire"
 )
 
 // A Token is a place in the tape.
@@ -97,6 +94,30 @@ func (x *Index) Len(t Token) int {
 		n++
 	}
 	return n
+}
+
+// Keys yields each key of the object t, and what it decodes to, which may be a view of Text.
+func (x *Index) Keys(t Token) iter.Seq2[Token, string] {
+	return func(yield func(Token, string) bool) {
+		for key, end := t+1, x.Closer(t); key < end; key = x.Next(key + 1) {
+			name, _ := Unquote(x.Raw(key))
+			if !yield(key, name) {
+				return
+			}
+		}
+	}
+}
+
+// AppendElements appends the token of each element of the array t.
+func (x *Index) AppendElements(list []Token, t Token) []Token {
+	end := x.Closer(t)
+	if int(end-t) > cap(list)-len(list) {
+		list = slices.Grow(list, x.Len(t))
+	}
+	for element := t + 1; element < end; element = x.Next(element) {
+		list = append(list, element)
+	}
+	return list
 }
 
 // Start returns the offset of a token.
@@ -173,49 +194,4 @@ func (x *Index) stringEnd(start int) int {
 func (x *Index) Raw(t Token) []byte {
 	start, end := x.Start(t), x.End(t)
 	return x.Text[start:end:end]
-}
-
-// Unquote decodes a valid JSON string as Unmarshal does. If it has nothing to
-// replace, the result is a view of quoted, and shared is true.
-func Unquote(quoted []byte) (text string, shared bool) {
-	inner := quoted[1 : len(quoted)-1]
-	if isPlain(inner) {
-		return mem.String(inner), true
-	}
-	s := wire.BorrowForStrings(quoted)
-	decoded, _ := s.String(0)
-	text = string(decoded)
-	s.Return()
-	return text, false
-}
-
-// isPlain reports whether text is valid UTF-8 without escapes.
-func isPlain(text []byte) bool {
-	if bytes.IndexByte(text, '\\') >= 0 {
-		return false
-	}
-	if len(text) < 16 { // too short to pay for a call of the kernel
-		return utf8.Valid(text)
-	}
-	return vector.ValidUTF8(text)
-}
-
-// Keys yields each key of the object t, and what it decodes to, which may be a view of Text.
-func (x *Index) Keys(t Token) iter.Seq2[Token, string] {
-	return func(yield func(Token, string) bool) {
-		for key, end := t+1, x.Closer(t); key < end; key = x.Next(key + 1) {
-			name, _ := Unquote(x.Raw(key))
-			if !yield(key, name) {
-				return
-			}
-		}
-	}
-}
-
-// AppendElements appends the token of each element of the array t.
-func (x *Index) AppendElements(list []Token, t Token) []Token {
-	for element, end := t+1, x.Closer(t); element < end; element = x.Next(element) {
-		list = append(list, element)
-	}
-	return list
 }

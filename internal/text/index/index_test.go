@@ -50,9 +50,13 @@ func (d *twins) check(t *testing.T, text []byte) {
 	if !slices.Equal(d[0].tape, d[1].tape) || !slices.Equal(bare.tape, d[1].tape) {
 		t.Fatalf("%q: the tapes differ:\n%v\n%v", text, d[0].tape, d[1].tape)
 	}
-	for i := range text {
-		if (d[0].stops[i/8]^d[1].stops[i/8])>>(i%8)&1 != 0 {
-			t.Fatalf("%q: the stops differ at %d", text, i)
+	for token := range Token(len(bare.tape)) {
+		if bare.FirstByte(token) != '"' {
+			continue
+		}
+		want, _ := Unquote(bare.Raw(token))
+		if got, twin := d[0].String(token, true), d[1].String(token, true); got != want || twin != want {
+			t.Fatalf("%q: got %q and %q, want %q", text, got, twin, want)
 		}
 	}
 	if got := bare.Raw(Root); !bytes.Equal(got, bytes.Trim(text, " \t\r\n")) {
@@ -94,6 +98,15 @@ func TestTwinsAcrossChunks(t *testing.T) {
 		d.check(t, append(text, strings.Repeat(" ", vector.MaxOutline)+"1"[:n%2]...))
 		text[vector.MaxOutline-200+r.IntN(100)] = `"\[]{},: 0`[r.IntN(10)]
 		d.check(t, text)
+	}
+}
+
+func TestTwinsOnCharactersAcrossChunks(t *testing.T) {
+	var d twins
+	for _, piece := range []string{"é", "世", "😀", "\xf0\x9f\x98", "\xe4", "\x80", "\x80\x80\x80\x80\x80", "é\x80", "\xff\",\"\x80"} {
+		for pad := vector.MaxOutline - 12; pad < vector.MaxOutline; pad++ {
+			d.check(t, []byte("["+strings.Repeat(" ", pad)+`"`+piece+`","a"]`))
+		}
 	}
 }
 
