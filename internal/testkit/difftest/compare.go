@@ -51,6 +51,7 @@ func stdAppend(dst []byte, v any) ([]byte, error) {
 type transcript struct {
 	notes    []note
 	panicked bool
+	mayVary  bool // another run of the same calls may go otherwise
 }
 
 type note struct{ label, text string }
@@ -95,8 +96,7 @@ func compareOn[L any](subject, oracle L, calls func(L, *transcript), input func(
 	if slices.Equal(got.notes, want.notes) {
 		return nil
 	}
-	for range retries {
-		// Which of a map's faults is met first, for one, is left to chance.
+	for i := 0; want.mayVary && i < retries; i++ {
 		if !slices.Equal(record(oracle, calls).notes, want.notes) {
 			return nil
 		}
@@ -139,9 +139,37 @@ func printable(s string) string {
 	return quote(s)
 }
 
+// encodes notes that the calls encode v. The order in which they meet a map's
+// members is left to chance, and so is, for one, which of two faults they report.
+func (t *transcript) encodes(v any) { t.mayVary = t.mayVary || holdsLongMap(reflect.ValueOf(v), 0) }
+
+func holdsLongMap(v reflect.Value, depth int) bool {
+	if depth > maxDumpDepth {
+		return false
+	}
+	var parts []reflect.Value
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		parts = append(parts, v.Elem())
+	case reflect.Struct:
+		for _, f := range v.Fields() {
+			parts = append(parts, f)
+		}
+	case reflect.Map, reflect.Slice, reflect.Array:
+		if v.Kind() == reflect.Map && v.Len() > 1 {
+			return true
+		}
+		for _, elem := range v.Seq2() {
+			parts = append(parts, elem)
+		}
+	}
+	return slices.ContainsFunc(parts, func(part reflect.Value) bool { return holdsLongMap(part, depth+1) })
+}
+
 // Marshal compares Marshal, MarshalIndent and Append on v.
 func Marshal(v any) error {
 	return compare(func(lib *library, t *transcript) {
+		t.encodes(v)
 		first, err := lib.marshal(v)
 		indented, indentErr := lib.marshalIndent(v, " ", "\t")
 		t.output("Marshal", first, err) // after another call, which must not reuse its memory

@@ -196,6 +196,7 @@ func encodeAll(steps []encodeStep) error {
 		w := &stepWriter{transcript: t}
 		enc := lib.newEncoder(w)
 		for _, s := range steps {
+			t.encodes(s.value.Interface())
 			w.fail = s.failWrite
 			enc.SetIndent(s.prefix, s.indent)
 			enc.SetEscapeHTML(s.escapeHTML)

@@ -15,6 +15,7 @@ import (
 func MarshalV2(v any, options Options) error {
 	normalize := normalizer(v, options)
 	return compareOn(briskV2, oracleV2, func(lib *libraryV2, t *transcript) {
+		t.encodes(v)
 		out, err := lib.marshal(v, options.of(lib)...)
 		var written strings.Builder
 		writeErr := lib.marshalWrite(&written, v, options.of(lib)...)
@@ -57,6 +58,7 @@ func writeTokens(enc *jsontext.Encoder, kinds string) error {
 func EncodeV2(v any, at Place, own, options Options) error {
 	normalize := normalizer(v, slices.Concat(own, options))
 	return compareOn(briskV2, oracleV2, func(lib *libraryV2, t *transcript) {
+		t.encodes(v)
 		var out bytes.Buffer
 		enc := jsontext.NewEncoder(&out, own.of(lib)...)
 		_ = writeTokens(enc, at.Before) // they are valid

@@ -19,29 +19,6 @@ func normalizer(v any, options Options) func([]byte) []byte {
 	return sortMembers
 }
 
-func holdsLongMap(v reflect.Value, depth int) bool {
-	if depth > maxDumpDepth {
-		return false
-	}
-	var parts []reflect.Value
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		parts = append(parts, v.Elem())
-	case reflect.Struct:
-		for _, f := range v.Fields() {
-			parts = append(parts, f)
-		}
-	case reflect.Map, reflect.Slice, reflect.Array:
-		if v.Kind() == reflect.Map && v.Len() > 1 {
-			return true
-		}
-		for _, elem := range v.Seq2() {
-			parts = append(parts, elem)
-		}
-	}
-	return slices.ContainsFunc(parts, func(part reflect.Value) bool { return holdsLongMap(part, depth+1) })
-}
-
 // sortMembers returns JSON text with the members of each object sorted. All
 // their bytes are kept, and the white space between them stays where it was.
 func sortMembers(data []byte) (sorted []byte) {

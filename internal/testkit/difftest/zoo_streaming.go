@@ -3,6 +3,7 @@
 package difftest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,11 +32,12 @@ func describeV2Fields(err error) string {
 	return ""
 }
 
-// streamed has only the streaming methods.
+// streamed has only the streaming methods. Like all here, they return a coder's
+// error as it is: one that is wrapped may keep a position relative to their value.
 type streamed struct{ Got string }
 
 func (s streamed) MarshalJSONTo(enc *textEncoder) error {
-	return errors.Join(enc.WriteToken(beginObject), enc.WriteToken(stringToken("got")), enc.WriteToken(stringToken(s.Got)), enc.WriteToken(endObject))
+	return cmp.Or(enc.WriteToken(beginObject), enc.WriteToken(stringToken("got")), enc.WriteToken(stringToken(s.Got)), enc.WriteToken(endObject))
 }
 
 func (s *streamed) UnmarshalJSONFrom(dec *textDecoder) error {
