@@ -3,7 +3,6 @@ package stream
 import (
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/text"
-	"github.com/briskgo/brisk/internal/vector"
 )
 
 // An EventDecoder decodes the data of the events that a [text.EventReader] reads.
@@ -31,7 +30,7 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 		return value, nil
 	case d.config.Engine.MaxBytes != 0 && len(data) > d.config.Engine.MaxBytes:
 		return nil, d.config.Report(refused(text.RefuseSize(1, d.config.Engine.MaxBytes), nil))
-	case !d.config.AllowInvalidUTF8 && !vector.ValidUTF8(data):
+	case !d.config.AllowInvalidUTF8 && !d.events.IsUTF8():
 		return nil, d.config.Report(refused(text.CheckUTF8(data, 1), data))
 	}
 	if d.engine == nil {

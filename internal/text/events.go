@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -40,6 +40,7 @@ type EventReader struct {
 	searched  int   // input.Data has no LF from start up to here
 	afterCR   bool  // the last byte read was a CR, so an LF may belong to it
 	pastFirst bool  // the first line has been read
+	allUTF8   bool  // the whole lines in input.Data are valid UTF-8
 
 	// Data mostly lies in input.Data, at dataStart. It moves to joined, which is
 	// pooled, if it has a second line or the input is about to move.
@@ -68,6 +69,9 @@ func (e *EventReader) Next() error {
 	e.dropData()
 	inEvent := false
 	for {
+		if e.Data != nil && e.skipEmptyLine() { // as after most lines of data
+			return nil
+		}
 		line, err := e.nextLine()
 		if err != nil {
 			return e.end(err, inEvent)
@@ -109,6 +113,11 @@ func (e *EventReader) Scan(s *wire.Scanner) int {
 		return s.Reset(e.joined)
 	}
 	return e.batch.Reset(s, e.input.Data, e.dataStart, e.dataStart+len(e.Data))
+}
+
+// IsUTF8 reports whether Data is valid UTF-8.
+func (e *EventReader) IsUTF8() bool {
+	return e.allUTF8 && e.joined == nil || vector.ValidUTF8(e.Data)
 }
 
 // addData adds the value that ends the line which nextLine has just returned.
@@ -153,7 +162,7 @@ func (e *EventReader) setID(value []byte) {
 	if string(value) == e.ID || bytes.IndexByte(value, 0) >= 0 {
 		return
 	}
-	if !utf8.Valid(value) {
+	if !e.allUTF8 {
 		value = bytes.ToValidUTF8(value, []byte("\uFFFD"))
 	}
 	if len(value) > e.ids.Cap()-e.ids.Len() {
@@ -197,14 +206,20 @@ func cutField(line []byte) (field, value []byte) {
 	return line[:colon], value
 }
 
+// skipEmptyLine passes the next line if that has arrived and is empty.
+func (e *EventReader) skipEmptyLine() bool {
+	if e.start == len(e.input.Data) || e.input.Data[e.start] != '\n' {
+		return false
+	}
+	e.start++
+	e.searched = e.start
+	return true
+}
+
 // nextLine returns a line without its end. It is good until the next call.
 func (e *EventReader) nextLine() ([]byte, error) {
 	for {
-		unsearched := e.input.Data[e.searched:]
-		n := 0
-		if len(unsearched) == 0 || unsearched[0] != '\n' { // every event ends in an empty line
-			n = bytes.IndexByte(unsearched, '\n')
-		}
+		n := bytes.IndexByte(e.input.Data[e.searched:], '\n')
 		if n < 0 {
 			if err := e.fill(); err != nil {
 				return nil, err
@@ -244,6 +259,9 @@ func (e *EventReader) fill() error {
 	}
 	fresh := e.unifyLineEnds(e.input.Data[e.searched:])
 	e.input.Data = e.input.Data[:e.searched+len(fresh)]
+	if bytes.IndexByte(fresh, '\n') >= 0 { // one check of many lines is far cheaper than one of each
+		e.allUTF8 = vector.ValidUTF8(e.input.Data[:bytes.LastIndexByte(e.input.Data, '\n')])
+	}
 	return nil
 }
 
