@@ -2,6 +2,7 @@ package buf
 
 import (
 	"io"
+	"sync/atomic"
 
 	"github.com/briskgo/brisk/internal/pool"
 )
@@ -23,9 +24,18 @@ type noCopy struct{}
 func (*noCopy) Lock()   {}
 func (*noCopy) Unlock() {}
 
-// Get returns an empty Buffer with room for at least n bytes.
+// Get returns an empty Buffer with room for at least n bytes. Pass zero if the
+// size is unknown.
 func Get(n int) *Buffer {
-	return &Buffer{data: pool.Get(n)}
+	return &Buffer{data: firstRoom(n)}
+}
+
+//go:noinline
+func firstRoom(n int) []byte { // a call of its own keeps Get small enough to inline
+	if n <= 0 {
+		n = minGrowth
+	}
+	return pool.Get(n)
 }
 
 // Release returns the memory to the pool and leaves b empty. Slices that b gave
@@ -34,10 +44,14 @@ func Get(n int) *Buffer {
 // Releasing b again does nothing, even when the memory has a new owner; nor does
 // releasing a nil Buffer. A Buffer that is never released is ordinary garbage.
 func (b *Buffer) Release() {
-	if b != nil && b.data != nil {
-		pool.Put(b.data)
-		b.data = nil
+	if b == nil || b.data == nil {
+		return
 	}
+	if len(b.data) >= largeBuffer {
+		lastLarge.Store(int64(min(cap(b.data), 2*len(b.data))))
+	}
+	pool.Put(b.data)
+	b.data = nil
 }
 
 // Bytes returns the contents, which are valid until b is next changed or
@@ -61,12 +75,37 @@ func (b *Buffer) Reset() { b.data = b.data[:0] }
 // Grow makes room for at least n more bytes.
 func (b *Buffer) Grow(n int) {
 	if n > cap(b.data)-len(b.data) {
-		b.data = pool.Grow(b.data, max(n, minGrowth))
+		b.data = join(b.largerRoom(n), b.data)
 	}
 }
 
-// minGrowth spares a small Buffer several moves, each dearer than its copy.
-const minGrowth = 1 << 10
+const (
+	// minGrowth spares a small Buffer several moves, each dearer than its copy.
+	minGrowth = 1 << 10
+	// largeBuffer is the size from which doubling copies enough to matter.
+	largeBuffer = 16 << 10
+)
+
+// lastLarge is the room in the last large Buffer that was released.
+var lastLarge atomic.Int64
+
+// largerRoom returns empty memory for b's contents and n more bytes. A Buffer that
+// is on its way to the size of the last large one goes there in one step, if such
+// memory lies idle.
+func (b *Buffer) largerRoom(n int) []byte {
+	need := len(b.data) + n
+	if need < 0 {
+		panic("buf: Buffer too large")
+	}
+	size := max(need, 2*cap(b.data), minGrowth)
+	likely := int(lastLarge.Load())
+	if need <= likely && likely/trustRatio <= size {
+		if room := pool.Idle(max(likely, size)); room != nil {
+			return room
+		}
+	}
+	return pool.Get(size)
+}
 
 // AvailableBuffer returns b's spare room as an empty slice, to be appended to
 // and passed straight to [Buffer.Write].
@@ -80,7 +119,8 @@ func (b *Buffer) Write(p []byte) (int, error) {
 	}
 	// p may be part of the old memory, which is therefore released last.
 	old := b.data
-	b.data = append(append(pool.Get(max(len(old)+len(p), 2*cap(old), minGrowth)), old...), p...)
+	b.data = append(b.largerRoom(len(p)), old...)
+	b.data = append(b.data, p...)
 	pool.Put(old)
 	return len(p), nil
 }
