@@ -4,17 +4,20 @@
 // # Serving
 //
 // [Handler] makes an [net/http.Handler] of a function from one type to another.
-// Inside a handler of your own, call [Read] and [Write].
+// [Validate] checks its input, and [SetStatus], [SetCookie] and [ReplyHeader] shape
+// its reply. Inside a handler of your own, call [Read] and [Write].
 //
 // # Failing
 //
 // A [Problem] is an error with a status, sent as an RFC 9457 problem document.
-// Any other error becomes a 500 that reveals nothing; [OnError] receives it.
-// [WriteError] sends either kind.
+// Any other error becomes a 500, or for a timeout a 503, that reveals nothing;
+// [OnError] receives it, and [MapError] can make a Problem of it. [WriteError] sends
+// either kind.
 //
 // # Streaming
 //
 // [WriteArray] and [WriteNDJSON] send an iterator's values as they come.
+// [WriteEvents] sends server-sent events, and [Events] reads them.
 //
 // # Calling other services
 //

@@ -73,7 +73,6 @@ func (f *feed) sendEvent(name, id string, data any) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if err := f.appendEvent(name, id, data); err != nil {
-		f.pending = f.pending[:0]
 		return err
 	}
 	f.flush()

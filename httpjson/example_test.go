@@ -95,3 +95,77 @@ func ExampleReadResponse() {
 	}
 	// Output: 404 no such receipt
 }
+
+func ExampleMapError() {
+	errSoldOut := errors.New("sold out")
+	options := []httpjson.Option{
+		httpjson.Validate(func(v any) error {
+			if v.(*Order).Count < 1 {
+				return errors.New("order at least one")
+			}
+			return nil
+		}),
+		httpjson.MapError(func(err error) error {
+			if errors.Is(err, errSoldOut) {
+				return httpjson.NewProblem(http.StatusConflict, "none are left")
+			}
+			return err
+		}),
+	}
+	buy := func(context.Context, Order) (Receipt, error) { return Receipt{}, errSoldOut }
+
+	show(httpjson.Handler(buy, options...), "/", `{"count": 1}`)
+	// Output: 409 {"detail":"none are left","status":409,"title":"Conflict"}
+}
+
+func ExampleSetStatus() {
+	buy := func(ctx context.Context, order Order) (Receipt, error) {
+		httpjson.SetStatus(ctx, http.StatusCreated)
+		httpjson.ReplyHeader(ctx).Set("Location", "/receipts/7")
+		httpjson.SetCookie(ctx, &http.Cookie{Name: "last_receipt", Value: "7"})
+		return Receipt{Cents: 250 * order.Count}, nil
+	}
+
+	show(httpjson.Handler(buy), "/", `{"count": 1}`)
+	// Output: 201 {"shop":"","cents":250}
+}
+
+func ExampleWriteEvents() {
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		_ = httpjson.WriteEvents(w, r, func(yield func(httpjson.Event[Order], error) bool) {
+			yield(httpjson.Event[Order]{Name: "placed", ID: "1", Data: Order{"tea", 2}}, nil)
+		})
+	}
+	server := httptest.NewServer(http.HandlerFunc(handler))
+	defer server.Close()
+
+	resp, err := http.Get(server.URL)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer resp.Body.Close()
+	for event, err := range httpjson.Events[Order](resp.Body) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(event.Name, event.ID, event.Data.Item)
+	}
+	// Output: placed 1 tea
+}
+
+func ExampleEvents() {
+	stream := "data: {\"item\": \"tea\"}\n\nevent: ping\ndata: not JSON\n\ndata: [DONE]\n\n"
+	for event, err := range httpjson.Events[Order](strings.NewReader(stream)) {
+		if bad, ok := errors.AsType[*httpjson.EventError](err); ok {
+			fmt.Printf("skipped %s: %s\n", bad.Name, bad.Data)
+			continue
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(event.Data.Item)
+	}
+	// Output:
+	// tea
+	// skipped ping: not JSON
+}

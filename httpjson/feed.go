@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/briskgo/brisk/internal/bridge"
+	"github.com/briskgo/brisk/internal/encode"
 	"github.com/briskgo/brisk/internal/httpstream"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/text"
@@ -17,9 +19,12 @@ import (
 type feed struct {
 	mu      sync.Mutex
 	cfg     config
+	engine  *encode.Engine // the codec's
+	style   encode.Style
 	out     httpstream.Response
 	framer  text.Framer
-	pending []byte // pooled; encoded and not yet sent
+	pending []byte          // pooled; encoded and not yet sent
+	encoder *encode.Encoder // held only while something is pending
 	timer   *time.Timer
 	err     error // of the first write that failed
 	ended   bool  // the timer must leave the ResponseWriter alone
@@ -31,6 +36,9 @@ const idleRoom = 4 << 10
 
 func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text.Framing, contentType string) *feed {
 	f := &feed{cfg: configure(opts), framer: text.Framer{Framing: framing}, pending: pool.Get(idleRoom)}
+	parts := bridge.PartsOf(f.cfg.codec)
+	f.engine = parts.Encoder
+	f.style = parts.Style
 	f.out = httpstream.Response{
 		W: w, R: r, Status: f.cfg.status, ContentType: contentType,
 		ReadsRequest: true, StallTimeout: f.cfg.stallTimeout, OnError: f.cfg.onError,
@@ -64,6 +72,7 @@ func (f *feed) run(produce func() error) error {
 
 // finish sends the rest of a stream that has succeeded, after run.
 func (f *feed) finish() error {
+	f.endEncoder()
 	switch {
 	case f.err != nil:
 		return f.err
@@ -79,22 +88,41 @@ func (f *feed) finish() error {
 }
 
 func (f *feed) release() {
+	f.endEncoder()
 	pool.Put(f.pending)
 	f.pending = nil
 }
 
-// appendValue adds v to what is pending. The caller holds mu, as for the next three.
+// appendValue adds v to what is pending. The caller holds mu, as for the next four.
 func (f *feed) appendValue(v any) error {
-	encoded, err := f.cfg.codec.Append(f.framer.BeginValue(f.pending), v)
+	encoder := f.encoder
+	if encoder == nil {
+		encoder = f.engine.Begin(f.style)
+	}
+	// After a panic in a method of v, neither of these can be used or released.
+	dst := f.framer.BeginValue(f.pending)
+	f.pending = nil
+	f.encoder = nil
+	dst, err := encoder.AppendPooled(dst, v)
+	f.encoder = encoder
 	if err != nil {
+		f.pending = dst[:0] // the stream has failed
 		return &encodeError{err}
 	}
-	f.pending = f.framer.EndValue(encoded)
+	f.pending = f.framer.EndValue(dst)
 	return nil
+}
+
+func (f *feed) endEncoder() {
+	if f.encoder != nil {
+		f.encoder.End()
+		f.encoder = nil
+	}
 }
 
 // flush sends what is pending.
 func (f *feed) flush() {
+	f.endEncoder() // since the write may block
 	if f.err == nil {
 		f.err = f.out.Send(f.pending, false)
 	}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -76,19 +75,14 @@ func writeItems[T any](f *feed, items iter.Seq2[T, error]) error {
 func (f *feed) addItem(v any) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	before := len(f.pending)
+	startsBatch := len(f.pending) == 0
 	if err := f.appendValue(v); err != nil {
 		return err
 	}
-	size := len(f.pending) - before
-	if before == 0 {
-		f.wakeAfter(batchDelay)
-	}
 	if len(f.pending) >= batchSize {
 		f.flush()
-	} else if cap(f.pending) < batchSize && cap(f.pending)-len(f.pending) < 2*size {
-		// One move to pooled memory, where append would make several on the heap.
-		f.pending = pool.Grow(f.pending, batchSize+batchSize/8)
+	} else if startsBatch {
+		f.wakeAfter(batchDelay)
 	}
 	return f.err
 }

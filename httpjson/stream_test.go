@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/internal/pool"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -203,4 +205,22 @@ type failOnWrite struct{ t *testing.T }
 func (w failOnWrite) Write(p []byte) (int, error) {
 	w.t.Errorf("the server logged %s", p)
 	return len(p), nil
+}
+
+type panicker struct{}
+
+func (panicker) MarshalJSON() ([]byte, error) { panic("in a method") }
+
+// The panic comes after the batch has moved to a larger buffer and freed its first.
+func TestPanicInAMethodFreesNothingTwice(t *testing.T) {
+	pooltest.SettledHeap()
+	func() {
+		defer func() { _ = recover() }()
+		item := []any{strings.Repeat("x", 10_000), panicker{}}
+		_ = httpjson.WriteArray(httptest.NewRecorder(), post(""), httpjson.Items(slices.Values([]any{item})))
+		t.Error("the panic was swallowed")
+	}()
+	if a, b := pool.Get(4<<10), pool.Get(4<<10); &a[:1][0] == &b[:1][0] {
+		t.Error("two callers were given one buffer")
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"strings"
 )
 
 // Fail ends a response that has failed with err.
@@ -78,6 +79,8 @@ func isTimeout(err error) bool {
 		"25P04", // transaction_timeout
 		"57P05": // idle_session_timeout
 		return true
+	case "08P01": // PgBouncer has this one code for query_wait_timeout and all its other errors
+		return strings.Contains(err.Error(), "_timeout")
 	}
 	return false
 }

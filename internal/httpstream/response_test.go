@@ -87,7 +87,9 @@ func TestStatusOf(t *testing.T) {
 		sqlError("57014"):        503,
 		sqlError("55P03"):        503,
 		sqlError("23505"):        500,
-		io.EOF:                   500,
+		sqlError("08P01"):        500,
+		fmt.Errorf("query_wait_timeout: %w", sqlError("08P01")): 503,
+		io.EOF: 500,
 	} {
 		if got := httpstream.StatusOf(fmt.Errorf("wrapped: %w", err)); got != want {
 			t.Errorf("%v: got %d, want %d", err, got, want)
