@@ -65,3 +65,12 @@ var zeros [1024]byte
 func LowBytes(n int) uint64 { return lowBytes[min(n, 8)] }
 
 var lowBytes = [...]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+
+// Get returns the variable at p, which must have type T or one that is laid out alike.
+func Get[T any](p unsafe.Pointer) T { return *(*T)(p) }
+
+// Set stores v in the variable at p, which must have type T or one that is laid out alike.
+func Set[T any](p unsafe.Pointer, v T) { *(*T)(p) = v }
+
+// At returns the address of element n, where each has size bytes. n must be below the capacity.
+func (l List) At(n int, size uintptr) unsafe.Pointer { return unsafe.Add(l.Start(), uintptr(n)*size) }
