@@ -3,9 +3,7 @@ package layout
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -36,71 +34,6 @@ func Convert[T any](appendValue func([]byte, T) ([]byte, error), parse func([]by
 			return err
 		},
 	}
-}
-
-func timeConverter(format string) Converter {
-	switch format {
-	case Unix:
-		return countedTime(time.Time.Unix, func(n int64) time.Time { return time.Unix(n, 0) }, "seconds")
-	case UnixMilli:
-		return countedTime(time.Time.UnixMilli, time.UnixMilli, "milliseconds")
-	}
-	if format = namedLayout(format); !isLayout(format) {
-		return refuse[time.Time](fmt.Errorf("json: time format %q is not %s, %s or a layout", format, Unix, UnixMilli))
-	}
-	return Convert(func(dst []byte, t time.Time) ([]byte, error) {
-		var text [64]byte
-		return wire.AppendString(dst, string(t.AppendFormat(text[:0], format)), &wire.Plain), nil
-	}, func(data []byte) (time.Time, error) {
-		text, ok := wire.Unquote(data)
-		t, err := time.Parse(format, text)
-		if !ok || err != nil {
-			return t, &FormatError{TimeLike(format), err}
-		}
-		return t, nil
-	})
-}
-
-// namedLayout lets a tag, which cannot refer to a constant, name the usual layouts.
-func namedLayout(name string) string {
-	switch name {
-	case "RFC3339":
-		return time.RFC3339
-	case "RFC3339Nano":
-		return time.RFC3339Nano
-	case "RFC1123":
-		return time.RFC1123
-	case "DateTime":
-		return time.DateTime
-	case "DateOnly":
-		return time.DateOnly
-	case "TimeOnly":
-		return time.TimeOnly
-	}
-	return name
-}
-
-// isLayout tells a layout from a mistaken name such as "iso8601", whose digits
-// package time would also take for parts of a date.
-func isLayout(format string) bool {
-	return slices.ContainsFunc([]string{"06", "Jan", "02", "Mon", "15", "04"}, func(part string) bool { return strings.Contains(format, part) })
-}
-
-// TimeLike describes the times in a layout by an example.
-func TimeLike(layout string) string {
-	return "a time such as " + strconv.Quote(time.Date(2006, time.January, 2, 15, 4, 5, 0, time.UTC).Format(layout))
-}
-
-func countedTime(count func(time.Time) int64, at func(int64) time.Time, unit string) Converter {
-	return Convert(func(dst []byte, t time.Time) ([]byte, error) {
-		return wire.AppendInt(dst, count(t)), nil
-	}, func(data []byte) (time.Time, error) {
-		n, err := strconv.ParseInt(string(data), 10, 64)
-		if err != nil {
-			return time.Time{}, &FormatError{"a whole number of " + unit + " since 1970", err}
-		}
-		return at(n).UTC(), nil
-	})
 }
 
 func durationConverter(format string) Converter {
