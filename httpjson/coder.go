@@ -1,18 +1,15 @@
 package httpjson
 
 import (
-	"bytes"
 	"errors"
 
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/json"
 )
 
 // unmarshal decodes data, which is about to be reused.
 func (cfg *config) unmarshal(data []byte, v any) error {
-	if cfg.codec.AliasesInput() {
-		data = bytes.Clone(data)
-	}
-	return cfg.codec.Unmarshal(data, v)
+	return cfg.codec.Unmarshal(data, &decode.Call{Target: v, ReusesInput: true})
 }
 
 func isSyntaxError(err error) bool {

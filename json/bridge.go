@@ -1,8 +1,13 @@
 package json
 
-import "github.com/briskgo/brisk/internal/bridge"
+import (
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/bridge"
+)
 
-func init() { bridge.PartsOf = partsOf }
+func init() { bridge.PartsOf, bridge.MemoryOf = partsOf, memoryOf }
+
+func memoryOf(a any) *arena.Arena { return &a.(*Arena).live().values }
 
 func partsOf(codec any) bridge.Parts {
 	c := codec.(*Codec)

@@ -65,6 +65,5 @@ func appendAndEnd(dst []byte, e *encode.Encoder, v any) ([]byte, error) {
 
 // Unmarshal is the package's [Unmarshal] with c's options.
 func (c *Codec) Unmarshal(data []byte, v any) error {
-	_, err := c.decoder.Unmarshal(data, v)
-	return err
+	return c.decoder.Unmarshal(data, v, nil)
 }

@@ -14,6 +14,7 @@ var (
 	ErrMissingField = failure.ErrMissingField // a field tagged `brisk:"required"` had no key
 	ErrTooDeep      = failure.ErrTooDeep      // see [MaxDepth]
 	ErrTooLarge     = limit.ErrTooLarge       // see [MaxBytes] and [MaxRecordSize]
+	ErrUnionTag     = failure.ErrUnionTag     // see [Union]
 
 	ErrBadPointer = jsonptr.ErrBadPointer // a string is not a JSON Pointer
 	ErrNotFound   = jsonptr.ErrNotFound   // a JSON Pointer leads to no value

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/explain"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -22,7 +24,8 @@ type Explanation struct {
 	Message string `json:"message"`
 
 	err    error
-	record string // see Record
+	record string       // see Record
+	next   *Explanation // see All
 }
 
 // Error returns the place and the message, as in
@@ -41,12 +44,23 @@ func (e *Explanation) Error() string {
 // Unwrap returns the error that e explains.
 func (e *Explanation) Unwrap() error { return e.err }
 
-// Explain explains err, which came from decoding data into v. It returns nil
-// only if err is nil.
+// All returns e and, if the error is about more than one place, an Explanation
+// for each of the others. Only that for missing fields can be.
+func (e *Explanation) All() []*Explanation {
+	var all []*Explanation
+	for ; e != nil; e = e.next {
+		all = append(all, e)
+	}
+	return all
+}
+
+// Explain explains err, which came from decoding data into v, by this package,
+// its v2 or encoding/json. It returns nil only if err is nil. It decodes
+// nothing, and calls none of v's methods.
 //
-// So that decoding need not keep track of places, Explain decodes well-formed data
-// again, into a new value of v's type, and so calls its UnmarshalJSON methods again.
-// The text of their errors becomes the Message. It does not change v.
+// The text of an error from an UnmarshalJSON method becomes the Message. Such an
+// error has no room for its place, so the places of a program's last 4,096
+// decoding errors are kept for Explain. Call it soon after the failure.
 //
 // An error that data is not to blame for, such as a failed read, gets a
 // Message that gives nothing away, and no place. One that is an Explanation
@@ -58,29 +72,37 @@ func (c *Codec) Explain(err error, data []byte, v any) *Explanation {
 	if err == nil {
 		return nil
 	}
-	if own, ok := errors.AsType[*Explanation](err); ok {
-		// Unless it comes from a method within v, and speaks of a part of data.
-		if found := explain.Whole(&c.decoder, err, data, v); found.Offset != explain.Nowhere {
-			return explanation(err, found, data, text.Place{})
-		}
-		return own
+	if call, ok := v.(*decode.Call); ok && call.Failure != nil {
+		return explainPart(err, call.Failure, data, "", 0)
 	}
-	return explanation(err, explain.Replay(&c.decoder, err, data, v), data, text.Place{})
+	record, start, found := explain.Search(err, data)
+	if own, ok := errors.AsType[*Explanation](err); ok && (!found || record.Kind != failure.MethodFailed) {
+		return own // and not from a method within v, which spoke of a part of data
+	}
+	if limit := c.decoder.MaxBytes; !found && errors.Is(err, ErrTooLarge) && limit != 0 && len(data) > limit {
+		record, found = failure.Record{Kind: failure.TooLarge, Offset: limit, Limit: limit}, true
+	}
+	if !found {
+		return explainPart(err, nil, data, "", 0)
+	}
+	record.Offset -= start
+	return explainPart(err, &record, data, "", start)
 }
 
-// explainPart explains an error at an offset in the value that ends data, which lies at start and pointer.
-func explainPart(err error, data []byte, pointer string, start, at int) error {
-	found := explain.Describe(err, data[start:], at).From(start)
-	found.Pointer = pointer + found.Pointer
-	return explanation(err, found, data, text.Place{})
-}
-
-// explanation presents what was found in data, which starts at origin.
-func explanation(err error, f explain.Finding, data []byte, origin text.Place) *Explanation {
-	e := &Explanation{Pointer: f.Pointer, Message: f.Message, err: err}
-	if f.Offset != explain.Nowhere {
-		at := origin.After(data[:f.Offset])
-		e.Line, e.Column = at.Lines+1, at.Characters+1
+// explainPart explains err by its record, unless that is nil. The record is about
+// the value that data has at an offset and a pointer, and counts from there.
+func explainPart(err error, record *failure.Record, data []byte, pointer string, start int) *Explanation {
+	if record == nil {
+		return &Explanation{Message: explain.Unplaced, err: err}
 	}
-	return e
+	var first *Explanation
+	var place text.Place
+	last, counted := &first, 0
+	for _, found := range explain.Describe(*record, data[start:]) { // in the order of the input
+		place = place.After(data[counted : start+found.Offset])
+		counted = start + found.Offset
+		*last = &Explanation{Pointer: pointer + found.Pointer, Line: place.Lines + 1, Column: place.Characters + 1, Message: found.Message, err: err}
+		last = &(*last).next
+	}
+	return first
 }

@@ -231,7 +231,7 @@ func (*closed) UnmarshalJSON(data []byte) error {
 func TestExplainTellsWhoRefusedAField(t *testing.T) {
 	var v struct{ Closed closed }
 	data := []byte(`{"ignored":1,"Closed":{"extra":2}}`)
-	const want = `line 1, column 23, at "/Closed": unknown field "extra"`
+	const want = `line 1, column 24, at "/Closed/extra": unknown field "extra"`
 	if got := json.Explain(json.Unmarshal(data, &v), data, &v).Error(); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
 
@@ -44,8 +45,9 @@ func (t Typed[T]) Get(data []byte, pointer string) (v T, err error) {
 		return v, err
 	}
 	var value T
-	if at, err := c.decoder.Unmarshal(data[start:end], &value); err != nil {
-		return v, explainPart(err, data[:end], pointer, start, at)
+	call := decode.Call{Target: &value}
+	if err := c.Unmarshal(data[start:end], &call); err != nil {
+		return v, explainPart(err, call.Failure, data[:end], pointer, start)
 	}
 	return value, nil
 }

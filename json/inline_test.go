@@ -23,7 +23,7 @@ func TestHotHelpersInline(t *testing.T) {
 			"(*Scanner).TryOpen", "(*Scanner).TryColon", "(*Scanner).TryComma", "(*Scanner).codeUnit",
 			"(*Scanner).digitsEnd", "leadingDigits", "eight",
 		},
-		"internal/decode": {"(*field).differs", "(*table).lacks", "(*Decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
+		"internal/decode": {"(*field).differs", "(*nameIndex).lacks", "(*fieldSet).add", "(*Decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
 		"json":            {"NewDecoder", "NewEncoder"},
 	}
 	for pkg, names := range want {

@@ -3,6 +3,7 @@
 package bridge
 
 import (
+	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/encode"
 	"github.com/briskgo/brisk/internal/stream"
 )
@@ -13,6 +14,9 @@ type Parts struct {
 	Encoder *encode.Engine
 	Style   encode.Style
 }
+
+// MemoryOf returns the memory of a *json.Arena. Package json sets it too.
+var MemoryOf func(a any) *arena.Arena
 
 // PartsOf returns the parts of a *json.Codec. Package json sets it, since this
 // package cannot import that one.

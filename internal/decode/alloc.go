@@ -1,107 +1,90 @@
 package decode
 
 import (
-	"math"
 	"reflect"
 	"time"
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
-// blockSize bounds what keeping one piece of a result can keep alive.
-const blockSize = 256
-
-// A block is one allocation that the small pointer-free pieces of a call share.
-// Text fills it from the bottom, and aligned values from the top.
-type block struct {
-	free  unsafe.Pointer
-	room  int
-	given int // to small pieces in this call, counting room
-	need  int // what small pieces took in recent calls for the type, or 0
-}
-
-// A piece is at most this large, so that little of a block is left over.
-const maxPiece = blockSize / 2
-
-// newBlock starts a block for n bytes, and for more if the input from i on might need them.
-func (d *Decoder) newBlock(n, i int) {
-	size, taken := blockSize, d.given-d.room
-	if left := d.Left(i); uint(left) < blockSize {
-		size = min(size, n+left*3/4)
+// survey works out how to allocate values of pl's type.
+func (e *Engine) survey(pl *plan) {
+	if pl.surveyed {
+		return
 	}
-	if taken+n <= d.need {
-		size = min(size, d.need-taken+16)
-	}
-	size = (size + 15) &^ 15
-	d.free, d.room, d.given = unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8))), size, taken+size
-	vector.Anticipate(d.free, size)
-}
-
-// needs remembers, for some types of target, how much of blocks their calls take.
-// Without that, a small document with one short string would get a whole block.
-type needs [64]uint16
-
-func (n *needs) of(pl *plan) *uint16 {
-	return &n[uintptr(unsafe.Pointer(pl))/unsafe.Sizeof(*pl)%uintptr(len(n))]
-}
-
-// endBlock ends a call's use of blocks. A need falls slowly, since running short costs an allocation.
-func (d *Decoder) endBlock(need *uint16) {
-	*need = uint16(min(max(d.given-d.room, d.need-d.need/16), math.MaxUint16))
-	d.block = block{}
-}
-
-// clone returns a copy of text, which ends near cursor i. It has no spare capacity.
-func (d *Decoder) clone(text []byte, i int) []byte {
-	n := len(text)
-	if n == 0 {
-		return nil
-	}
+	t := pl.typ
+	pl.surveyed = true
+	pl.flat, pl.pinned = e.inspect(t)
+	pl.arenaType = arena.NewType(t)
+	pl.allocate = layout.GeneratedFor(t).New
 	switch {
-	case n > maxPiece && n > d.room:
-		return vector.Clone(text)
-	case n > maxPiece:
-		d.given -= n // it only fills room that happens to be left
-	case n > d.room:
-		d.newBlock(n, i)
-	}
-	piece := unsafe.Slice((*byte)(d.free), n)
-	copy(piece, text)
-	if d.room -= n; d.room > 0 { // a pointer must not rest past the end
-		d.free = unsafe.Add(d.free, n)
-	}
-	return piece
-}
-
-// words returns room for n bytes, a multiple of 8 up to maxPiece, aligned for any type. It is not zeroed.
-func (d *Decoder) words(n, i int) unsafe.Pointer {
-	if n > d.room {
-		d.newBlock(n, i)
-	}
-	d.room -= n
-	return unsafe.Add(d.free, d.room)
-}
-
-// new allocates a zero value.
-func (d *Decoder) new(pl *plan, i int) (p unsafe.Pointer) {
-	switch {
-	case pl.flat && !pl.pinned && pl.size-1 < 32:
-		p = d.words(int(pl.size+7)&^7, i)
-		for n := 0; n < int(pl.size); n += 8 {
-			mem.Store64(p, n, 0)
-		}
-		return p
+	case pl.allocate != nil:
 	case pl.kind == reflect.String:
-		p = unsafe.Pointer(new(string))
-	case pl.isTime:
-		p = unsafe.Pointer(new(time.Time))
+		pl.allocate = allocateAs[string]
+	case t == timeType:
+		pl.allocate = allocateAs[time.Time]
+	case pl.kind == reflect.Slice:
+		pl.allocate = allocateAs[[]byte]
 	default:
-		p = reflect.New(pl.typ).UnsafePointer()
+		pl.allocate = func() unsafe.Pointer { return reflect.New(t).UnsafePointer() }
 	}
+}
+
+func allocateAs[T any]() unsafe.Pointer { return unsafe.Pointer(new(T)) }
+
+// inspect looks at all that lies within a value of t itself. It reports whether
+// that has no pointers, and whether a user's function sees its address.
+func (e *Engine) inspect(t reflect.Type) (flat, pinned bool) {
+	if t == timeType || t == rawMessageType || t == numberType {
+		return false, e.intercepts(t)
+	}
+	pinned = e.Config.Unmarshals(t) != method.None && !layout.IsOptional(t) || e.intercepts(t)
+	switch t.Kind() {
+	case reflect.Array:
+		elemFlat, elemPinned := e.inspect(t.Elem())
+		return elemFlat, pinned || elemPinned
+	case reflect.Struct:
+		flat = true
+		for i := range t.NumField() {
+			fieldFlat, fieldPinned := e.inspect(t.Field(i).Type)
+			flat = flat && fieldFlat
+			pinned = pinned || fieldPinned
+		}
+		return flat, pinned
+	}
+	return t.Kind() <= reflect.Complex128, pinned
+}
+
+// new allocates a zero value near cursor i. Only a plain number or boolean lies
+// in the block: a struct or an array may be given a finalizer, and must then be
+// an allocation of its own.
+func (d *Decoder) new(pl *plan, i int) unsafe.Pointer {
+	switch {
+	case pl.pinned:
+	case pl.kind <= reflect.Float64:
+		p := d.words(8, i)
+		mem.Set[uint64](p, 0)
+		return p
+	case d.Arena != nil && pl.size > 0:
+		return d.Arena.New(pl.arenaType)
+	}
+	p := pl.allocate()
 	vector.Anticipate(p, int(pl.size))
 	return p
+}
+
+// follow returns the pointer at p, having pointed it to a new target if it was nil.
+func (d *Decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
+	pointer := (*unsafe.Pointer)(p)
+	if *pointer == nil {
+		*pointer = d.new(target, i)
+	}
+	return *pointer
 }
 
 // BoxString returns a string with a copy of text, which comes from the Scanner.

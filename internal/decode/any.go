@@ -1,69 +1,109 @@
 package decode
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// planInterface gives an empty interface the plans for objects, as key, and for arrays, as elem.
 func (e *Engine) planInterface(pl *plan) {
 	pl.decode, pl.quick = (*Decoder).filledInterface, quickNilable
-	if reflect.TypeFor[any]().Implements(pl.typ) {
+	if union, ok := e.Config.Unions[pl.typ]; ok && !pl.isKey {
+		e.planUnion(pl, union)
+	} else if anyType.Implements(pl.typ) {
 		pl.decode = (*Decoder).any
-		pl.key = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: true})
-		pl.elem = e.compile(variant{typ: reflect.TypeFor[[]any](), dynamic: true})
+		pl.object = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: true})
+		pl.array = e.element(variant{typ: reflect.TypeFor[[]any](), dynamic: true})
+		pl.elem = e.element(variant{typ: reflect.TypeFor[string](), dynamic: true}) // for the boxes of strings
 	}
 }
 
+// any decodes into an empty interface.
 func (d *Decoder) any(pl *plan, p unsafe.Pointer, i int) int {
 	v := (*any)(p)
 	if *v != nil {
 		return d.filledInterface(pl, p, i)
 	}
+	start := d.Offset(i)
 	switch c := d.At(i); c {
 	case '"':
-		var s string
-		s, i = d.text(i)
-		*v = s
-		_, box := mem.Split(*v)
-		vector.Anticipate(box, int(unsafe.Sizeof(s)))
+		i = d.anyString(pl, v, i)
 	case '{':
 		var m unsafe.Pointer
-		m, i = d.members(pl.key, nil, i)
-		*v = *(*map[string]any)(unsafe.Pointer(&m))
+		m, i = d.entries(pl.object, nil, i)
+		*v = mem.Get[map[string]any](unsafe.Pointer(&m))
+		return i
 	case '[':
-		if d.At(i+1) == ']' && d.Depth > 0 {
-			*v = noElements
-			return i + 2
-		}
-		return d.anyList(pl.elem.elem, v, i)
+		return d.anyList(pl, v, i)
 	case 'n':
 		return d.Keyword(i)
 	case 't', 'f':
 		*v = c == 't'
-		return d.Keyword(i)
+		i = d.Keyword(i)
 	default:
+		if d.V2 {
+			return d.anyNumberV2(pl, v, i)
+		}
 		return d.anyNumber(v, i)
+	}
+	if i == wire.Failed && d.V2 { // what stays in the interface depends on the options
+		*v = nil
+		return d.delegateFrom(pl, p, start)
 	}
 	return i
 }
 
-// anyList decodes an array into the interface at v. elem is the plan for any.
-func (d *Decoder) anyList(elem *plan, v *any, i int) int {
+func (d *Decoder) anyString(pl *plan, v *any, i int) int {
+	var box *string
+	switch {
+	case d.At(i+1) == '"':
+		*v = ""
+		return i + len(`""`)
+	case d.Arena != nil:
+		box = (*string)(d.Arena.New(pl.elem.arenaType))
+	default:
+		box = new(string)
+		vector.Anticipate(unsafe.Pointer(box), int(unsafe.Sizeof(*box)))
+	}
+	i = d.storeString(box, i)
+	*v = mem.Join(mem.TypeOf(""), unsafe.Pointer(box))
+	return i
+}
+
+// noElements can be shared, since it has nothing to change.
+var noElements any = []any{}
+
+// anyList decodes an array into the interface at v.
+func (d *Decoder) anyList(pl *plan, v *any, i int) int {
 	i, more := d.Open(i, ']')
-	s, start, n := d.borrow(elem), d.Offset(i), 0
-	for more && (n < cap(s.list) || s.grow()) {
-		n, i, more = d.elements(elem, s.list.Start(), cap(s.list), n, i)
+	if !more {
+		*v = noElements
+		return i
 	}
 	var list *[]any
+	if d.Arena != nil && !pl.array.elem.pinned {
+		list = (*[]any)(d.Arena.New(pl.array.arenaType))
+		i = d.arenaList(pl.array.elem, (*mem.List)(unsafe.Pointer(list)), i)
+	} else {
+		list, i = d.boxedList(pl.array.elem, i)
+	}
+	*v = mem.Join(mem.TypeOf([]any(nil)), unsafe.Pointer(list))
+	return i
+}
+
+// boxedList decodes the elements from i on into a slice that an interface can hold. elem is the plan for any.
+func (d *Decoder) boxedList(elem *plan, i int) (list *[]any, next int) {
+	s, start := d.borrow(elem), d.Offset(i)
+	n, i, more := d.gather(s, i)
 	switch from := unsafe.Slice((*any)(s.list.Start()), n); n {
 	case 1:
 		list = boxList[[1]any](from)
@@ -72,18 +112,14 @@ func (d *Decoder) anyList(elem *plan, v *any, i int) int {
 	case 3:
 		list = boxList[[3]any](from)
 	default:
-		room := n
-		if more {
-			room = d.expected(n, start, i)
-		}
+		room := d.roomFor(n, more, start, i)
 		list = new(unsafe.Slice((*any)(elem.moveOut(s, n, room)), room)[:n])
 	}
 	d.giveBack(s)
 	if more {
-		i = d.extend(elem, (*mem.List)(unsafe.Pointer(list)), n, start, i)
+		i = d.extend(elem, (*mem.List)(unsafe.Pointer(list)), start, i)
 	}
-	*v = mem.Join(mem.TypeOf([]any(nil)), unsafe.Pointer(list))
-	return i
+	return list, i
 }
 
 // boxList moves from to a new slice that shares an allocation with its elements. A is an array of as many.
@@ -94,92 +130,125 @@ func boxList[A any](from []any) *[]any {
 	})
 	box.list = unsafe.Slice((*any)(unsafe.Pointer(&box.elements)), len(from))
 	for k := range from {
-		box.list[k], from[k] = from[k], nil
+		box.list[k] = from[k]
+		from[k] = nil
 	}
 	return &box.list
 }
 
-// noElements can be shared, since it has nothing to change.
-var noElements any = []any{}
-
+// anyNumber decodes a number into the interface at v.
 func (d *Decoder) anyNumber(v *any, i int) int {
 	if !d.UseNumber && !d.UseInt64 {
-		if f, end := d.TryFloat(i); end != 0 {
+		f, end := d.TryFloat(i)
+		if end != 0 {
 			*v = d.box(float64(0), math.Float64bits(f), end)
 			return end
 		}
 	}
-	at := d.Offset(i)
+	start := d.Offset(i)
 	text, i := d.Number(i)
 	if i == wire.Failed {
 		return i
 	}
-	if d.UseInt64 && isInteger(text) {
-		if n, err := strconv.ParseInt(mem.String(text), 10, 64); err == nil {
+	if d.UseInt64 && !bytes.ContainsAny(text, ".eE") {
+		n, err := strconv.ParseInt(mem.String(text), 10, 64)
+		if err == nil {
 			*v = d.box(int64(0), uint64(n), i)
 			return i
 		}
 	}
 	if d.UseNumber {
 		*v = json.Number(mem.String(d.clone(text, i)))
-	} else if f, err := strconv.ParseFloat(mem.String(text), 64); err == nil {
+		return i
+	}
+	f, err := strconv.ParseFloat(mem.String(text), 64)
+	if err == nil {
 		*v = f
-	} else if d.typeFault(reflect.TypeFor[float64](), at, d.Offset(i), "number ", text, nil); compat.V2 {
+		return i
+	}
+	if behavior.HugeFloatIsClamped {
+		*v = math.Copysign(math.MaxFloat64, f)
+	} else if behavior.FailureClearsInterface {
 		*v = 0.0
 	}
-	return i
+	r := failure.Record{Kind: failure.Mismatch, Offset: start, End: d.Offset(i), Type: reflect.TypeFor[float64](), Name: "number " + string(text)}
+	return d.recordError(r, i)
 }
 
-func isInteger(number []byte) bool {
-	for _, c := range number {
-		if c == '.' || c|0x20 == 'e' {
-			return false
+// anyNumberV2 is anyNumber by json/v2's rules, for a value that starts like no other kind.
+func (d *Decoder) anyNumberV2(pl *plan, v *any, i int) int {
+	f, end := d.TryFloat(i)
+	if end == 0 {
+		start := d.Offset(i)
+		f, end = d.parseFloat(i, 64)
+		if end == 0 {
+			return d.delegateFrom(pl, unsafe.Pointer(v), start)
 		}
 	}
-	return true
+	*v = d.box(float64(0), math.Float64bits(f), end)
+	return end
 }
 
 // box returns a value of like's type, which has eight bytes and no pointers.
 func (d *Decoder) box(like any, bits uint64, i int) any {
 	p := d.words(8, i)
-	*(*uint64)(p) = bits
+	mem.Set(p, bits)
 	return mem.Join(mem.TypeOf(like), p)
 }
 
 // filledInterface decodes into an interface that may hold something, or has methods.
-// A pointer in it is the real target.
 func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
-	v, isNull := pl.value(p), d.At(i) == 'n'
-	held := v.Elem()
-	if held.Kind() == reflect.Pointer && !held.IsNil() && d.hops < compat.MaxDepth {
-		itself := held.UnsafePointer() == p && held.Elem().Kind() == reflect.Interface
-		if !itself && (!isNull || held.Elem().Kind() == reflect.Pointer) {
-			target := d.engine.targets.Get(mem.TypeOf(held.Interface()))
-			if target == nil {
-				target = d.engine.target(held.Interface())
-			}
-			d.hops++
-			i = target.decode(d, target, held.UnsafePointer(), i)
-			d.hops--
-			return i
-		}
+	v, isNull, isEmpty := pl.value(p), d.At(i) == 'n', pl.object != nil
+	if pointer := v.Elem(); d.isRealTarget(pointer, p, isNull) {
+		return d.throughPointer(pointer, i)
 	}
-	if pl.elem == nil && !isNull && !compat.V2 {
-		return d.mismatch(pl, p, i)
-	}
-	before := *(*any)(p)
-	v.SetZero()
 	switch {
 	case isNull:
-		return d.Keyword(i)
-	case pl.elem == nil:
-		if i = d.refuseUnread(pl.typ, i, nil); pl.isKey && d.count == 1 {
-			d.finish = addParentField
+		i = d.Keyword(i)
+		if i != wire.Failed {
+			v.SetZero()
 		}
 		return i
+	case d.V2 && (!isEmpty || !d.mergesAsV1()):
+		return d.delegate(pl, p, i)
+	case !isEmpty && !behavior.FailureClearsInterface:
+		return d.mismatch(pl, p, i)
+	case !isEmpty:
+		v.SetZero()
+		if pl.isKey {
+			return d.refuseUnread(pl.typ, i, errKeyNotRead)
+		}
+		return d.refuseUnread(pl.typ, i, nil)
 	}
-	if i = d.any(pl, p, i); v.IsNil() { // a number out of range, before V2
-		*(*any)(p) = before
+
+	before := mem.Get[any](p)
+	v.SetZero()
+	i = d.any(pl, p, i)
+	if v.IsNil() && !behavior.FailureClearsInterface {
+		mem.Set(p, before)
 	}
+	return i
+}
+
+// isRealTarget reports whether the interface at p holds a pointer through which a value is to be decoded.
+func (d *Decoder) isRealTarget(held reflect.Value, p unsafe.Pointer, isNull bool) bool {
+	switch {
+	case held.Kind() != reflect.Pointer || held.IsNil() || d.hops >= failure.MaxDepth:
+		return false
+	case d.engine.intercepts(held.Type()):
+		return false
+	case held.UnsafePointer() == p && held.Elem().Kind() == reflect.Interface:
+		return false // it points to the interface itself
+	case isNull:
+		return d.mergesAsV1() && held.Elem().Kind() == reflect.Pointer
+	}
+	return true
+}
+
+func (d *Decoder) throughPointer(pointer reflect.Value, i int) int {
+	target := d.engine.planFor(pointer.Interface())
+	d.hops++
+	i = target.decode(d, target, pointer.UnsafePointer(), i)
+	d.hops--
 	return i
 }

@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
@@ -12,131 +14,222 @@ import (
 
 var slicesTaken atomic.Uint32
 
+func (e *Engine) planSlice(pl *plan) {
+	pl.decode, pl.quick = (*Decoder).slice, quickSlice
+	pl.hint = slicesTaken.Add(1) % hintSlots
+	pl.elem = e.element(pl.within(pl.typ.Elem()))
+	switch {
+	case e.isBytes(pl.typ):
+		pl.decode, pl.quick = (*Decoder).bytes, notQuick
+	case pl.elem.fallback != nil:
+		pl.decode = (*Decoder).streamers
+	}
+}
+
+// slice decodes a slice. Its length is not known beforehand, so the elements are
+// gathered in scratch space, and then moved to an array of the right size.
 func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
-		return d.otherSlice(pl, p, i)
+		return d.notList(pl, p, i)
 	}
-	list, elem, more := (*mem.List)(p), pl.elem, true
+	list, elem := (*mem.List)(p), pl.elem
+	more := true
 	if d.TryOpen(i, ']') {
 		i++
-	} else if i, more = d.Open(i, ']'); !more {
-		*list = mem.List{}
-		return i
+	} else {
+		i, more = d.Open(i, ']')
+		if !more {
+			return emptyList(list, i)
+		}
 	}
 
-	start, before, n := d.Offset(i), len(*list), 0
+	start, n := d.Offset(i), 0
 	switch {
-	case cap(*list) > 0 || elem.pinned:
-		// Elements that the slice has room for are decoded over what they hold.
+	case cap(*list) > 0 || elem.pinned || elem.size == 0:
+		return d.overwrite(elem, list, i)
+	case d.Arena != nil:
+		return d.arenaList(elem, list, i)
 	case elem.flatRoom > 0:
-		n, i, more = d.elements(elem, unsafe.Pointer(d.flatScratch()), elem.flatRoom, 0, i)
-		room := n
-		if more {
-			room = d.expected(n, start, i)
-		} else if elem.size == 1 {
+		flat := d.borrowFlat()
+		n, i, more = d.elements(elem, unsafe.Pointer(flat), elem.flatRoom, 0, i)
+		room := d.roomFor(n, more, start, i)
+		if elem.size == 1 && !more {
 			room = (n + 7) &^ 7 // as append leaves it, which shows if base64 is decoded over it
 		}
-		*list = mem.MakeList(d.moveFlat(n*int(elem.size), room*int(elem.size), i), room)
-	case d.single[pl.hint%hintSlots]:
-		*list = mem.MakeList(d.new(elem, i), 1)
+		*list = mem.MakeList(d.moveFlat(flat, n*int(elem.size), room*int(elem.size), i), room)[:n]
+	case d.singles[pl.hint%hintSlots]:
+		// The last such slice had one element, which needs no moving.
+		only := elem.allocate()
+		n, i, more = d.elements(elem, only, 1, 0, i)
+		*list = mem.MakeList(only, 1)
 	default:
 		s := d.borrow(elem)
-		for more && (n < cap(s.list) || s.grow()) {
-			n, i, more = d.elements(elem, s.list.Start(), cap(s.list), n, i)
-		}
-		room := n
-		if more {
-			room = d.expected(n, start, i)
-		}
-		*list = mem.MakeList(elem.moveOut(s, n, room), room)
+		n, i, more = d.gather(s, i)
+		room := d.roomFor(n, more, start, i)
+		*list = mem.MakeList(elem.moveOut(s, n, room), room)[:n]
 		d.giveBack(s)
 		vector.Anticipate(list.Start(), room*int(elem.size))
 	}
-	if *list = (*list)[:n]; more {
-		i = d.extend(elem, list, n, start, i)
-	}
-	if d.single[pl.hint%hintSlots] = len(*list) == 1; d.aborted {
-		*list = (*list)[:max(len(*list), before)]
+	d.singles[pl.hint%hintSlots] = n == 1 && !more
+	if more {
+		return d.extend(elem, list, start, i)
 	}
 	return i
 }
 
-// extend decodes the rest of the array that starts at an offset into list, from its nth element on.
-func (d *Decoder) extend(elem *plan, list *mem.List, n, start, i int) int {
-	for more := true; more; {
-		if n == cap(*list) {
-			elem.grow(list, d.expected(n, start, i))
-		}
-		n, i, more = d.elements(elem, list.Start(), cap(*list), n, i)
+// emptyList ends a slice whose array has ended at cursor i with no element.
+func emptyList(list *mem.List, i int) int {
+	if i != wire.Failed {
+		*list = mem.List{}
+	}
+	return i
+}
+
+// notList decodes anything but an array into a slice.
+func (d *Decoder) notList(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != 'n' {
+		return d.mismatch(pl, p, i)
+	}
+	i = d.Keyword(i)
+	if i != wire.Failed {
+		mem.Set[mem.List](p, nil)
+	}
+	return i
+}
+
+// gather decodes elements into s, until the array ends or s has grown as far as it may.
+func (d *Decoder) gather(s *scratch, i int) (n, next int, more bool) {
+	for more = true; more && (n < cap(s.list) || s.grow()); {
+		n, i, more = d.elements(s.plan, s.list.Start(), cap(s.list), n, i)
+	}
+	return n, i, more
+}
+
+// arenaList decodes the elements from i on straight into the arena.
+func (d *Decoder) arenaList(elem *plan, list *mem.List, i int) int {
+	slab := d.Arena.OpenList(elem.arenaType)
+	room := slab.Room()
+	n, i, more := d.elements(elem, room.Start(), len(room), 0, i)
+	for more {
+		room = slab.Grow()
+		n, i, more = d.elements(elem, room.Start(), len(room), n, i)
+	}
+	*list = slab.Close(n)
+	return i
+}
+
+// overwrite decodes the elements from i on in the slice's own array.
+func (d *Decoder) overwrite(elem *plan, list *mem.List, i int) int {
+	start, before := d.Offset(i), len(*list)
+	n, more := 0, true
+	if d.mergesAsV1() {
+		n, i, more = d.elements(elem, list.Start(), cap(*list), 0, i)
+	}
+	for more && n < cap(*list) {
+		elem.value(list.At(n, elem.size)).SetZero()
+		n, i, more = d.elements(elem, list.Start(), n+1, n, i)
 	}
 	*list = (*list)[:n]
+	if more {
+		i = d.extend(elem, list, start, i)
+	}
+	if d.aborted && !d.V2 { // encoding/json shortens a slice only at its end
+		*list = (*list)[:min(max(len(*list), before), cap(*list))]
+	}
 	return i
 }
 
-// otherSlice decodes anything but an array into a slice.
-func (d *Decoder) otherSlice(pl *plan, p unsafe.Pointer, i int) int {
-	switch c := d.At(i); {
-	case c == 'n':
-		*(*mem.List)(p) = nil
-		return d.Keyword(i)
-	case c == '"' && pl.elem.kind == reflect.Uint8:
-		return d.base64(pl, (*[]byte)(p), i)
+// extend decodes the rest of the array that starts at an offset onto the end of list.
+func (d *Decoder) extend(elem *plan, list *mem.List, start, i int) int {
+	for more := true; more; {
+		n := len(*list)
+		if n == cap(*list) {
+			elem.slice.Resize(list, &d.spare, d.roomFor(n, true, start, i))
+		}
+		n, i, more = d.elements(elem, list.Start(), cap(*list), n, i)
+		*list = (*list)[:n]
 	}
-	return d.mismatch(pl, p, i)
+	if cap(*list) > 2*len(*list) { // the guess was too high
+		elem.slice.Resize(list, &d.spare, len(*list))
+	}
+	return i
 }
 
-// expected returns how many elements to make room for, when the n from an
-// offset up to cursor i are not all. It supposes that the rest of the input is
-// more of the same, within bounds that keep both the copying and the waste in
-// proportion.
-func (d *Decoder) expected(n, start, i int) int {
+// roomFor returns how many elements to make room for, given the n from an offset
+// up to cursor i. If more follow, it supposes that the rest of the input is more
+// of the same, within bounds that keep the copying and the waste in proportion.
+func (d *Decoder) roomFor(n int, more bool, start, i int) int {
 	const few = 64
-	if n < few {
-		return max(2*n, 4)
+	switch {
+	case !more:
+		return n
+	case n < few || d.feed != nil || i == wire.Failed:
+		return max(2*n, 2)
 	}
-	each := max((d.Offset(i)-start)/n, 1)
-	if d.stream != nil || d.Left(i)/each > 4*n {
+	bytesEach := max((d.Offset(i)-start)/n, 1)
+	toCome := d.Left(i) / bytesEach
+	if toCome > 4*n {
 		return 2 * n
 	}
-	return n + max(n/8, d.Left(i)/each*17/16)
+	return n + max(n/8, toCome*17/16)
 }
 
 // elements decodes into a list from its nth element on, until the array ends or
 // the list has no more room. It returns the new n, and whether the array goes on.
-func (d *Decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (_, next int, more bool) {
+func (d *Decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (count, next int, more bool) {
 	for more = true; more && n < room; n++ {
 		if elem.quick == quickInt64 {
 			n, i = d.TryUints(unsafe.Slice((*uint64)(list), room-1), n, i)
 		}
 		i = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
-		if next := d.TryComma(i); next != 0 {
-			i = next
+		if after := d.TryComma(i); after != 0 {
+			i = after
 		} else if d.At(i) == ']' {
 			d.Depth++
 			return n + 1, i + 1, false
 		} else {
-			i, more = d.Next(i, ']')
+			i, more = d.nextElement(i)
 		}
 	}
 	return n, i, more
+}
+
+// nextElement is Next for an array. Where neither a comma nor the end comes,
+// json/v2 starts on one more element before it notices, and that stays.
+func (d *Decoder) nextElement(i int) (next int, more bool) {
+	next, more = d.Next(i, ']')
+	return next, more || next == wire.Failed && i != wire.Failed && d.V2
 }
 
 func (d *Decoder) array(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
 		return d.mismatch(pl, p, i)
 	}
-	elem, n, length := pl.elem, 0, pl.typ.Len()
+	start, elem, length := d.Offset(i), pl.elem, pl.typ.Len()
 	i, more := d.Open(i, ']')
-	for ; more; n++ {
-		if n < length {
-			i = elem.decode(d, elem, unsafe.Add(p, uintptr(n)*elem.size), i)
-		} else {
-			i = d.Skip(i)
-		}
-		i, more = d.Next(i, ']')
+	n := 0
+	if more && (d.mergesAsV1() || mem.IsZero(p, pl.size)) {
+		n, i, more = d.elements(elem, p, length, 0, i)
 	}
-	if n < length && i != wire.Failed {
+	for more && n < length {
+		elem.value(unsafe.Add(p, uintptr(n)*elem.size)).SetZero()
+		n, i, more = d.elements(elem, p, n+1, n, i)
+	}
+	for ; more; n++ {
+		i, more = d.Next(d.Skip(i), ']')
+	}
+	if n == length || i == wire.Failed {
+		return i
+	}
+
+	if n < length {
 		pl.value(p).Slice(n, length).Clear()
+	}
+	if d.V2 && !d.Flags.Has(behavior.UnmarshalArrayFromAnyLength) {
+		return d.abort(failure.Record{Kind: failure.WrongLength, Offset: start, End: d.Offset(i), Type: pl.typ, Limit: n})
 	}
 	return i
 }
+
+// isPointerShaped reports whether a value of kind k is one pointer.
+func isPointerShaped(k reflect.Kind) bool { return k == reflect.Pointer || k == reflect.Map }

@@ -5,156 +5,175 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
-	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/wire"
 )
-
-// A fillFunc moves the first n keys and values into the map m, which it makes
-// if that is nil, and returns the map.
-type fillFunc func(pl *plan, m unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer
 
 func (e *Engine) planMap(pl *plan) {
 	t := pl.typ
 	pl.decode, pl.quick = (*Decoder).dictionary, quickNilable
 	pl.key = e.element(variant{typ: t.Key(), quoted: true, isKey: true})
 	pl.elem = e.element(pl.within(t.Elem()))
-	integer := pl.key.kind >= reflect.Int && pl.key.kind <= reflect.Uintptr
-	if !compat.V2 && !integer && pl.key.kind != reflect.String && pl.key.method == compat.NoMethod {
-		pl.decode = (*Decoder).unfitMap
-	}
-
-	pl.fill = fillTyped
-	if t.Key() == reflect.TypeFor[string]() {
-		switch t.Elem() {
-		case reflect.TypeFor[any]():
-			pl.fill = fillAs[any]
-		case reflect.TypeFor[string]():
-			pl.fill = fillAs[string]
-		case reflect.TypeFor[int]():
-			pl.fill = fillAs[int]
-		case reflect.TypeFor[int64]():
-			pl.fill = fillAs[int64]
-		case reflect.TypeFor[bool]():
-			pl.fill = fillAs[bool]
-		case reflect.TypeFor[float64]():
-			pl.fill = fillAs[float64]
-		case reflect.TypeFor[[]string]():
-			pl.fill = fillAs[[]string]
-		case reflect.TypeFor[json.RawMessage]():
-			pl.fill = fillAs[json.RawMessage]
-		}
+	pl.fill = fillFor(t)
+	e.survey(pl)
+	usableKey := isInteger(pl.key.kind) || pl.key.kind == reflect.String || pl.key.method != method.None
+	if behavior.KeyTypeCheckedFirst && !usableKey {
+		pl.decode = (*Decoder).notMap
 	}
 }
 
-// unfitMap refuses all but null for a map whose keys cannot come from JSON.
-func (d *Decoder) unfitMap(pl *plan, p unsafe.Pointer, i int) int {
+// dictionary decodes a map.
+func (d *Decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '{' {
+		return d.notMap(pl, p, i)
+	}
+	m := (*unsafe.Pointer)(p)
+	if d.V2 && *m != nil && !hasOneSpelling(pl.key) && pl.value(p).Len() > 0 {
+		return d.delegate(pl, p, i) // it takes a second map to tell which keys came twice
+	}
+	*m, i = d.entries(pl, *m, i)
+	return i
+}
+
+// notMap decodes anything but an object into a map.
+func (d *Decoder) notMap(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == 'n' {
-		*(*unsafe.Pointer)(p) = nil
+		return d.nilPointer(p, i)
 	}
 	return d.mismatch(pl, p, i)
 }
 
-func (d *Decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
-	if d.At(i) != '{' {
-		return d.unfitMap(pl, p, i)
-	}
-	*(*unsafe.Pointer)(p), i = d.members(pl, *(*unsafe.Pointer)(p), i)
-	return i
+// A batch is the entries that have been decoded for a map and not yet inserted.
+// Most maps are one batch, and can be made at their final size.
+type batch struct {
+	m            unsafe.Pointer // the map, or nil if it has yet to be made
+	keys, values *scratch
+	n            int
+	merges       bool // by json/v2's rules, each value is decoded over what the map has
 }
 
-// members adds the members of the object at i to the map m, which may be nil, and returns the map.
-func (d *Decoder) members(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, int) {
-	key, elem := pl.key, pl.elem
-	keys, values, n := d.borrow(key), d.borrow(elem), 0
+// entries adds the members of the object at i to the map m, which may be nil, and returns the map.
+func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, int) {
 	i, more := d.Open(i, '}')
+	if i == wire.Failed {
+		return m, i
+	}
+	key, elem := pl.key, pl.elem
+	b := batch{m: m, keys: d.borrow(key), values: d.borrow(elem), merges: m != nil && !d.mergesAsV1()}
+	checksKeys := d.V2 || d.Options.RejectDuplicates
+	outer := d.OpenKeys()
 	for more {
 		// Inserting in batches bounds the scratch space, however often keys repeat.
-		if n == cap(keys.list) && !keys.grow() || n == cap(values.list) && !values.grow() {
-			m, n = pl.fill(pl, m, keys, values, n), 0
+		if b.n == cap(b.keys.list) && !b.keys.grow() || b.n == cap(b.values.list) && !b.values.grow() {
+			d.insert(pl, &b)
 		}
 		if d.At(i) != '"' {
-			i = d.Fail(failure.ExpectedKey, i)
+			i = d.failAtKey(i)
+			d.readWhole = d.readWhole && !pl.dynamic
 			break
 		}
-		k, v, fits := key.at(keys.list, n), elem.at(values.list, n), true
-		if key.quick == quickString {
-			*(*string)(k), i = d.text(i)
-			if next := d.TryColon(i); next != 0 {
-				i = next
-			} else {
-				i = d.Colon(i)
-			}
-			i = elem.decode(d, elem, v, i)
+		if key.quick == quickString && !checksKeys {
+			i = d.afterKey(d.storeString((*string)(b.keys.at(b.n)), i))
+			i = elem.decode(d, elem, b.values.at(b.n), i)
+			d.endEntry(&b, i != wire.Failed)
 		} else {
-			i, fits = d.member(pl, k, v, i)
+			i = d.entry(pl, &b, i)
 		}
-		if fits && i != wire.Failed {
-			n++
-		} else {
-			key.value(k).SetZero()
-			elem.value(v).SetZero()
-		}
-		if next := d.TryComma(i); next != 0 {
-			i = next
+		if after := d.TryComma(i); after != 0 {
+			i = after
 		} else {
 			i, more = d.Next(i, '}')
 		}
 	}
-	m = pl.fill(pl, m, keys, values, n)
-	d.giveBack(values)
-	d.giveBack(keys)
-	return m, i
+	d.CloseKeys(outer)
+	d.insert(pl, &b)
+	d.giveBack(b.values)
+	d.giveBack(b.keys)
+	return b.m, i
 }
 
-// member decodes a member whose key is no plain string, and reports whether the key fits.
-func (d *Decoder) member(pl *plan, k, v unsafe.Pointer, i int) (next int, fits bool) {
-	if compat.V2 {
-		faults := d.count
-		if i = d.Colon(pl.key.decode(d, pl.key, k, i)); d.count != faults {
-			return d.Skip(i), false
-		}
-		return pl.elem.decode(d, pl.elem, v, i), true
+// endEntry adds the entry that has just been decoded to its batch, or drops it.
+func (d *Decoder) endEntry(b *batch, keep bool) {
+	if keep {
+		b.n++
+	} else {
+		b.drop()
 	}
-	// Before V2 the value comes first, and so do its errors.
-	at := d.Offset(i)
-	if i = pl.elem.decode(d, pl.elem, v, d.Colon(d.Skip(i))); i == wire.Failed {
-		return i, false
+}
+
+func (b *batch) drop() {
+	b.keys.plan.value(b.keys.at(b.n)).SetZero()
+	b.values.plan.value(b.values.at(b.n)).SetZero()
+}
+
+// insert moves a batch into its map.
+func (d *Decoder) insert(pl *plan, b *batch) {
+	if b.m == nil && d.Arena != nil {
+		b.m = d.Arena.Map(pl.arenaType, b.n)
 	}
-	end, faults := d.Offset(i), d.count
-	if pl.key.decode(d, pl.key, k, d.Seek(at)) == wire.Failed {
-		return wire.Failed, false
+	b.m = pl.fill(pl, b.m, b.keys, b.values, b.n)
+	b.n = 0
+}
+
+// A fillFunc moves the first n keys and values into the map m, which it makes
+// if that is nil, and returns the map.
+type fillFunc func(pl *plan, m unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer
+
+// fillFor returns the fillFunc for a map type. The usual ones need no reflection.
+func fillFor(t reflect.Type) fillFunc {
+	if t.Key() != reflect.TypeFor[string]() {
+		return fillByReflection
 	}
-	return d.Seek(end), d.count == faults
+	switch t.Elem() {
+	case anyType:
+		return fillAs[any]
+	case reflect.TypeFor[string]():
+		return fillAs[string]
+	case reflect.TypeFor[int]():
+		return fillAs[int]
+	case reflect.TypeFor[int64]():
+		return fillAs[int64]
+	case reflect.TypeFor[bool]():
+		return fillAs[bool]
+	case reflect.TypeFor[float64]():
+		return fillAs[float64]
+	case reflect.TypeFor[[]string]():
+		return fillAs[[]string]
+	case rawMessageType:
+		return fillAs[json.RawMessage]
+	}
+	return fillByReflection
 }
 
 func fillAs[V any](_ *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {
-	m := *(*map[string]V)(unsafe.Pointer(&p))
+	m := mem.Get[map[string]V](unsafe.Pointer(&p))
 	if m == nil {
 		m = make(map[string]V, n)
 	}
-	ks, vs := unsafe.Slice((*string)(keys.list.Start()), n), unsafe.Slice((*V)(values.list.Start()), n)
+	names, elems := unsafe.Slice((*string)(keys.list.Start()), n), unsafe.Slice((*V)(values.list.Start()), n)
 	var zero V
-	for k := range ks {
-		m[ks[k]] = vs[k]
-		ks[k], vs[k] = "", zero
+	for k := range names {
+		m[names[k]] = elems[k]
+		names[k], elems[k] = "", zero
 	}
-	return *(*unsafe.Pointer)(unsafe.Pointer(&m))
+	return mem.Get[unsafe.Pointer](unsafe.Pointer(&m))
 }
 
-func fillTyped(pl *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {
+func fillByReflection(pl *plan, p unsafe.Pointer, keys, values *scratch, n int) unsafe.Pointer {
 	var m reflect.Value
 	if p == nil {
 		m = reflect.MakeMapWithSize(pl.typ, n)
 	} else {
-		m = pl.value(unsafe.Pointer(new(p)))
+		m = pl.arenaType.MapValue(p)
 	}
 	keys.list, values.list = keys.list[:n], values.list[:n]
-	ks, vs := pl.key.slice(&keys.list), pl.elem.slice(&values.list)
+	names, elems := pl.key.slice.Value(&keys.list), pl.elem.slice.Value(&values.list)
 	for k := range n {
-		m.SetMapIndex(ks.Index(k), vs.Index(k))
+		m.SetMapIndex(names.Index(k), elems.Index(k))
 	}
-	ks.Clear()
-	vs.Clear()
+	names.Clear()
+	elems.Clear()
 	return m.UnsafePointer()
 }

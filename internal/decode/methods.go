@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -8,112 +9,152 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// lend returns the value at i for a user's function. That ought not to keep it,
-// but one that does must not come to see pooled memory.
-func (d *Decoder) lend(i int) (raw []byte, next int) {
-	if raw, i = d.Raw(i); d.ReusesInput {
-		raw = d.clone(raw, i)
-	}
-	return raw, i
+func (pl *plan) callJSON(p unsafe.Pointer, raw []byte) error {
+	return mem.Join(pl.pointer, p).(json.Unmarshaler).UnmarshalJSON(raw)
 }
 
-// called deals with the result of a user's function for the value at an offset, which ends at i.
-func (d *Decoder) called(at, i int, f finish, err error) int {
-	if err != nil {
-		return d.fail(at, i, f, err)
-	}
-	return i
+func (pl *plan) callText(p unsafe.Pointer, text []byte) error {
+	return mem.Join(pl.pointer, p).(encoding.TextUnmarshaler).UnmarshalText(text)
 }
 
-func (d *Decoder) unmarshaler(pl *plan, p unsafe.Pointer, i int) int {
-	at := d.Offset(i)
-	raw, i := d.lend(i)
+// called deals with the result of a user's function for the value between two
+// offsets. It returns the cursor to go on with.
+func (d *Decoder) called(pl *plan, start, end, next int, err error) int {
+	if err == nil {
+		return next
+	}
+	return d.recordFatal(failure.Record{Kind: failure.MethodFailed, Offset: start, End: end, Type: pl.typ, Method: pl.method, Cause: err}, next)
+}
+
+// lent returns a part of Data, which ends near cursor i, for a user's function.
+// That ought not to keep it, but one that does must not come to see other input.
+func (d *Decoder) lent(raw []byte, i int) []byte {
+	switch {
+	case !d.ReusesInput:
+		return raw
+	case d.Arena != nil:
+		return bytes.Clone(raw)
+	}
+	return d.clone(raw, i)
+}
+
+// raw checks the value at i and returns its text in Data.
+func (d *Decoder) raw(i int) (text []byte, next int) {
+	start := d.Offset(i)
+	if start == d.start && d.checkedEnd != 0 {
+		text = trimEnd(d.Data[start:d.checkedEnd])
+		return text[:len(text):len(text)], d.Seek(start + len(text))
+	}
+	text, next = d.Raw(i)
+	if next == wire.Failed && d.V2 && d.Failure.Kind != failure.TooDeep {
+		whole := &plan{variant: variant{typ: rawMessageType}, method: method.JSON}
+		return nil, d.delegateFrom(whole, unsafe.Pointer(new(json.RawMessage)), start)
+	}
+	return text, next
+}
+
+// handOver gives the whole value at i to an UnmarshalJSON method, a format or a DecodeFunc.
+func (d *Decoder) handOver(pl *plan, p unsafe.Pointer, i int) int {
+	start := d.Offset(i)
+	raw, i := d.raw(i)
 	if i == wire.Failed {
 		return i
 	}
-	return d.called(at, i, fromMethod, mem.Join(pl.pointer, p).(json.Unmarshaler).UnmarshalJSON(raw))
-}
+	raw = d.lent(raw, i)
+	end := start + len(raw)
 
-func (d *Decoder) converted(pl *plan, p unsafe.Pointer, i int) int {
-	at := d.Offset(i)
-	raw, i := d.lend(i)
-	if i == wire.Failed {
-		return i
+	// The function may call Unmarshal for each level of its value, and each such
+	// call holds a Decoder. If there are many levels, this one gives up its buffers.
+	deep := d.SkippedDeep
+	if deep {
+		d.SkippedDeep = false
+		d.Park()
+		d.parkWorkspace()
 	}
-	return d.called(at, i, asItIs, pl.parse(raw, p))
-}
-
-func (d *Decoder) streamer(pl *plan, p unsafe.Pointer, i int) int {
-	at := d.Offset(i)
-	raw, i := d.lend(i)
-	if i == wire.Failed {
-		return i
+	var err error
+	if pl.parse != nil {
+		err = pl.parse(raw, p)
+	} else {
+		err = pl.callJSON(p, raw)
 	}
-	settings := compat.Streamed{Quoted: pl.quoted && raw[0] != '[' && raw[0] != '{', UseNumber: d.UseNumber, RejectUnknown: d.RejectUnknown}
-	return d.called(at, i, fromStreams, compat.UnmarshalStreaming(raw, mem.Join(pl.pointer, p), settings))
+	if deep {
+		d.resumeWorkspace()
+		i = d.Resume(end)
+	}
+	return d.called(pl, start, end, i, err)
 }
 
 var errNotString = errors.New("JSON value must be string type")
 
+// textUnmarshaler decodes a type that has UnmarshalText.
 func (d *Decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
-	if c := d.At(i); c != '"' {
-		if c == 'n' && !compat.V2 && (pl.kind == reflect.Map || pl.kind == reflect.Slice) {
-			pl.value(p).SetZero()
-		}
-		return d.refuse(pl.typ, i, errNotString)
+	switch c := d.At(i); {
+	case c == 'n' && behavior.NullClearsTextLists && (pl.kind == reflect.Map || pl.kind == reflect.Slice):
+		pl.value(p).SetZero()
+		return d.Keyword(i)
+	case c == 'n' || c != '"' && d.V2:
+		return d.mismatch(pl, p, i)
+	case c != '"':
+		return d.refuse(pl.typ, false, i, errNotString)
 	}
-	at := d.Offset(i)
+	start := d.Offset(i)
 	text, i := d.String(i)
 	if i == wire.Failed {
 		return i
 	}
-	if quoted := d.Data[at+1 : d.Offset(i)-1]; !d.ReusesInput && string(quoted) == string(text) {
-		text = quoted[:len(quoted):len(quoted)]
+	end := d.Offset(i)
+	if input := d.Data[start+1 : end-1 : end-1]; len(text) > 0 && bytes.Equal(input, text) {
+		text = d.lent(input, i)
 	} else {
 		text = append([]byte{}, text...)
 	}
-	return d.called(at, i, fromText, mem.Join(pl.pointer, p).(encoding.TextUnmarshaler).UnmarshalText(text))
+	return d.called(pl, start, end, i, pl.callText(p, text))
 }
 
 func (d *Decoder) time(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) == '"' {
 		end := d.NextSpecialByte(i + 1)
-		if t, ok := wire.ParseTime(d.Text(i+1, end)); ok && d.At(end) == '"' {
-			*(*time.Time)(p) = t
+		t, ok := wire.ParseTime(d.Text(i+1, end))
+		if ok && d.At(end) == '"' {
+			mem.Set(p, t)
 			return end + 1
 		}
 	}
 	switch {
-	case !compat.V2:
-		return d.unmarshaler(pl, p, i)
-	case d.At(i) != '"':
+	case !behavior.TimeIsText:
+		return d.handOver(pl, p, i)
+	case d.At(i) != '"' || d.V2:
 		return d.mismatch(pl, p, i)
 	}
-	at := d.Offset(i)
+	start := d.Offset(i)
 	text, i := d.String(i)
 	var t time.Time
 	err := t.UnmarshalText(text)
-	if err == nil {
-		*(*time.Time)(p) = t
+	if err != nil {
+		return d.recordError(unfit(pl, start, err), i)
 	}
-	return d.called(at, i, asItIs, err)
+	mem.Set(p, t)
+	return i
 }
 
 func (d *Decoder) rawMessage(_ *plan, p unsafe.Pointer, i int) int {
-	raw, i := d.Raw(i)
-	switch m := (*[]byte)(p); {
+	raw, i := d.raw(i)
+	switch message := (*[]byte)(p); {
+	case i == wire.Failed:
 	case d.ZeroCopy:
-		*m = raw
-	case cap(*m) >= len(raw):
-		*m = append((*m)[:0], raw...)
+		*message = raw
+	case cap(*message) >= len(raw):
+		*message = append((*message)[:0], raw...)
 	default:
-		*m = d.clone(raw, i)
+		*message = d.clone(raw, i)
 	}
 	return i
 }

@@ -5,79 +5,104 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// object decodes a struct. It expects each key to be the one that followed the
-// key before it last time, and then compares it without scanning it.
+// object decodes a struct.
 func (d *Decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	t := pl.table.Load()
-	if d.At(i) != '{' || t == nil || t.watched {
+	if d.At(i) != '{' || t == nil || !t.plain {
 		return d.otherObject(pl, p, i)
 	}
-	return d.fields(t, p, i)
+	return d.members(t, p, nil, i)
 }
 
-func (d *Decoder) fields(t *table, p unsafe.Pointer, i int) int {
+// members decodes the object at i into the struct at p. seen is nil unless the
+// table tracks presence.
+//
+// Most documents list their keys in the same order each time. So it expects each
+// key to be the one that followed the key before it last time, and compares the
+// input with that, quotes and colon and all, without scanning it.
+func (d *Decoder) members(t *table, p unsafe.Pointer, seen *fieldSet, i int) int {
 	if d.TryOpen(i, '}') {
 		i++
-	} else if next, more := d.Open(i, '}'); more {
-		i = next
 	} else {
-		return next
+		var more bool
+		i, more = d.Open(i, '}')
+		if !more {
+			return i
+		}
 	}
-	for hint := t.hint; ; {
+
+	hint := t.firstHint
+	for {
+		// The key.
 		f := d.hints[hint%hintSlots]
-		key := (*[keyWords]uint64)(d.Addr(i))
-		if f.table != t || f.differs(key, 0) || f.keyLen > 16 && (f.differs(key, 2) || f.keyLen > 32 && !d.endsKey(f, i)) {
-			if f, i = d.lookUp(t, p, hint, i); f == nil {
+		input := (*[keyWords]uint64)(d.Addr(i))
+		if f.table != t || f.differs(input, 0) || f.keyLen > 16 && (f.differs(input, 2) || f.keyLen > 32 && !d.endsLongKey(f, i)) {
+			f, i = d.findField(t, p, seen, hint, i)
+			if f == nil {
 				return i
 			}
-		} else if i += f.keyLen; d.At(i) <= ' ' {
-			if d.At(i) == ' ' && d.At(i+1) > ' ' {
-				i++
-			} else {
-				i = d.SkipSpace(i)
+		} else {
+			if seen != nil && seen.add(f) {
+				return d.FailAtKey(d.Text(i+1, i+1+len(f.name)), d.Offset(i))
+			}
+			i += f.keyLen
+			if d.At(i) <= ' ' {
+				if d.At(i) == ' ' && d.At(i+1) > ' ' {
+					i++
+				} else {
+					i = d.SkipSpace(i)
+				}
 			}
 		}
-		hint = f.hint
+		hint = f.nextHint
 
-		at, w := unsafe.Add(p, f.offset), d.Word(i)
+		// The value. The usual kinds are tried here, and all else goes to the field's plan.
+		target, word := unsafe.Add(p, f.offset), d.Word(i)
 		switch f.quick {
 		case quickString:
-			if byte(w) == '"' {
-				*(*string)(at), i = d.text(i)
-				goto next
+			if byte(word) == '"' {
+				i = d.storeString((*string)(target), i)
+				goto afterValue
 			}
 		case quickInt64:
-			if v, end := d.TryUint(i); end != 0 && int64(v) >= 0 {
-				*(*uint64)(at), i = v, end
-				goto next
+			v, end := d.TryUint(i)
+			if end != 0 && int64(v) >= 0 {
+				mem.Set(target, v)
+				i = end
+				goto afterValue
 			}
 		case quickBool:
-			if isTrue := uint32(w) == wire.True; isTrue || w<<24 == wire.False<<24 {
-				*(*bool)(at), i = isTrue, i+len("false")-int(mem.Bit(isTrue))
-				goto next
+			isTrue := uint32(word) == wire.True
+			if isTrue || word<<24 == wire.False<<24 {
+				mem.Set(target, isTrue)
+				i += len("false") - int(mem.Bit(isTrue))
+				goto afterValue
 			}
 		case quickNilable:
-			if uint32(w) == wire.Null && *(*unsafe.Pointer)(at) == nil {
+			if uint32(word) == wire.Null && mem.Get[unsafe.Pointer](target) == nil {
 				i += len("null")
-				goto next
+				goto afterValue
 			}
 		case quickSlice:
-			if uint16(w) == '['|']'<<8 && d.Depth > 0 {
-				*(*[]struct{})(at), i = []struct{}{}, i+len("[]")
-				goto next
+			if uint16(word) == '['|']'<<8 && d.Depth > 0 {
+				mem.Set(target, mem.List{})
+				i += len("[]")
+				goto afterValue
 			}
 		}
-		i = f.plan.decode(d, f.plan, at, i)
+		i = f.plan.decode(d, f.plan, target, i)
 
-	next:
+	afterValue:
+		// These are the quick attempts at Next.
 		if d.At(i) == ',' {
-			if i++; d.At(i) <= ' ' {
+			i++
+			if d.At(i) <= ' ' {
 				i = d.SkipSpaceInWindow(i)
 			}
 			continue
@@ -90,128 +115,162 @@ func (d *Decoder) fields(t *table, p unsafe.Pointer, i int) int {
 			return i + 1
 		}
 		var more bool
-		if i, more = d.Next(i, '}'); !more {
+		i, more = d.Next(i, '}')
+		if !more {
 			return i
 		}
 	}
 }
 
-// endsKey compares the rest of a key that is longer than a field's words.
-func (d *Decoder) endsKey(f *field, i int) bool {
-	return d.NextSpecialByte(i+1) == i+f.keyLen-2 && uint16(d.Word(i+f.keyLen-2)) == '"'|':'<<8 &&
-		unsafe.String((*byte)(d.Addr(i+1)), len(f.name)) == f.name
+// endsLongKey compares the rest of a key that is longer than a field's words.
+func (d *Decoder) endsLongKey(f *field, i int) bool {
+	quote := i + f.keyLen - len(`":`)
+	return d.NextSpecialByte(i+1) == quote && uint16(d.Word(quote)) == '"'|':'<<8 && string(d.Text(i+1, quote)) == f.name
 }
 
-// lookUp reads a key that was not the expected one, and returns its field and
-// the cursor of its value. It reads past members that have no field, and
-// returns nil if the object ends with those.
-func (d *Decoder) lookUp(t *table, p unsafe.Pointer, hint uint32, i int) (f *field, next int) {
+// findField reads a key that was not the expected one, and returns its field and
+// the cursor of its value. It reads past members that have no field, and returns
+// nil if the object ends with those.
+func (d *Decoder) findField(t *table, p unsafe.Pointer, seen *fieldSet, hint uint32, i int) (f *field, next int) {
 	for {
-		var more bool
-		if i = d.SkipSpace(i); d.At(i) != '"' {
-			d.Fail(failure.ExpectedKey, i)
-			break
+		i = d.SkipSpace(i)
+		if d.At(i) != '"' {
+			return nil, d.failAtKey(i)
 		}
-		at, end := d.Offset(i), d.NextSpecialByte(i+1)
+		keyOffset, end := d.Offset(i), d.NextSpecialByte(i+1)
 		key := d.Text(i+1, end)
 		if d.At(end) == '"' {
 			i = end + 1
-		} else if key, i = d.Unescape(i + 1); i == wire.Failed {
-			break
-		}
-
-		if f = nil; len(key) == 0 || !t.lacks(key[0], key[len(key)-1]) {
-			f = t.find(key)
-		}
-		switch {
-		case f == nil && t.rest != nil:
-			if i, more = d.Next(t.rest.decode(d, t.rest, p, d.Seek(at)), '}'); more {
-				continue
-			}
-			return nil, i
-		case f == nil && d.RejectUnknown:
-			d.fault(at, asItIs, func() error { return fmt.Errorf("json: unknown field %q", key) })
-		case f == nil:
-		case f.predictable && d.At(i) == ' ':
-			d.hints[hint%hintSlots] = f.withSpace()
-		case f.predictable:
-			d.hints[hint%hintSlots] = f
-		case t.watched:
-			d.see(f, key, at)
-		}
-
-		if next := d.TryColon(i); next != 0 {
-			i = next
 		} else {
-			i = d.Colon(i)
+			key, i = d.Unescape(i + 1)
+			if i == wire.Failed {
+				return nil, i
+			}
+		}
+
+		var ambiguous bool
+		if !t.lacks(key) {
+			f, ambiguous = t.find(key)
 		}
 		if f != nil {
-			return f, i
+			if ambiguous {
+				return nil, d.abort(failure.Record{Kind: failure.AmbiguousField, Offset: keyOffset, Type: t.typ, Name: string(key)})
+			}
+			if seen != nil && seen.add(f) {
+				return nil, d.FailAtKey(key, keyOffset)
+			}
+			d.learn(hint, f, d.At(i))
+			return f, d.afterKey(i)
 		}
-		if i = d.Skip(i); d.At(i) == ',' {
+
+		if t.rest != nil || d.RejectUnknown || d.Options.RejectDuplicates {
+			i = d.unknownMember(t, p, key, keyOffset, i)
+		} else {
+			i = d.Skip(d.afterKey(i))
+		}
+		if d.At(i) == ',' {
 			i = d.SkipSpaceInWindow(i + 1)
-		} else if i, more = d.Next(i, '}'); !more {
+			continue
+		}
+		var more bool
+		i, more = d.Next(i, '}')
+		if !more {
 			return nil, i
 		}
 	}
-	return nil, wire.Failed
 }
 
-// see notes that a watched object has the field f, under a key at an offset.
-func (d *Decoder) see(f *field, key []byte, at int) {
-	seen := &d.seen[len(d.seen)-len(f.table.fields)+f.index]
-	if *seen && d.Options.RejectDuplicates {
-		d.fault(at, addPointer, func() error { return fmt.Errorf("%w %q", failure.ErrDuplicateKey, key) })
+// afterKey reads the colon at or after i.
+func (d *Decoder) afterKey(i int) int {
+	next := d.TryColon(i)
+	if next == 0 {
+		next = d.Colon(i)
 	}
-	*seen = true
+	return next
+}
+
+// failAtKey fails at i, where a key should start.
+func (d *Decoder) failAtKey(i int) int {
+	if i != wire.Failed {
+		d.readWhole = true
+	}
+	return d.Fail(failure.ExpectedKey, i)
+}
+
+// learn has a hint predict f, after whose key comes the byte next.
+func (d *Decoder) learn(hint uint32, f *field, next byte) {
+	if !f.predictable {
+		return
+	}
+	if next == ' ' {
+		f = f.withSpace()
+	}
+	d.hints[hint%hintSlots] = f
+}
+
+// unknownMember reads the rest of a member that has no field. Its key starts at
+// an offset, and ends at cursor i.
+func (d *Decoder) unknownMember(t *table, p unsafe.Pointer, key []byte, keyOffset, i int) int {
+	if d.RejectUnknown && t.rest == nil {
+		r := failure.Record{Kind: failure.UnknownField, Offset: keyOffset, Type: t.typ}
+		if d.errorCount == 0 {
+			r.Name = string(key)
+		}
+		i = d.recordError(r, i)
+	}
+	if d.Options.RejectDuplicates {
+		i = d.NewKey(key, keyOffset, i)
+	}
+	if t.rest != nil && i != wire.Failed {
+		return d.collect(t.rest, p, key, keyOffset, i)
+	}
+	return d.skipValue(d.afterKey(i))
+}
+
+// skipValue is Skip for a value that json/v2 passes over by its SkipValue.
+func (d *Decoder) skipValue(i int) int {
+	if d.At(i) == '}' {
+		d.readWhole = true
+	}
+	return d.Skip(i)
 }
 
 // otherObject is what object leaves: values of other kinds, a type's first use,
-// and structs that are watched or refused.
+// and structs that are not plain.
 func (d *Decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
-	if d.At(i) != '{' {
+	c := d.At(i)
+	if c != '{' && c != 'n' {
 		return d.mismatch(pl, p, i)
 	}
 	t := pl.table.Load()
 	if t == nil {
 		t = d.engine.buildTable(pl)
 	}
-	if t.refusal != "" {
-		return d.refuse(t.culprit, i, errors.New(t.refusal))
+	switch {
+	case c == 'n':
+		return d.nullObject(pl, t, p, i)
+	case t.tracksPresence:
+		return d.trackedObject(t, p, i)
+	case t.needsStandard:
+		return d.delegate(pl, p, i)
+	case t.refusal != "":
+		return d.refuse(t.culprit, false, i, errors.New(t.refusal))
 	}
-	if !t.watched {
-		return d.fields(t, p, i)
-	}
-	at, outer := d.Offset(i), len(d.seen)
-	d.seen = append(d.seen, make([]bool, len(t.fields))...)
-	i = d.fields(t, p, i)
-	for n, seen := range d.seen[outer:] {
-		if f := &t.fields[n]; f.required && !seen && i != wire.Failed {
-			d.fault(at, addPointer, func() error { return &MissingError{f.name} })
-		}
-	}
-	d.seen = d.seen[:outer]
-	return i
+	return d.members(t, p, nil, i)
 }
-
-// A MissingError names a required field that an object lacks.
-type MissingError struct{ Name string }
-
-func (e *MissingError) Error() string { return fmt.Sprintf("%v %q", failure.ErrMissingField, e.Name) }
-func (e *MissingError) Unwrap() error { return failure.ErrMissingField }
 
 var errUnexportedPointer = errors.New("cannot set embedded pointer to unexported struct type")
 
-// embedded decodes a field behind the embedded pointer at p, which points to a pl.key.
+// embedded decodes a field that lies behind the embedded pointer at p. The plan's
+// type is that of the outermost struct.
 func (d *Decoder) embedded(pl *plan, p unsafe.Pointer, i int) int {
-	if *(*unsafe.Pointer)(p) == nil && pl.bare {
-		if compat.V2 {
-			return d.refuseUnread(pl.typ, i, errUnexportedPointer)
-		}
-		d.fault(d.Offset(i), asItIs, func() error {
-			return fmt.Errorf("json: cannot set embedded pointer to unexported struct: %v", pl.key.typ)
-		})
-		return d.Skip(i)
+	if !pl.unexported || mem.Get[unsafe.Pointer](p) != nil {
+		target := unsafe.Add(d.follow(pl.pointee, p, i), pl.offset)
+		return pl.elem.decode(d, pl.elem, target, i)
 	}
-	return pl.elem.decode(d, pl.elem, unsafe.Add(d.follow(pl.key, p, i), pl.offset), i)
+	if behavior.TypeErrorsForAll {
+		return d.refuseUnread(pl.typ, i, errUnexportedPointer)
+	}
+	err := fmt.Errorf("json: cannot set embedded pointer to unexported struct: %v", pl.pointee.typ)
+	return d.Skip(d.recordError(unfit(pl, d.Offset(i), err), i))
 }

@@ -1,119 +1,124 @@
 package decode
 
 import (
-	"encoding"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"reflect"
 	"strconv"
 	"strings"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// quoted decodes a scalar from inside a string: a numeric key, or with V2 a
-// field that has the "string" option.
-func (d *Decoder) quoted(pl *plan, p unsafe.Pointer, i int) int {
+// planQuoted changes the plan for a scalar that lies inside a string: a numeric
+// key, or a field with the "string" option.
+func (e *Engine) planQuoted(pl *plan) {
+	switch {
+	case isNumeric(pl.kind) && (pl.quoted || e.Flags.Has(behavior.StringifyNumbers)):
+		pl.decode, pl.quick = (*Decoder).quotedNumber, notQuick
+	case !pl.quoted || pl.isKey || e.V2:
+	case pl.kind == reflect.Pointer:
+		pl.decode = (*Decoder).quotedPointer
+	case layout.Scalar(pl.kind):
+		pl.decode, pl.quick = (*Decoder).quotedBoolOrString, notQuick
+	}
+}
+
+// tryQuotedNumber is the quick attempt at quotedNumber. It declines by returning cursor 0.
+func (d *Decoder) tryQuotedNumber(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '"' {
+		return 0
+	}
+	if isInteger(pl.kind) {
+		v, end := d.tryInteger(pl, i+1)
+		if end != 0 && d.At(end) == '"' {
+			pl.storeInteger(p, v)
+			return end + 1
+		}
+	} else if isFloat(pl.kind) {
+		f, end := d.TryFloat(i + 1)
+		if end != 0 && d.At(end) == '"' && pl.size == 8 {
+			mem.Set(p, f)
+			return end + 1
+		}
+	}
+	return 0
+}
+
+func (d *Decoder) quotedNumber(pl *plan, p unsafe.Pointer, i int) int {
+	if end := d.tryQuotedNumber(pl, p, i); end != 0 {
+		return end
+	}
 	if d.At(i) != '"' {
 		return d.mismatch(pl, p, i)
 	}
-	at := d.Offset(i)
+	start := d.Offset(i)
 	text, i := d.String(i)
-	switch s := mem.String(text); {
-	case i == wire.Failed || s == "null" && compat.V2:
-	case pl.kind == reflect.Bool && (s == "true" || s == "false"):
-		*(*bool)(p) = s == "true"
-	case pl.kind == reflect.Bool:
-		d.typeFault(pl.typ, at, d.Offset(i), "string ", d.Data[at:d.Offset(i)], strconv.ErrSyntax)
-	case pl.kind == reflect.String:
-		inner, ok := wire.Unquote(text)
-		if !ok || strings.Contains(inner, "\ufffd") { // perhaps for half a surrogate pair
-			if err := compat.UnquoteError(text); err != nil {
-				d.typeFault(pl.typ, at, d.Offset(i), "string", nil, err)
-				break
-			}
-		}
-		*(*string)(p) = inner
-	default:
-		d.storeNumeral(pl, p, text, at, i)
-	}
-	return i
-}
-
-// quotedPointer is pointer under the "string" option of V2, where "null" is nil too.
-func (d *Decoder) quotedPointer(pl *plan, p unsafe.Pointer, i int) int {
-	at, faults := d.Offset(i), d.count
-	i = d.pointer(pl, p, i)
-	if i != wire.Failed && d.count == faults && pl.elem.quoted && pl.elem.kind != reflect.Interface &&
-		string(d.Data[at:d.Offset(i)]) == `"null"` {
-		*(*unsafe.Pointer)(p) = nil
-	}
-	return i
-}
-
-// quotedV1 decodes a scalar or a pointer to one under the "string" option before V2.
-func (d *Decoder) quotedV1(wrapper *plan, p unsafe.Pointer, i int) int {
-	pl, at := wrapper.elem, d.Offset(i)
-	if c := d.At(i); c == 'n' {
-		return pl.decode(d, pl, p, i)
-	} else if c != '"' {
-		if startsNumber(c) { // one that is out of range is the first fault
-			d.anyNumber(new(any), i)
-			i = d.Seek(at)
-		}
-		d.fault(at, asItIs, func() error {
-			return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %v", pl.typ)
-		})
-		return d.Skip(i)
-	}
-	item, i := d.String(i)
-	misuse := func() error {
-		return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %v", item, pl.typ)
-	}
-	if len(item) == 0 {
-		d.fault(at, asItIs, misuse)
+	switch {
+	case i == wire.Failed:
+		return i
+	case d.V2 && wire.IsNumber(text) && pl.storeNumeral(p, text):
+		return i
+	case d.V2:
+		return d.delegateFrom(pl, p, start)
+	case string(text) == "null" && (!pl.isKey || behavior.NullKeyIsZero), pl.storeNumeral(p, text):
 		return i
 	}
-	s, c := mem.String(item), item[0]
-	if pl.kind == reflect.Pointer && c != 'n' {
-		pl, p = pl.elem, d.follow(pl.elem, p, i)
+	return d.badValue(pl, start, i, "number ", text, nil)
+}
+
+func (d *Decoder) quotedBoolOrString(pl *plan, p unsafe.Pointer, i int) int {
+	if d.At(i) != '"' {
+		return d.mismatch(pl, p, i)
 	}
-	isNumber := pl.typ == reflect.TypeFor[json.Number]()
+	start := d.Offset(i)
+	text, i := d.String(i)
 	switch {
-	case pl.method == compat.JSON:
-		return d.called(at, i, fromMethod, mem.Join(pl.pointer, p).(json.Unmarshaler).UnmarshalJSON(d.clone(item, i)))
-	case s == "null":
-		if pl.kind == reflect.Pointer {
-			*(*unsafe.Pointer)(p) = nil
-		}
-	case c == '"':
-		// Here alone \' is an escape too.
-		inner, ok := wire.Unquote([]byte(strings.ReplaceAll(strings.ReplaceAll(s, `\\`, `\u005c`), `\'`, `'`)))
-		switch {
-		case !ok:
-			return d.fail(at, i, asItIs, misuse())
-		case pl.method == compat.Text:
-			return d.called(at, i, fromText, mem.Join(pl.pointer, p).(encoding.TextUnmarshaler).UnmarshalText([]byte(inner)))
-		case isNumber && !wire.IsNumber(mem.Bytes(inner)):
-			return d.notNumber(pl, item, at, i)
-		case pl.kind == reflect.String:
-			*(*string)(p) = inner
-		default:
-			d.typeFault(pl.typ, at, d.Offset(i), "string", nil, nil)
-		}
-	case pl.method == compat.NoMethod && pl.kind == reflect.Bool && (s == "true" || s == "false"):
-		*(*bool)(p) = c == 't'
-	case pl.method == compat.Text || c == 'n' || c == 't' || c == 'f':
-		d.fault(at, asItIs, misuse)
-	case startsNumber(c) && isNumber:
-		*(*string)(p) = string(item)
-	case startsNumber(c) && pl.kind != reflect.Bool && pl.kind != reflect.String:
-		d.storeNumeral(pl, p, item, at, i)
-	default:
-		return d.fail(at, i, asItIs, misuse())
+	case i == wire.Failed:
+		return i
+	case pl.kind == reflect.String:
+		return d.storeInnerString(pl, (*string)(p), text, start, i)
+	case string(text) == "true" || string(text) == "false":
+		mem.Set(p, string(text) == "true")
+	case string(text) != "null":
+		return d.badValue(pl, start, i, "string ", d.Data[start:d.Offset(i)], strconv.ErrSyntax)
+	}
+	return i
+}
+
+// storeInnerString stores the string that text spells. The outer one lies from an offset up to cursor i.
+func (d *Decoder) storeInnerString(pl *plan, target *string, text []byte, start, i int) int {
+	inner, ok := wire.Unquote(text)
+	if ok && inner != "null" && !strings.Contains(inner, "\ufffd") {
+		*target = inner
+		return i
+	}
+
+	// What becomes of null and of half a surrogate pair is encoding/json's to say, as are the errors.
+	holder := struct {
+		S string `json:",string"`
+	}{*target}
+	err := json.Unmarshal([]byte(`{"S":`+string(d.Data[start:d.Offset(i)])+`}`), &holder)
+	if err != nil {
+		return d.badValue(pl, start, i, "string", nil, errors.Unwrap(err))
+	}
+	*target = holder.S
+	return i
+}
+
+// quotedPointer is pointer under the "string" option, where "null" is nil too.
+func (d *Decoder) quotedPointer(pl *plan, p unsafe.Pointer, i int) int {
+	start, errorsBefore := d.Offset(i), d.errorCount
+	i = d.pointer(pl, p, i)
+	if i == wire.Failed || d.errorCount != errorsBefore || !pl.elem.quoted || pl.elem.kind == reflect.Interface {
+		return i
+	}
+	if string(d.Data[start:d.Offset(i)]) == `"null"` {
+		mem.Set[unsafe.Pointer](p, nil)
 	}
 	return i
 }

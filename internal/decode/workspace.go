@@ -7,8 +7,8 @@ import "sync"
 type workspace struct {
 	hints [hintSlots]*field // the field whose key came next last time
 	scratches
-	single [hintSlots]bool // whether a type of slice had one element last time
-	needs  needs
+	singles [hintSlots]bool // whether a type of slice had one element last time
+	needs   needs
 }
 
 var workspaces sync.Pool

@@ -6,50 +6,42 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/text"
-	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// describeMismatch explains a value, at an offset or within the one there, that does not fit its type.
-func describeMismatch(err *json.UnmarshalTypeError, data []byte, at int) Finding {
-	kind, _, _ := strings.Cut(err.Value, " ")
-	_, firstBytes := about(kind)
-	// The engine's own error has the offset of an array or object, or of its second byte.
-	if past := int(err.Offset) - at; startsWith(data[at:], "[", "{") && (past != 0 && past != 1 || string(data[at]) != firstBytes) {
-		at += within(err, firstBytes, data[at:])
-	}
-	return Finding{at, text.PointerAt(data, at), mismatch(err, data[at:])}
-}
-
-// mismatch words the error for the value or key that rest starts with.
-func mismatch(err *json.UnmarshalTypeError, rest []byte) string {
-	kind, text, _ := strings.Cut(err.Value, " ")
-	whole := text != "" && strings.Trim(text, "-0123456789") == ""
-	want := expected(err.Type, false)
-	found, _ := about(kind)
-	ranged := expected(err.Type, whole || want == "a number" && wire.IsNumber([]byte(text)))
-	quoted := len(rest) > 0 && rest[0] == '"'
-	switch {
-	case want == "" || found == "":
+// mismatch words a record for the value or key that rest starts with, which does not fit its Type.
+func mismatch(r failure.Record, rest []byte) string {
+	want := expected(r.Type, false)
+	if want == "" || len(rest) == 0 {
 		return invalid
-	case quoted && isKey(rest):
+	}
+	found, token, isKey := describeValue(rest)
+
+	// A number that has the right form can only be out of range.
+	number := bytes.Trim(token, `"`)
+	wellFormed := wire.IsNumber(number) && (want == "a number" || !bytes.ContainsAny(number, ".eE"))
+	ranged := expected(r.Type, wellFormed)
+	switch {
+	case isKey:
 		return "expected a key that is " + ranged
-	case quoted && kind == "number", kind == "number" && text == "" && isNumeric(want), kind == "bool" && want == boolean,
-		kind == "string" && text != "" && want == boolean:
-		return "expected a string that holds " + ranged // the field has the "string" option
-	case kind == "number" && text != "" && ranged == want:
-		return "expected " + want + ", found " + shorten(text)
-	case text != "", strings.HasPrefix(want, found+" "):
+	case r.Quoted && (isNumeric(want) || want == boolean || want == "a string"):
+		return "expected a string that holds " + expected(r.Type, wellFormed && found == "a string")
+	case found == "a number" && isNumeric(want) && ranged != want:
 		return "expected " + ranged
+	case found == "a number" && isNumeric(want):
+		return "expected " + want + ", found " + shorten(string(token))
 	case want == found:
 		return invalid
+	case found == "a string" && (strings.HasPrefix(want, "a string ") || hasStandardMethod(r.Type)):
+		return "expected " + want
 	}
 	return "expected " + want + ", found " + found
 }
@@ -58,85 +50,81 @@ const boolean = "true or false"
 
 func isNumeric(want string) bool { return want == "an integer" || want == "a number" }
 
-// about describes a kind of value, as an UnmarshalTypeError names it.
-func about(kind string) (name, firstBytes string) {
-	switch kind {
-	case "array":
-		return "an array", "["
-	case "object":
-		return "an object", "{"
-	case "string":
-		return "a string", `"`
-	case "number":
-		return "a number", "-0123456789"
-	case "bool":
-		return "a boolean", "tf"
-	case "null":
-		return "null", "n"
+// hasStandardMethod reports whether t is a type of the standard library whose errors speak of Go.
+func hasStandardMethod(t reflect.Type) bool {
+	return t == reflect.TypeFor[time.Time]() || t == reflect.TypeFor[json.Number]() || t != nil && t.PkgPath() == "math/big"
+}
+
+// describeValue names the kind of the value that rest starts with. Unless that
+// is an array or object it returns its text too, and whether it is a key.
+func describeValue(rest []byte) (kind string, token []byte, isKey bool) {
+	switch rest[0] {
+	case '[':
+		return "an array", nil, false
+	case '{':
+		return "an object", nil, false
+	case '"':
+		kind = "a string"
+	case 't', 'f':
+		kind = "a boolean"
+	case 'n':
+		kind = "null"
+	default:
+		kind = "a number"
 	}
-	return "", ""
-}
-
-func isKey(rest []byte) bool {
-	_, end, _ := jsonptr.Find(rest, "", 0)
-	return startsWith(bytes.TrimLeft(rest[end:], blanks), ":")
-}
-
-// within returns where in the array or object that data starts with err arose,
-// at a value that starts with one of firstBytes, or 0. An UnmarshalJSON method
-// that calls Unmarshal passes on an error whose Offset counts from its own
-// value, which is this one or lies in it.
-func within(err *json.UnmarshalTypeError, firstBytes string, data []byte) int {
-	s := wire.Borrow(data)
+	s := wire.Borrow(rest)
 	defer s.Return()
-	search := search{Scanner: s, err: err, firstBytes: firstBytes}
-	search.value(0, err.Field == "")
-	return search.found
+	token, i := s.Raw(0)
+	return kind, token, s.At(s.SkipSpace(i)) == ':'
 }
 
-type search struct {
-	*wire.Scanner
-	err        *json.UnmarshalTypeError
-	firstBytes string
-	open       []int // where the open arrays and objects start
-	found      int
+// placeMismatch returns the record for err, which arose in the JSON value data.
+// Its Offset counts from some array or object in data, since methods that call
+// Unmarshal pass errors on as they are; or from so many bytes before data.
+func placeMismatch(err *json.UnmarshalTypeError, data []byte, before int) (r failure.Record, found bool) {
+	r = failure.Record{Kind: failure.Mismatch, Type: err.Type, Cause: err}
+	kind, detail, _ := strings.Cut(err.Value, " ")
+	want := expected(err.Type, false)
+
+	var open []int // where the open arrays and objects start
+	for span, position := range text.Values(data) {
+		open = open[:position.Depth()]
+		first := data[span.Start]
+		from := span.End - int(err.Offset)
+		if behavior.TypeErrorAtStart {
+			from = span.Start - int(err.Offset)
+		}
+		quotedNumber := first == '"' && kind == "number"
+		counted := from == 0 || from == -before || isOneOf(from, open) || from == span.Start && err.Field == ""
+		if counted && (isOfKind(first, kind) || quotedNumber) && endsField(position, err.Field) {
+			r.Offset = span.Start
+			r.Quoted = quotedNumber || kind == "number" && detail == "" && isNumeric(want) || kind == "bool" && want == boolean
+			return r, true
+		}
+		if first == '[' || first == '{' {
+			open = append(open, span.Start)
+		}
+	}
+	return r, false
 }
 
-// value looks through the value at i, and fails once it has found the place.
-// named tells whether a step on the way to it is the last in the error's Field.
-func (s *search) value(i int, named bool) int {
-	if i == wire.Failed {
-		return i
-	}
-	start, c := s.Offset(i), s.At(i)
-	isContainer, next := c == '[' || c == '{', i+1
-	if !isContainer {
-		next = s.Skip(i)
-	}
-	if next != wire.Failed && named && strings.IndexByte(s.firstBytes, c) >= 0 {
-		if _, ok := slices.BinarySearch(s.open, s.Offset(next)-int(s.err.Offset)); ok {
-			s.found = start
-			return wire.Failed
-		}
-	}
-	if !isContainer {
-		return next
-	}
+func isOneOf(offset int, sorted []int) bool {
+	_, found := slices.BinarySearch(sorted, offset)
+	return found
+}
 
-	s.open = append(s.open, start)
-	i, more := s.Open(i, c+2)
-	for n := 0; more; n++ {
-		step := strconv.Itoa(n)
-		if c == '{' {
-			key, end := s.String(i)
-			step = string(key)
-			i = s.Colon(end)
-		}
-		field := s.err.Field
-		i, more = s.Next(s.value(i, named || strings.EqualFold(field[max(len(field)-len(step), 0):], step)), c+2)
-	}
-	s.open = s.open[:len(s.open)-1]
-	return i
+// isOfKind reports whether a value with a first byte has the kind that an UnmarshalTypeError names.
+func isOfKind(first byte, kind string) bool {
+	firstBytes := map[string]string{"array": "[", "object": "{", "string": `"`, "number": "-0123456789", "bool": "tf", "null": "n"}
+	return strings.IndexByte(firstBytes[kind], first) >= 0
+}
+
+// endsField reports whether an error's Field may be that of the value at position.
+// Some dialects leave out indexes and the keys of maps, so any step may be its last.
+func endsField(position *text.Tracker, field string) bool {
+	return field == "" || slices.ContainsFunc(position.Path(), func(step string) bool {
+		return strings.EqualFold(field[max(len(field)-len(step), 0):], step)
+	})
 }
 
 // expected says what JSON a type takes, if it can, with the range of a number if asked to.
@@ -152,9 +140,9 @@ func expected(t reflect.Type, ranged bool) string {
 	switch k := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
 		return layout.TimeLike(time.RFC3339)
-	case t == reflect.TypeFor[json.Number]():
+	case t == reflect.TypeFor[json.Number](), t.PkgPath() == "math/big":
 		return "a number"
-	case k == reflect.String, layout.Unmarshals(t) == compat.Text:
+	case k == reflect.String, layout.Unmarshals(t) == method.Text:
 		return "a string"
 	case k == reflect.Bool:
 		return boolean

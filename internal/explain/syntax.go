@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/text"
+	"github.com/briskgo/brisk/internal/wire"
 )
 
 func isSyntax(err error) bool {
@@ -20,64 +19,96 @@ func isSyntax(err error) bool {
 	return ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// syntax explains the error that compat.SyntaxError gave for data.
-func syntax(cause error, data []byte) Finding {
-	err, ok := errors.AsType[*json.SyntaxError](cause)
-	if !ok {
-		return unplaced
+// searchSyntax scans data for the failure behind an error of syntax. That takes
+// no Go type, so such errors need no note.
+func searchSyntax(err error, data []byte) (r failure.Record, start int, ok bool) {
+	s := wire.Borrow(data)
+	defer s.Return()
+	i := s.Skip(s.SkipSpace(0))
+	if i == wire.Failed {
+		return s.Failure, 0, true
 	}
-	at, message := min(max(int(err.Offset)-1, 0), len(data)), err.Error()
-	for start := max(at-utf8.UTFMax+1, 0); start < at; start++ { // Go 1.27 points at a character's last byte
-		if _, size := utf8.DecodeRune(data[start:]); start+size > at || !utf8.FullRune(data[start:]) {
-			at = start
+	if s.AtEnd(i) {
+		return r, 0, false
+	}
+
+	// More follows. That is the failure for Unmarshal, while a Decoder goes on.
+	trailing := s.Failure
+	given, _ := errors.AsType[*json.SyntaxError](err)
+	own, _ := errors.AsType[*json.SyntaxError](s.SyntaxError())
+	if given != nil && *given == *own {
+		return trailing, 0, true
+	}
+	for i = s.Seek(trailing.Offset); s.Left(i) > 0; i = s.SkipSpace(i) {
+		start = s.Offset(i)
+		i = s.Skip(i)
+		if i == wire.Failed {
+			return s.Failure, start, true
 		}
 	}
-	switch before := bytes.TrimRight(data[:at], blanks); {
-	case len(bytes.TrimLeft(data, blanks)) == 0:
-		at, message = len(data), "expected a JSON value, found nothing"
-	case compat.Unfinished(err, data):
-		at, message = len(data), "the input ends before the JSON value does"
-	case startsWith(data, "\ufeff"):
+	return r, 0, false
+}
+
+// describeSyntax explains a failure of syntax in data.
+func describeSyntax(r failure.Record, data []byte) Finding {
+	at := badByte(r, data)
+	before := trimEnd(data[:at])
+	var message string
+	switch rest := data[at:]; {
+	case len(trimStart(data)) == 0:
+		message = "expected a JSON value, found nothing"
+	case at == len(data):
+		message = "the input ends before the JSON value does"
+	case startsWith(data, text.ByteOrderMark):
 		at, message = 0, "the input starts with a byte-order mark, which JSON does not allow"
-	case startsWith(data, "\xff\xfe", "\xfe\xff"):
-		at, message = 0, "the input is UTF-16, and JSON must be UTF-8"
-	case startsWith(data, "\x1f\x8b"):
-		message = "the input is compressed with gzip"
-	case strings.Contains(message, "exceeded max depth"):
-		message = "arrays and objects nest too deeply"
-	case strings.Contains(message, " escape"):
-		at, message = badEscape(data), "invalid escape sequence in a string"
-	case startsWith(data[at:], "NaN", "Infinity"):
+	case at <= 1 && text.OtherFormat(data) != "":
+		at, message = 0, text.OtherFormat(data)
+	case r.Kind == failure.ExpectedStringText && rest[0] == '\\':
+		message = "invalid escape sequence in a string"
+	case startsWith(rest, "NaN", "Infinity"):
 		message = "JSON has no NaN or Infinity"
-	case startsWith(data[at:], "//", "/*"):
+	case startsWith(rest, "//", "/*"):
 		message = "JSON has no comments"
-	case startsWith(data[at:], "```"):
+	case startsWith(rest, "```"):
 		message = "a Markdown code fence is not JSON"
-	case strings.Contains(message, "after top-level value"):
+	case r.Kind == failure.ExpectedEnd:
 		message = "there is more after the JSON value"
-	case bytes.HasSuffix(before, []byte(",")) && startsWith(data[at:], "]", "}"):
-		at, message = len(before)-1, fmt.Sprintf("a comma may not come before %q", data[at])
+	case bytes.HasSuffix(before, []byte(",")) && startsWith(rest, "]", "}"):
+		at, message = len(before)-1, fmt.Sprintf("a comma may not come before %q", rest[0])
+	default:
+		message = r.SyntaxError(data).Error()
 	}
 	return Finding{at, text.PointerAt(data, at), message}
+}
+
+// badByte returns the offset of the first byte that cannot be JSON, or the length
+// of data if all that is wrong is that it ends. An escape counts from its backslash.
+func badByte(r failure.Record, data []byte) int {
+	rest := data[r.Offset:]
+	switch {
+	case r.Kind == failure.ExpectedStringText && isCutOff(rest):
+		return len(data)
+	case r.Kind != failure.ExpectedValue:
+		return r.Offset
+	}
+	good, _ := wire.NumberPrefix(rest)
+	for _, keyword := range []string{"true", "false", "null"} {
+		for n := 0; n < min(len(rest), len(keyword)) && rest[n] == keyword[n]; n++ {
+			good = n + 1
+		}
+	}
+	return r.Offset + good
+}
+
+// isCutOff reports whether the rest of a string is the start of a character or an escape.
+func isCutOff(rest []byte) bool {
+	if len(rest) == 0 || rest[0] >= utf8.RuneSelf {
+		return !utf8.FullRune(rest)
+	}
+	return len(rest) < len(`\ud800\udc00`) && len(bytes.Trim(rest, `\u0123456789abcdefABCDEF`)) == 0 && rest[0] == '\\' &&
+		(len(rest) == 1 || rest[1] == 'u')
 }
 
 func startsWith(data []byte, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) })
 }
-
-// badEscape returns the offset of the first backslash that starts no valid escape.
-func badEscape(data []byte) (at int) {
-	for ; at+1 < len(data); at++ {
-		if data[at] != '\\' {
-			continue
-		}
-		_, err := strconv.ParseUint(string(data[at+2:min(at+6, len(data))]), 16, 16)
-		if c := data[at+1]; strings.IndexByte(`"\/bfnrt`, c) < 0 && (c != 'u' || err != nil) {
-			break
-		}
-		at++
-	}
-	return at
-}
-
-const blanks = " \t\r\n"

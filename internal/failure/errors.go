@@ -8,4 +8,5 @@ var (
 	ErrInvalidUTF8  = errors.New("json: invalid UTF-8")
 	ErrMissingField = errors.New("json: missing required field")
 	ErrTooDeep      = errors.New("json: value exceeds the depth limit")
+	ErrUnionTag     = errors.New("json: missing or unknown tag of a union")
 )

@@ -5,7 +5,11 @@
 // are all rendered from it afterwards, so nothing is decoded or encoded twice.
 package failure
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/briskgo/brisk/internal/method"
+)
 
 // MaxDepth is how deeply encoding/json lets arrays and objects nest.
 const MaxDepth = 10000
@@ -22,6 +26,12 @@ type Record struct {
 	Type reflect.Type
 	// Name is the key or field that the failure is about, if there is one.
 	Name string
+	// Quoted says that the value should lie inside a string, as under the "string" option.
+	Quoted bool
+	// Limit is the limit on size or depth that was exceeded, if one was.
+	Limit int
+	// Method is the user's method that failed, if one did.
+	Method method.Kind
 	// Cause says more, if there is more to say. It is often the error of a user's method.
 	Cause error
 }

@@ -23,7 +23,7 @@ func (r *Record) SyntaxError(data []byte) error {
 // Excerpt returns a short text that fails as data does at r. An offset in it
 // becomes one in data by adding shift.
 func (r *Record) Excerpt(data []byte) (text []byte, shift int) {
-	lead, start := r.lead(data)
+	lead, start := r.Lead(data)
 
 	// The failure lies in the token at Offset. Only a number can be long, and
 	// what else counts is shorter than a pair of escapes and one character.
@@ -37,8 +37,8 @@ func (r *Record) Excerpt(data []byte) (text []byte, shift int) {
 	return text, start - len(lead)
 }
 
-// lead returns JSON that leaves a parser in the state that it has at start in data.
-func (r *Record) lead(data []byte) (lead string, start int) {
+// Lead returns JSON that leaves a parser in the state that it has at start in data.
+func (r *Record) Lead(data []byte) (lead string, start int) {
 	switch r.Kind {
 	case ExpectedColon:
 		return `{""`, r.Offset

@@ -124,7 +124,7 @@ func (r *resolver) add(owner embedding, declared reflect.StructField) {
 	r.misuseIf(f.malformed || f.embed && f.Tagged)
 	r.misuseIf(declared.Anonymous && !f.Tagged && !isStruct)
 	r.misuseIf(embeds && (f.hasOptions() || r.config.V2 && r.config.converts(target) && target != rawMessage))
-	r.out.NeedsStandard = r.out.NeedsStandard || f.draft
+	r.out.NeedsStandard = r.out.NeedsStandard || f.draft || f.inline && !embeds
 
 	switch {
 	case !f.Exported && !isStruct:

@@ -28,6 +28,7 @@ type Options struct {
 	unknown   bool   // it collects unknown members, by its brisk tag
 	formatted bool   // the json tag has the option format
 	draft     bool   // the json tag has something that only behavior.DraftTags knows
+	inline    bool   // it has that dialect's name for embed
 	malformed bool   // json/v2 refuses the json tag
 	refusal   string // why the brisk tag makes its struct unusable
 }
@@ -152,7 +153,8 @@ func (o *Options) parseOptionsV2(tag string) {
 		case option == "format":
 			tag = o.parseFormat(tag)
 		case behavior.DraftTags:
-			o.draft = o.draft || option == "inline" || option == "unknown"
+			o.draft = o.draft || option == "unknown"
+			o.inline = o.inline || option == "inline"
 			o.set(option)
 		case option == "embed":
 			o.embed = true

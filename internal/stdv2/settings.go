@@ -23,6 +23,9 @@ type Settings struct {
 	Unmarshalers                   *jsonv2.Unmarshalers
 	hasMarshalers, hasUnmarshalers bool
 
+	// FormatTags says that the experimental option for format tags is on.
+	FormatTags bool
+
 	// Hidden says that there is an option which has no public name, such as a
 	// field's "string" tag in the options of a coder within a method. Only the
 	// standard package can serve such a call.
@@ -46,6 +49,7 @@ func (s *Settings) Add(option jsonv2.Options) {
 	s.Flags = s.Flags&^later.Present | later.Flags
 	s.Present |= later.Present
 	s.Hidden = s.Hidden || later.Hidden
+	s.FormatTags = s.FormatTags || later.FormatTags
 	if later.HasIndent {
 		s.Indent, s.HasIndent = later.Indent, true
 	}
@@ -125,14 +129,20 @@ func ask(joined jsonv2.Options) (s Settings) {
 	s.Prefix, s.HasPrefix = jsonv2.GetOption(joined, jsontext.WithIndentPrefix)
 	s.Marshalers, s.hasMarshalers = jsonv2.GetOption(joined, jsonv2.WithMarshalers)
 	s.Unmarshalers, s.hasUnmarshalers = jsonv2.GetOption(joined, jsonv2.WithUnmarshalers)
-	s.Hidden = hasHidden(joined)
+	plain := jsonv2.JoinOptions(joined, jsonv2.StringifyNumbers(false), jsonv2.WithUnmarshalers(new(jsonv2.Unmarshalers)))
+	s.Hidden = hasHidden(plain)
+	s.FormatTags = jsonv2.Unmarshal([]byte("{}"), new(formatted), plain) == nil
 	return s
+}
+
+// A formatted is an error unless format tags are on.
+type formatted struct {
+	Bytes []byte `json:",format:hex"`
 }
 
 // hasHidden looks for the options that have no public name, by their effects:
 // a field's tags, which make a plain number an error, and a Decoder's UseNumber.
-func hasHidden(joined jsonv2.Options) bool {
-	plain := jsonv2.JoinOptions(joined, jsonv2.StringifyNumbers(false), jsonv2.WithUnmarshalers(new(jsonv2.Unmarshalers)))
+func hasHidden(plain jsonv2.Options) bool {
 	if jsonv2.Unmarshal([]byte("1"), new(int), plain) != nil {
 		return true
 	}

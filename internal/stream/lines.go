@@ -79,7 +79,7 @@ func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int,
 	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
 		err = e.SyntaxError()
 	}
-	found := explain.Describe(err, record, e.Record().Offset)
+	found := explain.Describe(e.Record(), record)[0]
 	place := text.Place{Lines: line - 1}.After(record[:max(found.Offset, 0)])
 	return c.Report(Problem{Err: err, Message: found.Message, Pointer: found.Pointer, Place: place, Record: record})
 }

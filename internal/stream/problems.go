@@ -21,7 +21,9 @@ func (s *selection) report(p Problem, offset int) error {
 // explainRecord explains the engine's error for the current record, which ends at an offset.
 func (s *selection) explainRecord(err error, end int) error {
 	record := s.Data[s.Start:end]
-	found := explain.Describe(err, record, s.engine.Record().Offset-s.Start)
+	failed := s.engine.Record()
+	failed.Offset -= s.Start
+	found := explain.Describe(failed, record)[0]
 	path, start := s.Locate(s.Start)
 	return s.config.Report(Problem{
 		Err:     err,
@@ -42,7 +44,8 @@ func (s *selection) invalidUTF8(end int) error {
 // repeatedKey returns the error for the current member, whose key has come before.
 func (s *selection) repeatedKey(record []byte) error {
 	err := fmt.Errorf("%w %q", failure.ErrDuplicateKey, s.Position.Key())
-	return s.report(Problem{Err: err, Message: explain.Describe(err, nil, 0).Message, Record: record}, s.Start)
+	message := explain.Message(failure.Record{Kind: failure.DuplicateKey, Name: string(s.Position.Key())}, nil)
+	return s.report(Problem{Err: err, Message: message, Record: record}, s.Start)
 }
 
 // explainEnd returns what to yield for the result of the Selector's run, or nil.
@@ -68,7 +71,8 @@ func (s *selection) wrongKind(whole reflect.Type) error {
 		kind = "number"
 	}
 	err := &json.UnmarshalTypeError{Value: kind, Type: whole, Offset: s.Dropped + int64(s.Start) + 1}
-	return s.report(Problem{Err: err, Message: explain.Describe(err, nil, 0).Message}, s.Start)
+	message := explain.Message(failure.Record{Kind: failure.Mismatch, Type: whole}, s.Data[s.Start:s.Start+1])
+	return s.report(Problem{Err: err, Message: message}, s.Start)
 }
 
 // unreadable says why the document could not be read to its end.
@@ -83,10 +87,11 @@ func (s *selection) unreadable(pointer string) error {
 		return s.report(Problem{Err: refusal.Cause, Message: refusal.Message}, s.Start)
 	case record.Kind == failure.TooDeep:
 		err := tooDeep(s.engine.DepthLimit())
-		return s.report(Problem{Err: err, Message: explain.Describe(err, nil, 0).Message}, record.Offset)
+		record.Limit = s.engine.DepthLimit()
+		return s.report(Problem{Err: err, Message: explain.Message(record, nil)}, record.Offset)
 	case record.Kind == failure.InvalidUTF8:
 		err := failure.ErrInvalidUTF8
-		return s.report(Problem{Err: err, Message: explain.Describe(err, nil, 0).Message}, record.Offset)
+		return s.report(Problem{Err: err, Message: explain.Message(record, nil)}, record.Offset)
 	}
 
 	excerpt, shift := record.Excerpt(s.Data)
@@ -94,8 +99,9 @@ func (s *selection) unreadable(pointer string) error {
 	if s.AtEOF() {
 		err = io.ErrUnexpectedEOF
 	}
-	found := explain.Describe(err, excerpt, 0)
-	if format := s.otherFormat(record.Offset); format != "" {
+	record.Offset -= shift
+	found := explain.Describe(record, excerpt)[0]
+	if format := s.otherFormat(record.Offset + shift); format != "" {
 		return s.config.Report(Problem{Err: err, Message: format})
 	}
 	return s.report(Problem{Err: err, Message: found.Message}, found.Offset+shift)

@@ -28,9 +28,14 @@ func (s *Scanner) CloseKeys(outer int) {
 // String gave it, offset that of its opening quote, and i the cursor after its
 // closing one. It returns i, or fails if the object has had the key before.
 func (s *Scanner) NewKey(text []byte, offset, i int) int {
-	if i == Failed {
-		return Failed
+	if i != Failed && !s.AddKey(text, offset) {
+		return s.FailAtKey(text, offset)
 	}
+	return i
+}
+
+// AddKey is NewKey for a caller that allows duplicates. It reports whether the key is new.
+func (s *Scanner) AddKey(text []byte, offset int) bool {
 	set := &s.keys
 	if 2*len(set.open) >= len(set.slots) {
 		set.grow()
@@ -40,7 +45,7 @@ func (s *Scanner) NewKey(text []byte, offset, i int) int {
 	for added.slot = added.hash & mask; set.slots[added.slot] != 0; added.slot = (added.slot + 1) & mask {
 		index := int(set.slots[added.slot] - 1)
 		if other := &set.open[index]; other.hash == added.hash && index >= set.first && bytes.Equal(s.keyText(other), text) {
-			return s.FailAtKey(text, offset)
+			return false
 		}
 	}
 	if mem.Start(text) == mem.Start(s.scratch) { // it is not as in the input
@@ -49,7 +54,7 @@ func (s *Scanner) NewKey(text []byte, offset, i int) int {
 	}
 	set.open = append(set.open, added)
 	set.slots[added.slot] = uint32(len(set.open))
-	return i
+	return true
 }
 
 // FailAtKey notes that the key at an offset is a duplicate, and returns Failed.

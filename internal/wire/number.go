@@ -27,13 +27,13 @@ func (s *Scanner) Number(i int) (text []byte, next int) {
 		return nil, s.Fail(failure.ExpectedValue, i)
 	}
 	start := s.Offset(i)
-	n, ok := numberPrefix(s.Data[start:])
+	n, ok := NumberPrefix(s.Data[start:])
 	for start+n == len(s.Data) && s.Source != nil && s.ReadMore() {
 		// More digits change nothing in a long number, and skipping them keeps this linear.
 		if fresh := s.Data[start+n:]; n > len("-0") && ok && len(bytes.TrimLeft(fresh, "0123456789")) == 0 {
 			n += len(fresh)
 		} else {
-			n, ok = numberPrefix(s.Data[start:])
+			n, ok = NumberPrefix(s.Data[start:])
 		}
 	}
 	if !ok {
@@ -44,13 +44,13 @@ func (s *Scanner) Number(i int) (text []byte, next int) {
 
 // IsNumber reports whether text is one JSON number.
 func IsNumber(text []byte) bool {
-	n, ok := numberPrefix(text)
+	n, ok := NumberPrefix(text)
 	return ok && n == len(text)
 }
 
-// numberPrefix returns how much of text follows the grammar of a number, in
+// NumberPrefix returns how much of text follows the grammar of a number, in
 // section 6 of RFC 8259, and whether a number can end there.
-func numberPrefix(text []byte) (i int, ok bool) {
+func NumberPrefix(text []byte) (i int, ok bool) {
 	take := func(a, b byte) bool {
 		found := i < len(text) && (text[i] == a || text[i] == b)
 		if found {

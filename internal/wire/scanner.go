@@ -100,7 +100,7 @@ func (s *Scanner) dropScratch() {
 }
 
 // Park gives s's buffers back to their pools, for a wait that may be long. It
-// voids all cursors. The next call must be Seek or Reset.
+// voids all cursors. The next call must be Resume, Seek or Reset.
 func (s *Scanner) Park() {
 	if s.window != nil {
 		windows.Put(s.window)

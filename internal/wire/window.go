@@ -41,14 +41,20 @@ func getWindow() *window {
 }
 
 // load moves the window to an offset in Data, and returns the cursor for that.
-func (s *Scanner) load(offset int) int {
+func (s *Scanner) load(offset int) int { return s.loadUpTo(offset, windowSize) }
+
+// Resume is Seek after Park. It fills only a small part of the window, so that
+// parking often costs no more than in proportion to the input.
+func (s *Scanner) Resume(offset int) int { return s.loadUpTo(offset, windowSize/64) }
+
+func (s *Scanner) loadUpTo(offset, size int) int {
 	if s.window == nil {
 		s.window = getWindow()
 	}
 	w, text := s.window, s.Data[offset:]
 	s.loads++
 	s.start = offset
-	s.n = min(len(text), windowSize)
+	s.n = min(len(text), size)
 	ascii := vector.Mark(w.text[:], text[:s.n], w.specials[:], w.tokens[:])
 	if !ascii && s.CheckUTF8 {
 		w.markInvalid(s.n)

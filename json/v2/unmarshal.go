@@ -3,33 +3,75 @@
 package json
 
 import (
+	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"io"
+	"reflect"
+
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/bridge"
+	"github.com/briskgo/brisk/internal/decode"
+	brisk "github.com/briskgo/brisk/json"
 )
 
 // Unmarshal decodes in, which is one JSON value, into what out points to.
-func Unmarshal(in []byte, out any, opts ...Options) (err error) {
-	return jsonv2.Unmarshal(in, out, opts...)
+// Nothing in the result points into in.
+func Unmarshal(in []byte, out any, opts ...Options) (err error) { return unmarshal(nil, in, out, opts) }
+
+// UnmarshalInArena is [Unmarshal] into the memory of an arena. The result is good
+// until that is reset or released: see [brisk.Arena]. Only opts count, and not
+// the options of a Codec that made the arena.
+func UnmarshalInArena(a *brisk.Arena, in []byte, out any, opts ...Options) error {
+	return unmarshal(bridge.MemoryOf(a), in, out, opts)
 }
 
-// UnmarshalRead is Unmarshal for all that in holds.
+func unmarshal(memory *arena.Arena, in []byte, out any, opts []Options) error {
+	engine := decode.ForOptions(opts...)
+	call, isCall := out.(*decode.Call)
+	switch {
+	case isCall && (engine == nil || !isTarget(call.Target)):
+		return jsonv2.Unmarshal(bytes.Clone(in), call.Target, opts...)
+	case engine == nil || !engine.Gains(out):
+		return jsonv2.Unmarshal(in, out, opts...)
+	}
+	return engine.UnmarshalV2(in, out, memory, opts)
+}
+
+func isTarget(out any) bool {
+	target := reflect.ValueOf(out)
+	return target.Kind() == reflect.Pointer && !target.IsNil()
+}
+
+// UnmarshalRead is [Unmarshal] for all that in holds.
 func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
 	return jsonv2.UnmarshalRead(in, out, opts...)
 }
 
-// UnmarshalDecode is Unmarshal for the next value of in.
+// UnmarshalDecode is [Unmarshal] for the next value of in. opts come on top of in's own.
 func UnmarshalDecode(in *jsontext.Decoder, out any, opts ...Options) (err error) {
 	return jsonv2.UnmarshalDecode(in, out, opts...)
 }
 
-// JoinUnmarshalers makes one list of many.
-func JoinUnmarshalers(us ...*Unmarshalers) *Unmarshalers { return jsonv2.JoinUnmarshalers(us...) }
+// JoinUnmarshalers makes one list of many. The first function that takes a value has it.
+func JoinUnmarshalers(us ...*Unmarshalers) *Unmarshalers {
+	joined := jsonv2.JoinUnmarshalers(us...)
+	decode.NoteJoined(joined, us)
+	return joined
+}
 
-// UnmarshalFunc has values of type T read by fn.
-func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers { return jsonv2.UnmarshalFunc(fn) }
+// UnmarshalFunc has values read by fn, which is given their text. T is a pointer
+// to their type, or an interface that such pointers implement.
+func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers {
+	u := jsonv2.UnmarshalFunc(fn)
+	decode.NoteFunc(u, reflect.TypeFor[T]())
+	return u
+}
 
-// UnmarshalFromFunc has values of type T read by fn.
+// UnmarshalFromFunc is like [UnmarshalFunc], but fn reads the value from a Decoder.
+// It may return [errors.ErrUnsupported], having read nothing, to leave the value to the next.
 func UnmarshalFromFunc[T any](fn func(*jsontext.Decoder, T) error) *Unmarshalers {
-	return jsonv2.UnmarshalFromFunc(fn)
+	u := jsonv2.UnmarshalFromFunc(fn)
+	decode.NoteFunc(u, reflect.TypeFor[T]())
+	return u
 }

@@ -1,0 +1,168 @@
+//go:build go1.27 && goexperiment.jsonv2
+
+package decode
+
+import (
+	jsonv2 "encoding/json/v2"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/stdv2"
+)
+
+// decodingFlags are the options of json/v2 that the plans depend on. The others
+// matter only in values that are left to the standard package.
+const decodingFlags = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8 |
+	behavior.MatchCaseInsensitiveNames | behavior.RejectUnknownMembers | behavior.StringifyNumbers |
+	behavior.FormatByteArrayAsArray | behavior.FormatBytesWithLegacySemantics | behavior.FormatDurationAsNano |
+	behavior.MatchCaseSensitiveDelimiter | behavior.MergeWithLegacySemantics |
+	behavior.StringifyWithLegacySemantics | behavior.UnmarshalArrayFromAnyLength
+
+// defaultV2 is the Engine for a call without options.
+var defaultV2 = sync.OnceValue(func() *Engine { return newV2(0, nil) })
+
+func newV2(flags behavior.Options, intercepted []reflect.Type) *Engine {
+	e := &Engine{intercepted: intercepted}
+	e.Config.V2 = true
+	e.Options = Options{
+		V2:                true,
+		Flags:             flags,
+		RejectUnknown:     flags.Has(behavior.RejectUnknownMembers),
+		RejectDuplicates:  !flags.Has(behavior.AllowDuplicateNames),
+		RejectInvalidUTF8: !flags.Has(behavior.AllowInvalidUTF8),
+	}
+	return e
+}
+
+// A typeList is the types that a list of Unmarshalers has functions for, with an
+// Engine for each set of flags. Equal lists are one typeList, so a program that
+// makes its Unmarshalers anew for each call still compiles its plans once.
+type typeList struct {
+	types   []reflect.Type
+	longer  sync.Map // from a type to the *typeList with that added
+	engines sync.Map // from behavior.Options to *Engine
+}
+
+var (
+	noTypes typeList
+	// knownLists holds the Unmarshalers that brisk has made. Others cannot be looked into.
+	knownLists mem.WeakMap[jsonv2.Unmarshalers, *typeList]
+)
+
+func (l *typeList) with(t reflect.Type) *typeList {
+	if slices.Contains(l.types, t) {
+		return l
+	}
+	longer, ok := l.longer.Load(t)
+	if !ok {
+		longer, _ = l.longer.LoadOrStore(t, &typeList{types: append(slices.Clip(l.types), t)})
+	}
+	return longer.(*typeList)
+}
+
+func (l *typeList) engine(flags behavior.Options) *Engine {
+	e, ok := l.engines.Load(flags)
+	if !ok {
+		e, _ = l.engines.LoadOrStore(flags, newV2(flags, l.types))
+	}
+	return e.(*Engine)
+}
+
+// NoteFunc notes that u has one function, which takes a t.
+func NoteFunc(u *jsonv2.Unmarshalers, t reflect.Type) { knownLists.Put(u, noTypes.with(t)) }
+
+// NoteJoined notes that joined has the functions of parts.
+func NoteJoined(joined *jsonv2.Unmarshalers, parts []*jsonv2.Unmarshalers) {
+	all := &noTypes
+	for _, part := range parts {
+		if part == nil {
+			continue
+		}
+		list, ok := knownLists.Get(part)
+		if !ok {
+			return
+		}
+		for _, t := range list.types {
+			all = all.with(t)
+		}
+	}
+	if joined != nil {
+		knownLists.Put(joined, all)
+	}
+}
+
+// ForOptions returns the Engine for a call of json/v2, or nil if the whole call
+// must go to the standard package.
+func ForOptions(opts ...jsonv2.Options) *Engine {
+	if len(opts) == 0 {
+		return defaultV2()
+	}
+	settings := stdv2.Read(opts...)
+	flags := settings.Flags & decodingFlags
+	switch {
+	case settings.Hidden:
+		return nil
+	case settings.Flags.Has(behavior.ReportErrorsWithLegacySemantics):
+		return classicFor(settings)
+	case settings.Unmarshalers == nil && flags == 0:
+		return defaultV2()
+	case settings.Unmarshalers == nil:
+		return noTypes.engine(flags)
+	}
+	list, ok := knownLists.Get(settings.Unmarshalers)
+	if !ok {
+		return nil
+	}
+	return list.engine(flags)
+}
+
+// classicEngines holds the Engines that classicFor has made, by their Options.
+var classicEngines sync.Map
+
+// classicFor returns the Engine for settings that are encoding/json's, or a Codec's, and else nil.
+func classicFor(settings stdv2.Settings) *Engine {
+	const ofCodecs = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8 | behavior.RejectUnknownMembers | behavior.MatchCaseInsensitiveNames
+	const fixed = (decodingFlags | behavior.CallMethodsWithLegacySemantics | behavior.ParseBytesWithLooseRFC4648 | behavior.ParseTimeWithLooseRFC3339) &^ ofCodecs
+	const lenient = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8
+	flags := settings.Flags
+	if flags&fixed != behavior.V1&fixed || flags&lenient != lenient || !flags.Has(behavior.MatchCaseInsensitiveNames) ||
+		settings.Unmarshalers != nil || settings.FormatTags {
+		return nil
+	}
+	options := Options{RejectUnknown: flags.Has(behavior.RejectUnknownMembers)}
+	e, ok := classicEngines.Load(options.RejectUnknown)
+	if !ok {
+		e, _ = classicEngines.LoadOrStore(options.RejectUnknown, &Engine{Options: options})
+	}
+	return e.(*Engine)
+}
+
+// Gains reports whether v is a target that e is quicker with than the standard
+// package. It is not if v is no pointer, or if all the work is a streaming method's.
+func (e *Engine) Gains(v any) bool {
+	pl := e.planFor(v)
+	_, p := mem.Split(v)
+	return pl != nil && p != nil && pl.fallback == nil
+}
+
+// BeginV2 is Begin for an Engine from ForOptions, which gave it for opts.
+func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
+	d := e.Begin()
+	if e.V2 {
+		d.coder.options = append(d.coder.options, opts...)
+	}
+	return d
+}
+
+// UnmarshalV2 is Unmarshal for an Engine from ForOptions, which gave it for opts.
+func (e *Engine) UnmarshalV2(data []byte, v any, memory *arena.Arena, opts []jsonv2.Options) error {
+	d := e.BeginV2(opts)
+	d.Arena = memory
+	err := d.document(data, v)
+	d.End()
+	return err
+}

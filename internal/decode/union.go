@@ -1,0 +1,177 @@
+package decode
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/wire"
+)
+
+// A union holds the types that an interface stands for. See [layout.Union].
+type union struct {
+	key      string
+	cases    []unionCase
+	byTag    map[string]*unionCase
+	tags     []string
+	fallback *unionCase
+}
+
+type unionCase struct {
+	tag  string
+	plan *plan // of the value to allocate
+	// An interface is a word for the type and one for the value. That is a pointer
+	// to what plan is for, unless the value is itself just one pointer.
+	word   mem.Type
+	direct bool
+	copied bool // a method has seen the value's address, so the interface gets a copy
+}
+
+func (e *Engine) planUnion(pl *plan, from layout.Union) {
+	u := &union{key: from.Key, byTag: make(map[string]*unionCase), cases: make([]unionCase, len(from.Cases))}
+	for n, c := range from.Cases {
+		u.cases[n] = e.planCase(pl.typ, c.Type, from.Key)
+		u.cases[n].tag = c.Tag
+		u.byTag[c.Tag] = &u.cases[n]
+		u.tags = append(u.tags, c.Tag)
+	}
+	if from.Fallback != nil {
+		u.fallback = new(e.planCase(pl.typ, from.Fallback, from.Key))
+	}
+	pl.decode, pl.union = (*Decoder).union, u
+}
+
+func (e *Engine) planCase(iface, t reflect.Type, key string) unionCase {
+	holder := reflect.New(iface)
+	holder.Elem().Set(reflect.Zero(t))
+	c := unionCase{word: mem.Get[mem.Type](holder.UnsafePointer())}
+	isPointer := t.Kind() == reflect.Pointer
+	if isPointer {
+		t = t.Elem()
+	}
+	c.plan = e.compile(variant{typ: t, tagKey: key})
+	e.survey(c.plan)
+	c.direct = !isPointer && mem.PointerShaped(t)
+	c.copied = !isPointer && c.plan.pinned
+	return c
+}
+
+// addTag makes sure that a case's table has a field for the tag, so that the tag
+// is predicted like any other member and is not an unknown one.
+func (t *table) addTag(key string) {
+	for n := range t.fields {
+		if t.fields[n].name == key {
+			t.fields[n].anyCase = false // another spelling must not overwrite it
+			return
+		}
+	}
+	skip := &plan{decode: (*Decoder).skipTag}
+	t.fields = append(t.fields, field{name: key, plan: skip, own: skip})
+}
+
+func (d *Decoder) skipTag(_ *plan, _ unsafe.Pointer, i int) int {
+	if d.At(i) == '"' {
+		end := d.NextSpecialByte(i + 1)
+		if d.At(end) == '"' {
+			return end + 1
+		}
+	}
+	return d.Skip(i)
+}
+
+// union decodes an object into an interface, as the type that its tag names.
+// What the interface held is replaced.
+func (d *Decoder) union(pl *plan, p unsafe.Pointer, i int) int {
+	switch c := d.At(i); {
+	case c == 'n':
+		pl.value(p).SetZero()
+		return d.Keyword(i)
+	case c != '{':
+		return d.refuse(reflect.TypeFor[map[string]any](), false, i, nil)
+	}
+	c := d.tryLeadingTag(pl.union, i)
+	if c == nil {
+		c, i = d.findCase(pl.union, i)
+		if c == nil {
+			return i
+		}
+	}
+
+	value := d.new(c.plan, i)
+	i = c.plan.decode(d, c.plan, value, i)
+	switch {
+	case c.direct:
+		value = mem.Get[unsafe.Pointer](value)
+	case c.copied:
+		pl.value(p).Set(c.plan.value(value))
+		return i
+	}
+	mem.Set(p, mem.Join(c.word, value))
+	return i
+}
+
+// tryLeadingTag is the quick attempt at findCase, for an object at i that starts
+// with a known tag. It declines by returning nil.
+func (d *Decoder) tryLeadingTag(u *union, i int) *unionCase {
+	key, i := d.tryPlainString(d.SkipSpaceInWindow(i + 1))
+	if i == 0 || string(key) != u.key {
+		return nil
+	}
+	i = d.TryColon(i)
+	if i == 0 {
+		return nil
+	}
+	tag, i := d.tryPlainString(i)
+	if i == 0 {
+		return nil
+	}
+	const fewCases = 8
+	if len(u.cases) > fewCases {
+		return u.byTag[string(tag)]
+	}
+	for n := range u.cases {
+		if u.cases[n].tag == string(tag) {
+			return &u.cases[n]
+		}
+	}
+	return nil
+}
+
+// tryPlainString reads a string that has no escapes and lies in the window. It declines by returning cursor 0.
+func (d *Decoder) tryPlainString(i int) (text []byte, next int) {
+	if d.At(i) != '"' {
+		return nil, 0
+	}
+	end := d.NextSpecialByte(i + 1)
+	if d.At(end) != '"' {
+		return nil, 0
+	}
+	return d.Text(i+1, end), end + 1
+}
+
+// findCase returns the case for the object at i, and a cursor for that object
+// again. If there is none it notes the error, and returns the cursor to go on with.
+func (d *Decoder) findCase(u *union, i int) (*unionCase, int) {
+	start := d.Offset(i)
+	tag, ok := d.findTag(u.key, i)
+	if !ok {
+		return nil, wire.Failed
+	}
+	c := u.fallback
+	name, isString := wire.Unquote(d.Data[tag.start:tag.end])
+	if known := u.byTag[name]; known != nil && isString {
+		c = known
+	}
+	if c != nil {
+		return c, d.Seek(start)
+	}
+
+	missing := tag == span{}
+	r := failure.Record{Kind: failure.BadTag, Offset: tag.start, Cause: &failure.TagError{Key: u.key, Missing: missing, Choices: u.tags}}
+	if missing {
+		r.Offset = start
+	}
+	return nil, d.recordError(r, d.Skip(d.Seek(start)))
+}

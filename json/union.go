@@ -1,0 +1,58 @@
+package json
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/briskgo/brisk/internal/layout"
+)
+
+// Union has values of the interface type I read and written as tagged objects.
+// The member named key is the tag, and cases gives an example of the type that
+// each tag stands for:
+//
+//	json.Union("type", map[string]Shape{"circle": Circle{}, "rect": &Rect{}})
+//
+// The tag may stand anywhere in an object, and is written first. It need not be
+// a field of the type. A tag that is missing or unknown is an [ErrUnionTag],
+// unless there is a [UnionFallback]; one that comes twice is an [ErrDuplicateKey].
+// Only the types of the examples count, and not their values. If several tags
+// stand for one type, the first in alphabetical order is written.
+//
+// Union panics if I is no interface type, or if an example is nil.
+func Union[I any](key string, cases map[string]I) Option {
+	var listed []layout.UnionCase
+	for _, tag := range slices.Sorted(maps.Keys(cases)) {
+		listed = append(listed, layout.UnionCase{Tag: tag, Type: caseType(cases[tag])})
+	}
+	return changeUnion[I](func(u *layout.Union) { u.Key, u.Cases = key, listed })
+}
+
+// UnionFallback has the [Union] for I decode an object whose tag is missing or
+// unknown into the type of example. Values of that type are written as they are,
+// so give it a field for the tag, or let it keep its whole text.
+func UnionFallback[I any](example I) Option {
+	fallback := caseType(example)
+	return changeUnion[I](func(u *layout.Union) { u.Fallback = fallback })
+}
+
+func caseType[I any](example I) reflect.Type {
+	iface, t := reflect.TypeFor[I](), reflect.TypeOf(example)
+	if iface.Kind() != reflect.Interface || t == nil {
+		panic(fmt.Sprintf("json: a union needs an interface type and examples that are not nil, but has %v and %v", iface, t))
+	}
+	return t
+}
+
+func changeUnion[I any](change func(*layout.Union)) Option {
+	return bothWays(func(c *layout.Config) {
+		unions := make(map[reflect.Type]layout.Union) // the Codec that this one derives from keeps its own
+		maps.Copy(unions, c.Unions)
+		union := unions[reflect.TypeFor[I]()]
+		change(&union)
+		unions[reflect.TypeFor[I]()] = union
+		c.Unions = unions
+	})
+}
