@@ -51,11 +51,8 @@ func (c *converter) appendDimension(dst []byte, elem *pgType, dimensions, src []
 	for range length {
 		if len(inner) > 0 {
 			dst, src, err = c.appendDimension(dst, elem, inner, src)
-		} else if value, rest, ok := cutValue(src); ok {
-			dst, err = c.appendBinary(dst, elem, value)
-			src = rest
 		} else {
-			err = errMalformed
+			dst, src, err = c.appendElement(dst, elem, src)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -64,6 +61,16 @@ func (c *converter) appendDimension(dst []byte, elem *pgType, dimensions, src []
 	}
 	dst[len(dst)-1] = ']'
 	return dst, src, nil
+}
+
+// appendElement appends the first value in src, and returns what follows it.
+func (c *converter) appendElement(dst []byte, t *pgType, src []byte) (_, rest []byte, err error) {
+	value, rest, ok := cutValue(src)
+	if !ok {
+		return nil, nil, errMalformed
+	}
+	dst, err = c.appendBinary(dst, t, value)
+	return dst, rest, err
 }
 
 // appendArrayText appends an array such as `[0:2]={1,NULL,"a \"b\""}`.
@@ -137,7 +144,8 @@ func (c *converter) appendQuotedText(dst []byte, t *pgType, src []byte) (_, rest
 	start := len(c.scratch)
 	for src = src[1:]; ; src = src[2:] {
 		var value []byte
-		if value, src = cutBefore(src, '"', '\\'); len(src) == 0 || string(src) == `\` {
+		value, src = cutBefore(src, '"', '\\')
+		if len(src) == 0 || string(src) == `\` {
 			return nil, nil, errMalformed
 		}
 		if src[0] == '\\' || len(src) > 1 && src[1] == '"' {
@@ -160,7 +168,8 @@ func (c *converter) appendVectorText(dst []byte, t *pgType, src []byte) (_ []byt
 	for len(src) > 0 {
 		var value []byte
 		value, src, _ = bytes.Cut(src, []byte(" "))
-		if dst, err = c.appendText(dst, t.elem, value); err != nil {
+		dst, err = c.appendText(dst, t.elem, value)
+		if err != nil {
 			return nil, err
 		}
 		if len(src) > 0 {

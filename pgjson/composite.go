@@ -13,14 +13,10 @@ func (c *converter) appendComposite(dst []byte, t *pgType, src []byte) (_ []byte
 		if len(src) < 4 || binary.BigEndian.Uint32(src) != f.typ.oid {
 			return nil, errMalformed
 		}
-		value, rest, ok := cutValue(src[4:])
-		if !ok {
-			return nil, errMalformed
-		}
-		if dst, err = c.appendBinary(append(dst, f.key...), f.typ, value); err != nil {
+		dst, src, err = c.appendElement(append(dst, f.key...), f.typ, src[4:])
+		if err != nil {
 			return nil, err
 		}
-		src = rest
 	}
 	return checked(append(dst, '}'), len(src) == 0)
 }
@@ -37,12 +33,14 @@ func (c *converter) appendCompositeText(dst []byte, t *pgType, src []byte) (_ []
 		if len(src) < 2 || src[0] != before {
 			return nil, errMalformed
 		}
-		dst, src, before = append(dst, f.key...), src[1:], ','
+		dst = append(dst, f.key...)
+		src, before = src[1:], ','
 		if src[0] == '"' {
 			dst, src, err = c.appendQuotedText(dst, f.typ, src)
 		} else {
 			var value []byte
-			if value, src = cutBefore(src, ',', ')'); len(value) == 0 {
+			value, src = cutBefore(src, ',', ')')
+			if len(value) == 0 {
 				value = nil
 			}
 			dst, err = c.appendText(dst, f.typ, value)

@@ -21,7 +21,8 @@ import (
 // Three kinds of fields keep their meaning in Go, which their JSON would lose: a
 // []byte for a bytea, a [time.Duration] for an interval, and the Null types of
 // database/sql. A field for which the same could happen unseen is refused: an
-// interface for a bytea or an interval, or a type that has only a Value method.
+// interface for a bytea or an interval, a []byte for json, or a type that has only a
+// Value method.
 func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Seq2[T, error], opts ...LoadOption) (rows int64, err error) {
 	return load(ctx, db, table, opts, func(l *loader) error {
 		if err := l.table.record.adapt(reflect.TypeFor[T]()); err != nil {

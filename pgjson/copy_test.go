@@ -76,7 +76,7 @@ type level int
 func (level) Value() (driver.Value, error) { return "high", nil }
 
 func TestCopyFailures(t *testing.T) {
-	conn := withItems(t, "user_id int2, score float8, level text, data bytea")
+	conn := withItems(t, "user_id int2, score float8, level text, data bytea, doc jsonb")
 	type item struct {
 		UserID int
 		Score  float64
@@ -88,12 +88,18 @@ func TestCopyFailures(t *testing.T) {
 	_, err = copyItems(t, conn, &item{}, nil)
 	expectLoadError(t, err, 2, "", "", "expected an object")
 
-	if _, err := copyItems(t, conn, struct{ Level level }{}); err == nil || !strings.Contains(err.Error(), "Value method") {
-		t.Errorf("got %v", err)
+	refused := func(_ int64, err error) func(cause string) {
+		return func(cause string) {
+			t.Helper()
+			if err == nil || !strings.Contains(err.Error(), cause) {
+				t.Errorf("got %v, want %s", err, cause)
+			}
+		}
 	}
-	if _, err := copyItems(t, conn, map[string]any{"data": []byte{1}}); err == nil || !strings.Contains(err.Error(), `column "data"`) {
-		t.Errorf("got %v", err)
-	}
+	refused(copyItems(t, conn, struct{ Level level }{}))("Value method")
+	refused(copyItems(t, conn, map[string]any{"data": []byte{1}}))(`column "data"`)
+	refused(copyItems(t, conn, struct{ Doc []byte }{}))("RawMessage")
+	refused(copyItems(t, conn, struct{ score float64 }{1}))("no exported field")
 
 	_, err = pgjson.Copy(t.Context(), conn, items, json.Lines[item](strings.NewReader("{}\n{\"Score\":true}\n{}")))
 	if explanation, ok := errors.AsType[*json.Explanation](err); !ok || explanation.Line != 2 {

@@ -95,7 +95,8 @@ func appendInfinity(dst []byte, past, future bool) ([]byte, bool) {
 // appendDay appends a Gregorian date, and reports whether its year is BC.
 func appendDay(dst []byte, day int64) (_ []byte, bc bool) {
 	year, month, dayOfMonth := time.Unix(unixTimeOf2000+day*secondsPerDay, 0).UTC().Date()
-	if bc = year <= 0; bc {
+	bc = year <= 0
+	if bc {
 		year = 1 - year
 	}
 	if year <= 9999 {
@@ -180,7 +181,8 @@ func appendTimestampText(dst, src []byte, k kind) ([]byte, bool) {
 
 	rest, ok := cutPattern(src[year:], "-00-00")
 	if ok && k != kindDate {
-		if rest, ok = cutPattern(rest, " 00:00:00"); !ok {
+		rest, ok = cutPattern(rest, " 00:00:00")
+		if !ok {
 			return nil, false
 		}
 		dst[start+year+len("-00-00")] = 'T'
@@ -193,7 +195,8 @@ func appendTimestampText(dst, src []byte, k kind) ([]byte, bool) {
 			return nil, false
 		}
 		var minutes bool
-		if rest, minutes = cutPattern(rest[1+countDigits(rest[1:]):], ":00"); minutes {
+		rest, minutes = cutPattern(rest[1+countDigits(rest[1:]):], ":00")
+		if minutes {
 			rest, _ = cutPattern(rest, ":00")
 		} else {
 			dst = append(dst, ":00"...)

@@ -6,8 +6,10 @@ import (
 	"encoding"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,7 +48,8 @@ func (r *record) adapt(goType reflect.Type) error {
 }
 
 func (r *record) adaptToStruct(goType reflect.Type) error {
-	fields := new(layout.Config).Struct(goType).Fields
+	resolved := new(layout.Config).Struct(goType)
+	fields := resolved.Fields
 	// Each rule has its turn before the next, so that no field takes a column which
 	// another names more exactly.
 	rules := []func(f reflect.StructField, name, column string) bool{
@@ -75,6 +78,9 @@ func (r *record) adaptToStruct(goType reflect.Type) error {
 			}
 		}
 	}
+	if len(r.slots) > 0 && !slices.Contains(placed, true) && resolved.Rest == nil {
+		return fmt.Errorf("no exported field of %v matches a column, so all would be NULL", goType)
+	}
 	for n, f := range fields {
 		if !placed[n] && r.columnFor(f.Name) != "" {
 			delete(r.members, f.Name) // another field's db tag has taken its column
@@ -100,6 +106,8 @@ func (t *target) adapt(goType reflect.Type) error {
 	case goType.PkgPath() == "database/sql" && strings.HasPrefix(goType.Name(), "Null"):
 		t.sqlNull = true
 		return t.adapt(goType.Field(0).Type)
+	case t.isJSON() && isBytes(goType):
+		return errors.New("a []byte would be stored as a string of base64: use json.RawMessage")
 	case t.isJSON():
 	case t.record != nil:
 		return t.record.adapt(goType)

@@ -32,13 +32,15 @@ func (c *converter) appendRange(dst []byte, bound *pgType, src []byte) (_ []byte
 	}
 	dst = append(dst, left)
 	if flags&rangeLowerInfinite == 0 {
-		if dst, src, err = c.appendBound(dst, bound, src); err != nil {
+		dst, src, err = c.appendBound(dst, bound, src)
+		if err != nil {
 			return nil, err
 		}
 	}
 	dst = append(dst, ',')
 	if flags&rangeUpperInfinite == 0 {
-		if dst, src, err = c.appendBound(dst, bound, src); err != nil {
+		dst, src, err = c.appendBound(dst, bound, src)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +94,8 @@ func (c *converter) appendMultirange(dst []byte, bound *pgType, src []byte) (_ [
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		if dst, err = c.appendRange(dst, bound, value); err != nil {
+		dst, err = c.appendRange(dst, bound, value)
+		if err != nil {
 			return nil, err
 		}
 		src = rest

@@ -3,6 +3,7 @@ package pgjson
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
@@ -98,7 +99,8 @@ func (e *recordEncoder) appendRecord(dst []byte, i int, r *record) ([]byte, int)
 	dst = append(dst, frame.open...)
 	start, filled, inOrder := len(dst), 0, true
 	base := len(e.spans)
-	e.spans = append(e.spans, make([]span, len(r.slots))...)
+	e.spans = slices.Grow(e.spans, len(r.slots))[:base+len(r.slots)]
+	clear(e.spans[base:])
 
 	expected := &r.first
 	i, more := s.Open(i, '}')
