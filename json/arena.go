@@ -30,6 +30,7 @@ type Arena struct {
 // so that a second Release cannot take the memory from its next user.
 type arenaMemory struct {
 	values arena.Arena
+	trees  treeStore
 }
 
 var arenaMemories = sync.Pool{New: func() any { return new(arenaMemory) }}
@@ -56,7 +57,11 @@ func (a *Arena) live() *arenaMemory {
 }
 
 // Reset ends the life of all results, and makes their memory free for the next.
-func (a *Arena) Reset() { a.live().values.Reset() }
+func (a *Arena) Reset() {
+	m := a.live()
+	m.values.Reset()
+	m.trees.reset(arena.MaxHeld - m.values.Held())
+}
 
 // Release is Reset, and gives the memory back to the pool. After it, only Release may be called.
 func (a *Arena) Release() {

@@ -41,8 +41,9 @@ type Edit struct {
 }
 
 // AppendEdits appends data to dst with several edits, each of which sees what
-// those before it did. It reads data once and writes the result once, and
-// allocates nothing if dst has room. After an error it returns dst as it was.
+// those before it did. It reads data once and writes the result once, so a
+// buffer that is used again spares all allocation for small edits. After an error
+// it returns dst as it was.
 func AppendEdits(dst, data []byte, edits ...Edit) ([]byte, error) {
 	return standard.AppendEdits(dst, data, edits...)
 }

@@ -305,6 +305,11 @@ func TestPatchesFollowTheirRFCs(t *testing.T) {
 	}
 }
 
+func TestEditsWithinALargeNewValue(t *testing.T) {
+	large := json.RawMessage("[" + strings.Repeat(`{"a":[1]},`, 10000) + "2]")
+	checkEdits(t, []byte(`{"x": 1}`), json.Edit{Pointer: "/y", Value: large}, json.Edit{Pointer: "/y/500/a/-", Value: large})
+}
+
 func TestEditsRefuseARepeatedKey(t *testing.T) {
 	data := []byte(`{"user":{"role":"guest","r\u006fle":"admin"},"x":1,"x":2}`)
 	_, setErr := json.Set(data, "/user/role", "guest")

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/text/index"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
 )
@@ -192,8 +193,8 @@ func (n Node) Decode(v any) error {
 	if !n.Exists() {
 		return jsonptr.ErrNotFound
 	}
-	// v's methods get parts of the text, which they might keep or change.
-	return n.tree.codec.Unmarshal(bytes.Clone(n.tree.Raw(n.token)), v)
+	// v's methods must get copies of the text, since they might keep or change it.
+	return n.tree.codec.Unmarshal(n.tree.Raw(n.token), &decode.Call{Target: v, ReusesInput: true})
 }
 
 // MarshalJSON returns a copy of n's text, or null if n is missing.

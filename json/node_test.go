@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -213,6 +215,13 @@ func TestNothingChangesANode(t *testing.T) {
 		t.Fatal(err)
 	}
 	mustParse(t, `{"c":["d",2]}`)
+	zeroCopy, _ := json.New(json.ZeroCopy()).Parse([]byte(text))
+	var raw json.RawMessage
+	err := zeroCopy.Decode(&raw)
+	clear(raw)
+	if err != nil || string(zeroCopy.Raw()) != text {
+		t.Errorf("with ZeroCopy: got %q, %v", zeroCopy.Raw(), err)
+	}
 
 	var readers sync.WaitGroup
 	for range 4 {
@@ -292,5 +301,89 @@ func TestNodeMemory(t *testing.T) {
 			t.Errorf("%s: %q keeps %d bytes alive", element, last, used)
 		}
 		runtime.KeepAlive(data)
+	}
+}
+
+func TestArenaParse(t *testing.T) {
+	a := json.NewArena()
+	defer a.Release()
+	for seed := range uint64(100) {
+		m := newTextMaker(seed)
+		texts := []string{m.value(m.IntN(4)), "[1,", m.value(m.IntN(4))}
+		var nodes []json.Node
+		for _, text := range texts {
+			data := []byte(text)
+			n, err := a.Parse(data)
+			if (err == nil) != stdjson.Valid(data) {
+				t.Fatalf("%s: %v", text, err)
+			}
+			clear(data)
+			nodes = append(nodes, n)
+		}
+		for _, i := range []int{0, 2} {
+			if err := nodeDiffers(nodes[i], readPlain([]byte(texts[i]))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		a.Reset()
+		if _, err := a.Parse([]byte(`{"a":"another's"}`)); err != nil {
+			t.Fatal(err)
+		}
+		checkMissing(t, nodes[0])
+		checkMissing(t, nodes[2])
+		a.Reset()
+	}
+}
+
+func TestResetEndsAWalk(t *testing.T) {
+	a := json.NewArena()
+	defer a.Release()
+	n, _ := a.Parse([]byte("[" + strings.Repeat("1,", 1000) + "1]"))
+	seen := 0
+	for range n.Elements() {
+		a.Reset()
+		_, _ = a.Parse([]byte("[]"))
+		seen++
+	}
+	if seen != 1 {
+		t.Errorf("saw %d elements", seen)
+	}
+}
+
+func TestArenaKeepsNoLargeDocument(t *testing.T) {
+	a := json.NewArena()
+	defer a.Release()
+	data := []byte("[" + strings.Repeat("0,", 6<<20) + "0]")
+	before := heapInUse()
+	if _, err := a.Parse(data); err != nil {
+		t.Fatal(err)
+	}
+	a.Reset()
+	if used := heapInUse() - before; used > 1<<20 {
+		t.Errorf("it holds %d bytes", used)
+	}
+	runtime.KeepAlive(data)
+}
+
+func TestDocumentsNeedNoAllocation(t *testing.T) {
+	if arena.Poisoning || pool.Poisoning {
+		t.Skip("memory is not used again")
+	}
+	data := []byte(`{"a":{"b":[1,"two",3.5]},"c":"é"}`)
+	a := json.NewArena()
+	defer a.Release()
+	buffer := make([]byte, 0, 100)
+	edits := []json.Edit{{Pointer: "/a/b/-", Value: "x"}, {Pointer: "/d", Value: true}, {Pointer: "/c", Delete: true}}
+	allocations := testing.AllocsPerRun(100, func() {
+		a.Reset()
+		n, _ := a.Parse(data)
+		for key, member := range n.Members() {
+			text, _ := member.Text()
+			buffer = append(append(append(buffer[:0], key...), text...), member.Get("/b/1").Raw()...)
+		}
+		buffer, _ = json.AppendEdits(buffer[:0], data, edits...)
+	})
+	if allocations != 0 || string(buffer) != `{"a":{"b":[1,"two",3.5,"x"]},"d":true}` {
+		t.Errorf("%v allocations for %s", allocations, buffer)
 	}
 }

@@ -128,6 +128,9 @@ func (a *Arena) Reset() {
 	a.used = a.used[:0]
 }
 
+// Held returns how many bytes a has kept at its last Reset.
+func (a *Arena) Held() int { return int(a.held + a.words.need()) }
+
 // need returns how many bytes s will hold after reset.
 func (s *store) need() uintptr {
 	need := unsafe.Sizeof(*s) + s.values.need() + s.maps.need(s.typ.of)

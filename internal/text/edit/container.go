@@ -17,10 +17,20 @@ type value struct {
 	opened *container // or, in place of both, what has become of an array or object
 }
 
+// rawValue returns the value for valid text, and notes how deeply that may nest.
 func (e *Editor) rawValue(raw []byte) value {
-	if raw[0] == '[' || raw[0] == '{' {
-		e.deepest = max(e.deepest, len(raw)/2)
+	if raw[0] != '[' && raw[0] != '{' {
+		return value{raw: raw}
 	}
+	// Its length bounds its depth. Where that says too little, an index knows.
+	depth := len(raw) / 2
+	if depth > e.maxDepth/2 {
+		if x, err := e.index(raw); err == nil {
+			e.size += len(raw)
+			return value{source: x, token: index.Root}
+		}
+	}
+	e.deepest = max(e.deepest, depth)
 	return value{raw: raw}
 }
 
