@@ -12,9 +12,13 @@
 // [Lines] reads JSON Lines and [Elements] the elements of an array, with memory
 // for one record at a time. [WriteLines] and [WriteElements] write them.
 //
-// # Look-ups
+// # Documents without structs
 //
-// [Get] and [GetAs] read the value at a JSON Pointer without decoding the rest.
+// [Parse] checks and indexes a document, whose values are then read through a [Node].
+// [Get] and [GetAs] read the one value at a JSON Pointer, and skip the rest.
+//
+// [Set], [Delete] and [AppendEdits] change values and keep every other byte. So do
+// [MergePatch] and [Patch], which apply the patches of RFC 7396 and RFC 6902.
 //
 // # Options
 //
