@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -91,6 +91,5 @@ func hidesMethods(t reflect.Type, outer []reflect.Type) bool {
 
 // hasOtherMethods reports whether t has a marshaling method of a kind that is never generated.
 func hasOtherMethods(t reflect.Type) bool {
-	return layout.MarshalsText(t) != compat.NoMethod || layout.Implements[encoding.TextUnmarshaler](t) ||
-		compat.StreamsOut(t) || compat.StreamsIn(t)
+	return layout.MarshalsText(t) != method.None || layout.Implements[encoding.TextUnmarshaler](t) || layout.Streams(t)
 }

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/compat"
 	"github.com/briskgo/brisk/internal/encode"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 )
 
@@ -68,7 +68,7 @@ func UseInt64() Option { return Option{func(c *Codec) { c.decoder.UseInt64 = tru
 // more than n deep. The default, and the most, is 10,000. If n is not positive
 // the default holds.
 func MaxDepth(n int) Option {
-	return Option{func(c *Codec) { c.decoder.MaxDepth = min(max(n, 0), compat.MaxDepth) }}
+	return Option{func(c *Codec) { c.decoder.MaxDepth = min(max(n, 0), failure.MaxDepth) }}
 }
 
 // MaxBytes makes it an [ErrTooLarge] for a document, or one value of a stream,

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/briskgo/brisk/internal/compat"
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -40,7 +40,7 @@ func TestEncodingErrorsHaveTheirPlace(t *testing.T) {
 func sameFailure(got, want error) bool {
 	ours, _ := errors.AsType[*json.SyntaxError](got)
 	theirs, _ := errors.AsType[*json.SyntaxError](want)
-	return reflect.TypeOf(got) == reflect.TypeOf(want) && (!compat.V2 || fmt.Sprint(got) == fmt.Sprint(want) && reflect.DeepEqual(ours, theirs))
+	return reflect.TypeOf(got) == reflect.TypeOf(want) && (!behavior.FieldFromInput || fmt.Sprint(got) == fmt.Sprint(want) && reflect.DeepEqual(ours, theirs))
 }
 
 func TestBadRawValuesAtTheDepthLimit(t *testing.T) {

@@ -80,6 +80,9 @@ func UnmarshalsWhole(t reflect.Type) method.Kind {
 	return method.None
 }
 
+// Streams reports whether t's own method set has a streaming method.
+func Streams(t reflect.Type) bool { return streamsOut(t) || streamsIn(t) }
+
 func (c *Config) converts(t reflect.Type) bool {
 	return c.Marshals(t, true) != method.None || c.Unmarshals(t) != method.None
 }

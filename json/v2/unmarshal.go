@@ -70,8 +70,9 @@ func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers {
 
 // UnmarshalFromFunc is like [UnmarshalFunc], but fn reads the value from a Decoder.
 // It may return [errors.ErrUnsupported], having read nothing, to leave the value to the next.
+//
+// Such a function may ask for its place in the document, so a call that has one
+// goes whole to encoding/json/v2.
 func UnmarshalFromFunc[T any](fn func(*jsontext.Decoder, T) error) *Unmarshalers {
-	u := jsonv2.UnmarshalFromFunc(fn)
-	decode.NoteFunc(u, reflect.TypeFor[T]())
-	return u
+	return jsonv2.UnmarshalFromFunc(fn)
 }
