@@ -84,7 +84,7 @@ func ReadResponse(resp *http.Response, v any, opts ...Option) error {
 		if err != nil {
 			return err
 		}
-		return cfg.unmarshal(data, v)
+		return cfg.unmarshal(data, targetFor(v))
 	})
 	if !ended && errors.Is(err, buf.ErrTooLarge) { // without the MaxBytesError, which blames a request
 		err = fmt.Errorf("%w of %d bytes", buf.ErrTooLarge, cfg.limit)

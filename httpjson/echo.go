@@ -59,9 +59,7 @@ func (s *echoSerializer[Context, Writer]) Serialize(c Context, v any, indent str
 		prepareHeader(w.Header(), problem)
 		w.Header().Set("Content-Type", problemType)
 	}
-	encoder := s.codec.NewEncoder(w)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(v)
+	err := s.encode(w, v, indent)
 	if err != nil { // echo will send an error in its place
 		dropSuccessHeaders(w.Header())
 	}
@@ -70,7 +68,7 @@ func (s *echoSerializer[Context, Writer]) Serialize(c Context, v any, indent str
 
 func (s *echoSerializer[Context, Writer]) Deserialize(c Context, v any) error {
 	r := c.Request() // whose Content-Type echo has checked
-	if problem := s.decodeBody(body{r.Body, r.ContentLength, r.Header, true}, v); problem != nil {
+	if problem := s.decodeBody(body{r.Body, r.ContentLength, r.Header, true}, targetFor(v)); problem != nil {
 		return s.convert(problem)
 	}
 	return nil

@@ -60,9 +60,13 @@ func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 		events := text.NewEventReader(r, cfg.limit)
 		defer events.Close()
 		decoder := stream.NewEventDecoder[T](bridge.PartsOf(cfg.codec).Records, events)
+		decode := decoder.Decode
+		if cfg.v2 != nil {
+			decode = func() (*T, error) { return decodeByV2[T](&cfg, events.Data) }
+		}
 		err := events.Next()
 		for ; err == nil; err = events.Next() {
-			if !yield(decodeEvent(decoder, events, cfg.errorEvent)) {
+			if !yield(decodeEvent(decode, events, cfg.errorEvent)) {
 				decoder.Park()
 				return
 			}
@@ -79,14 +83,26 @@ func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 }
 
 // decodeEvent returns the event that events has just read.
-func decodeEvent[T any](decoder *stream.EventDecoder[T], events *text.EventReader, errorName string) (Event[T], error) {
+func decodeEvent[T any](decode func() (*T, error), events *text.EventReader, errorName string) (Event[T], error) {
 	var err error
 	if errorName == "" || events.Name != errorName {
 		var data *T
-		data, err = decoder.Decode()
+		data, err = decode()
 		if err == nil {
 			return Event[T]{events.Name, events.ID, *data}, nil
 		}
 	}
 	return Event[T]{Name: events.Name, ID: events.ID}, &EventError{events.Name, events.ID, bytes.Clone(events.Data), err}
+}
+
+func decodeByV2[T any](cfg *config, data []byte) (*T, error) {
+	value := new(T)
+	if len(data) == 0 {
+		return value, nil
+	}
+	t := targetFor(value)
+	if err := cfg.unmarshal(data, t); err != nil {
+		return nil, cfg.explain(err, data, t)
+	}
+	return value, nil
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/briskgo/brisk/internal/httpstream"
@@ -54,16 +53,19 @@ func (cfg *config) mapped(err error) *Problem {
 	return carrier.asProblem()
 }
 
-// fail ends out with err, and reports that if the fault is the server's.
-func (cfg *config) fail(out *httpstream.Response, err error) {
+// fail ends out with err, and reports that if the fault is the server's. It
+// returns whether it was the client's.
+func (cfg *config) fail(out *httpstream.Response, err error) (clientsFault bool) {
 	out.Fail(err, func() int {
 		problem := cfg.mapped(err)
 		if encodeErr := writeProblem(out.W, problem); encodeErr != nil {
 			httpstream.Report(cfg.onError, out.R, errors.Join(err, encodeErr))
 			return 0 // reported already
 		}
+		clientsFault = problem.StatusCode() < http.StatusInternalServerError
 		return problem.StatusCode()
 	})
+	return clientsFault
 }
 
 // writeProblem sends p, or a bare 500 and the reason if p cannot be encoded.
@@ -90,13 +92,12 @@ func writeProblem(w http.ResponseWriter, p *Problem) error {
 // prepareHeader turns the header of the reply that was meant into p's.
 func prepareHeader(header http.Header, p *Problem) {
 	dropSuccessHeaders(header)
-	for name, values := range p.Header {
+	for name, values := range ownStrings(p.Header) {
 		name = http.CanonicalHeaderKey(name)
 		if name == "Set-Cookie" { // middleware may have set others
-			header[name] = append(header[name], values...)
-		} else {
-			header[name] = slices.Clone(values)
+			values = append(header[name], values...)
 		}
+		header[name] = values
 	}
 }
 

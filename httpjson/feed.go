@@ -39,6 +39,9 @@ func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text
 	parts := bridge.PartsOf(f.cfg.codec)
 	f.engine = parts.Encoder
 	f.style = parts.Style
+	if f.cfg.v2 != nil {
+		f.cfg.v2 = f.cfg.v2.compact()
+	}
 	f.out = httpstream.Response{
 		W: w, R: r, Status: f.cfg.status, ContentType: contentType,
 		ReadsRequest: true, StallTimeout: f.cfg.stallTimeout, OnError: f.cfg.onError,
@@ -93,24 +96,42 @@ func (f *feed) release() {
 	f.pending = nil
 }
 
-// appendValue adds v to what is pending. The caller holds mu, as for the next four.
-func (f *feed) appendValue(v any) error {
+// appendValue adds v to what is pending, or drops all that if v cannot be encoded.
+// The caller holds mu, as for the methods down to wakeAfter.
+func (f *feed) appendValue(v any) (err error) {
+	f.pending = f.framer.BeginValue(f.pending)
+	if f.cfg.v2 != nil {
+		err = f.cfg.v2.write(f, v)
+	} else {
+		err = f.encode(v)
+	}
+	if err != nil {
+		f.pending = f.pending[:0]
+		return &encodeError{err}
+	}
+	f.pending = f.framer.EndValue(f.pending)
+	return nil
+}
+
+// Write adds p to what is pending.
+func (f *feed) Write(p []byte) (int, error) {
+	f.pending = append(pool.Grow(f.pending, len(p)), p...)
+	return len(p), nil
+}
+
+// encode has the Codec's engine write v straight after what is pending.
+func (f *feed) encode(v any) (err error) {
 	encoder := f.encoder
 	if encoder == nil {
 		encoder = f.engine.Begin(f.style)
 	}
 	// After a panic in a method of v, neither of these can be used or released.
-	dst := f.framer.BeginValue(f.pending)
+	dst := f.pending
 	f.pending = nil
 	f.encoder = nil
-	dst, err := encoder.AppendPooled(dst, v)
+	f.pending, err = encoder.AppendPooled(dst, v)
 	f.encoder = encoder
-	if err != nil {
-		f.pending = dst[:0] // the stream has failed
-		return &encodeError{err}
-	}
-	f.pending = f.framer.EndValue(dst)
-	return nil
+	return err
 }
 
 func (f *feed) endEncoder() {

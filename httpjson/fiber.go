@@ -96,14 +96,14 @@ func (f *fiberCodec) decode(content []byte, v any) error {
 	if f.limit >= 0 && int64(len(content)) > f.limit {
 		return f.convert(unreadable(tooLarge(f.limit), nil))
 	}
-	if err := f.decodeContent(content, v); err != nil {
+	if err := f.decodeContent(content, targetFor(v)); err != nil {
 		return f.convert(unreadable(err, nil))
 	}
 	return nil
 }
 
 func (f *fiberCodec) encode(v any) ([]byte, error) {
-	data, err := f.codec.Marshal(v)
+	data, err := f.marshal(v, "", "")
 	if err != nil {
 		return nil, f.convert(problemFor(&encodeError{err}))
 	}

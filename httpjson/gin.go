@@ -64,30 +64,41 @@ type ginCodec[Enc, Dec any] struct {
 }
 
 func (g *ginCodec[Enc, Dec]) Marshal(v any) ([]byte, error) {
-	data, err := g.codec.Marshal(v)
+	data, err := g.marshal(v, "", "")
 	return data, markEncodeError(err)
 }
 
 func (g *ginCodec[Enc, Dec]) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	data, err := g.codec.MarshalIndent(v, prefix, indent)
+	data, err := g.marshal(v, prefix, indent)
 	return data, markEncodeError(err)
 }
 
 func (g *ginCodec[Enc, Dec]) Unmarshal(data []byte, v any) error {
-	return g.codec.Unmarshal(data, v)
+	return g.unmarshal(data, targetFor(v))
 }
 
 func (g *ginCodec[Enc, Dec]) NewEncoder(w io.Writer) Enc {
-	return any(ginEncoder{g.codec.NewEncoder(w)}).(Enc)
+	return any(ginEncoder{g.codec.NewEncoder(w), &g.config, w}).(Enc)
 }
 
 func (g *ginCodec[Enc, Dec]) NewDecoder(r io.Reader) Dec {
 	return any(&ginDecoder{reader: r, config: g.config, codecs: g.switched}).(Dec)
 }
 
-type ginEncoder struct{ *json.Encoder }
+// A ginEncoder has the Encoder's SetEscapeHTML, with which gin asks for what is the
+// default under v2's rules.
+type ginEncoder struct {
+	*json.Encoder
+	config *config
+	w      io.Writer
+}
 
-func (e ginEncoder) Encode(v any) error { return markEncodeError(e.Encoder.Encode(v)) }
+func (e ginEncoder) Encode(v any) error {
+	if e.config.v2 != nil {
+		return markEncodeError(e.config.encode(e.w, v, ""))
+	}
+	return markEncodeError(e.Encoder.Encode(v))
+}
 
 // gin's two decoding switches, as bits of an index into ginCodec.switched.
 const (
@@ -117,7 +128,10 @@ func (d *ginDecoder) DisallowUnknownFields() { d.switches |= ginDisallowUnknown 
 
 func (d *ginDecoder) Decode(v any) error {
 	d.config.codec = d.codecs[d.switches]
-	if problem := d.config.decodeBody(body{reader: d.reader, lenient: true}, v); problem != nil {
+	if d.config.v2 != nil && d.switches&ginDisallowUnknown != 0 { // v2 has nothing like UseNumber
+		d.config.v2 = d.config.v2.rejectingUnknown()
+	}
+	if problem := d.config.decodeBody(body{reader: d.reader, lenient: true}, targetFor(v)); problem != nil {
 		return problem
 	}
 	return nil

@@ -2,6 +2,7 @@ package httpjson
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"reflect"
 )
@@ -35,8 +36,9 @@ type handler[In, Out any] struct {
 // A call is the state of one request, in one allocation.
 type call[In, Out any] struct {
 	exchange
-	in  In
-	out Out
+	target target
+	in     In
+	out    Out
 }
 
 func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -46,36 +48,51 @@ func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.reply.R = r
 	c.reply.Status = h.status
 	c.reply.OnError = h.onError
-	if err := h.serve(c); err != nil {
-		h.fail(&c.reply.Response, err)
+	if h.arena && h.readsBody {
+		c.target.arena = h.codec.NewArena()
+	}
+	err := h.serve(c)
+	// An error that is reported may be kept, and so may a panic's value. As they can
+	// point into the arena, that is then left to the collector.
+	isFree := err == nil || h.fail(&c.reply.Response, err)
+	if isFree && c.target.arena != nil {
+		c.target.arena.Release()
 	}
 }
 
 // serve has sent nothing if it returns an error.
 func (h *handler[In, Out]) serve(c *call[In, Out]) (err error) {
 	if h.readsBody {
-		if err := h.readInput(c.reply.R, &c.in); err != nil {
+		if err := h.readInput(c); err != nil {
 			return err
 		}
 	}
 	c.out, err = h.fn(&c.exchange, c.in)
+	if c.target.arena != nil && c.reply.shared {
+		header := c.reply.W.Header()
+		owned := ownStrings(header)
+		clear(header)
+		maps.Copy(header, owned)
+	}
 	if err != nil {
 		return err
 	}
 	return c.reply.send(&h.config, &c.out)
 }
 
-func (h *handler[In, Out]) readInput(r *http.Request, in *In) error {
-	if problem := h.decodeRequest(r, in); problem != nil {
+func (h *handler[In, Out]) readInput(c *call[In, Out]) error {
+	c.target.Target = &c.in
+	c.target.ReusesInput = true
+	if problem := h.decodeRequest(c.reply.R, &c.target); problem != nil {
 		return problem
 	}
 	if !h.takesPointer {
-		return h.check(in)
+		return h.check(&c.in)
 	}
-	if reflect.ValueOf(in).Elem().IsNil() {
+	if reflect.ValueOf(&c.in).Elem().IsNil() {
 		return NewProblem(http.StatusBadRequest, "the body must not be null")
 	}
-	return h.check(*in)
+	return h.check(c.in)
 }
 
 // An exchange is the context that a Handler gives its function.
@@ -137,6 +154,7 @@ func SetCookie(ctx context.Context, cookie *http.Cookie) {
 // change. If that fails, the header is treated as by [WriteError].
 func ReplyHeader(ctx context.Context) http.Header {
 	if reply := replyOf(ctx); reply != nil {
+		reply.shared = true
 		return reply.W.Header()
 	}
 	return http.Header{}

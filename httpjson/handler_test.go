@@ -7,9 +7,12 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/internal/testkit/pooltest"
 )
 
 const bare503 = `{"status":503,"title":"Service Unavailable"}`
@@ -175,5 +178,74 @@ func TestValidate(t *testing.T) {
 				t.Errorf("%s: sent %s", name, w.Body)
 			}
 		}
+	}
+}
+
+func TestAllMissingFieldsAreListed(t *testing.T) {
+	type line struct {
+		Count int `json:"count" brisk:"required"`
+	}
+	type payment struct {
+		To    string `json:"to" brisk:"required"`
+		Lines []line `json:"lines"`
+	}
+	for body, want := range map[string]string{
+		`{"lines":[{},{"count":0},{}]}`: "[/lines/0/count /lines/2/count /to]",
+		`null`:                          "[/to]",
+	} {
+		problem := sentProblem(t, record(httpjson.Handler(identity[payment]), post(body)))
+		var pointers []string
+		list, _ := problem.Extensions["errors"].([]any)
+		for _, entry := range list {
+			pointers = append(pointers, entry.(map[string]any)["pointer"].(string))
+		}
+		slices.Sort(pointers)
+		if problem.Status != 400 || fmt.Sprint(pointers) != want {
+			t.Errorf("%s gave %v with %v", body, &problem, pointers)
+		}
+	}
+}
+
+// Whatever leaves a handler after its return must not point into the arena.
+func TestArenaLeaksNothingBetweenRequests(t *testing.T) {
+	var reported []error
+	h := httpjson.Handler(func(ctx context.Context, in order) (order, error) {
+		httpjson.ReplyHeader(ctx).Set("Name", in.Name)
+		switch in.Items[0] {
+		case 400:
+			return in, &httpjson.Problem{Status: 400, Header: http.Header{"Name": {in.Name}}}
+		case 500:
+			return in, errors.New(in.Name)
+		}
+		return in, nil
+	}, httpjson.Arena(), httpjson.OnError(func(_ *http.Request, err error) { reported = append(reported, err) }))
+
+	var replies []*httptest.ResponseRecorder
+	for i := range 30 {
+		body := fmt.Sprintf(`{"name":"name %02d","items":[%d]}`, i, []int{200, 400, 500}[i%3])
+		w := record(h, post(body))
+		if i%3 == 0 && w.Body.String() != body {
+			t.Errorf("sent %s for %s", w.Body, body)
+		}
+		replies = append(replies, w)
+	}
+	for i, w := range replies {
+		want := fmt.Sprintf("name %02d", i)
+		if got := w.Result().Header.Get("Name"); got != want || i%3 == 2 && reported[i/3].Error() != want {
+			t.Errorf("request %d has the header %q; reported %q", i, got, reported)
+		}
+	}
+}
+
+func TestArenaSparesTheInputsMemory(t *testing.T) {
+	pooltest.NeedReuse(t)
+	body := "[" + strings.Repeat(orderText+",", 2000) + "{}]"
+	h := httpjson.Handler(func(_ context.Context, in []order) (int, error) { return len(in), nil }, httpjson.Arena())
+	least := int64(math.MaxInt64)
+	for range 10 { // a pool may drop its arena
+		least = min(least, pooltest.Allocated(func() { record(h, post(body)) }))
+	}
+	if least > 16<<10 {
+		t.Errorf("a request allocated %d bytes", least)
 	}
 }

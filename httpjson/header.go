@@ -3,6 +3,7 @@ package httpjson
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -72,4 +73,21 @@ func allowsBody(status int) bool {
 		return false
 	}
 	return status >= http.StatusOK
+}
+
+// ownStrings returns a copy of h that shares not even its strings. Those may lie in
+// an arena, and the server writes a header only after the handler has returned.
+func ownStrings(h http.Header) http.Header {
+	if len(h) == 0 {
+		return nil
+	}
+	owned := make(http.Header, len(h))
+	for name, values := range h {
+		values = slices.Clone(values)
+		for i, value := range values {
+			values[i] = strings.Clone(value)
+		}
+		owned[strings.Clone(name)] = values
+	}
+	return owned
 }

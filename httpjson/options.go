@@ -30,6 +30,8 @@ type Option struct {
 
 type config struct {
 	codec        *json.Codec
+	v2           v2Rules // nil unless they hold
+	arena        bool
 	limit        int64
 	maxInflation int64
 	validate     func(any) error
@@ -65,6 +67,20 @@ func configure(opts []Option) config {
 func Codec(c *json.Codec) Option {
 	return Option{func(cfg config) config {
 		cfg.codec = cmp.Or(c, &defaultCodec)
+		cfg.v2 = nil
+		return cfg
+	}}
+}
+
+// Arena gives a [Handler] a [json.Arena] for each request. The input, and every
+// string, slice, map and pointer in it, is then good only until the reply is sent.
+// A part that is kept after that shows other requests' data, so the function must
+// copy what it stores or gives to a goroutine. It may return parts of its input.
+//
+// "brisk vet" and the race detector find parts that are kept.
+func Arena() Option {
+	return Option{func(cfg config) config {
+		cfg.arena = true
 		return cfg
 	}}
 }

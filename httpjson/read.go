@@ -21,7 +21,7 @@ import (
 // application/json or end in +json. The statuses are:
 //
 //   - 400: the body is empty, malformed or cut short, has data after the value, or
-//     does not fit v; the document says where
+//     does not fit v; the document says where, and lists all missing fields
 //   - 408: the server's read deadline passed
 //   - 413: the body is over the limit as declared, as sent or as inflated, or
 //     passes [MaxInflation]; the error wraps an [*http.MaxBytesError]
@@ -44,23 +44,23 @@ func Read(w http.ResponseWriter, r *http.Request, v any, opts ...Option) error {
 // type [*Problem].
 func Decode(r *http.Request, v any, opts ...Option) error {
 	cfg := configure(opts)
-	if problem := cfg.decodeRequest(r, v); problem != nil {
+	if problem := cfg.decodeRequest(r, targetFor(v)); problem != nil {
 		return problem
 	}
 	return cfg.check(v)
 }
 
-func (cfg *config) decodeRequest(r *http.Request, v any) *Problem {
+func (cfg *config) decodeRequest(r *http.Request, t *target) *Problem {
 	if declared := contentType(r.Header); declared != "" && !isJSON(declared) {
 		return NewProblem(http.StatusUnsupportedMediaType,
 			fmt.Sprintf("the Content-Type is %.100q; send %s", mediaType(declared), jsonType))
 	}
-	return cfg.decodeBody(body{reader: r.Body, length: r.ContentLength, header: r.Header}, v)
+	return cfg.decodeBody(body{reader: r.Body, length: r.ContentLength, header: r.Header}, t)
 }
 
-// decodeBody reads a request's body into v.
-func (cfg *config) decodeBody(b body, v any) *Problem {
-	err := cfg.readBody(b, func(content []byte) error { return cfg.decodeContent(content, v) })
+// decodeBody reads a request's body into t.
+func (cfg *config) decodeBody(b body, t *target) *Problem {
+	err := cfg.readBody(b, func(content []byte) error { return cfg.decodeContent(content, t) })
 	if err != nil {
 		return unreadable(err, b.header)
 	}
@@ -69,20 +69,20 @@ func (cfg *config) decodeBody(b body, v any) *Problem {
 
 // decodeContent decodes a request's body that has been read and inflated. Its
 // error is errNotUTF8 or a *Problem.
-func (cfg *config) decodeContent(content []byte, v any) error {
+func (cfg *config) decodeContent(content []byte, t *target) error {
 	data, err := utf8Text(content)
 	if err != nil {
 		return err
 	}
-	err = cfg.unmarshal(data, v)
+	err = cfg.unmarshal(data, t)
 	if err != nil {
-		return cfg.undecodable(err, data, v)
+		return cfg.undecodable(err, data, t)
 	}
 	return nil
 }
 
-// undecodable describes err, which came from decoding data into v.
-func (cfg *config) undecodable(err error, data []byte, v any) *Problem {
+// undecodable describes err, which came from decoding data into t.
+func (cfg *config) undecodable(err error, data []byte, t *target) *Problem {
 	if own, ok := errors.AsType[*Problem](err); ok && own != nil {
 		return own
 	}
@@ -90,7 +90,7 @@ func (cfg *config) undecodable(err error, data []byte, v any) *Problem {
 		// io.EOF is what callers of a json.Decoder test for.
 		return &Problem{Status: http.StatusBadRequest, Detail: "the body is empty", Err: io.EOF}
 	}
-	why := cfg.codec.Explain(err, data, v)
+	why := cfg.explain(err, data, t)
 	problem := &Problem{
 		Status: http.StatusBadRequest, Detail: shortDetail(why.Message), Err: err,
 		Pointer: shortPointer(why.Pointer), Line: why.Line, Column: why.Column,
@@ -102,6 +102,12 @@ func (cfg *config) undecodable(err error, data []byte, v any) *Problem {
 		return &Problem{Status: http.StatusInternalServerError, Err: err}
 	case isCutShort(err, data):
 		problem.Err = cutShortError{err}
+	case errors.Is(err, json.ErrMissingField):
+		var faults []fault
+		for _, missing := range why.All() {
+			faults = append(faults, fault{missing.Message, missing.Pointer})
+		}
+		problem.listFaults(faults)
 	}
 	return problem
 }

@@ -28,6 +28,7 @@ func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
 type reply struct {
 	httpstream.Response
 	cookies []string // the Set-Cookie lines that only a success gets
+	shared  bool     // the handler's function has been given the header
 	err     error    // from the connection
 }
 
@@ -38,7 +39,7 @@ func (r *reply) send(cfg *config, v any) error {
 		r.SendHeader()
 		return nil
 	}
-	return markEncodeError(cfg.codec.NewEncoder(r).Encode(v))
+	return markEncodeError(cfg.encode(r, v, ""))
 }
 
 func (r *reply) Write(line []byte) (int, error) {

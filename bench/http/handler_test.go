@@ -29,6 +29,7 @@ var services = []struct {
 	{"sonic", usualHandler(sonic.Unmarshal, expand.Numbers, sonic.Marshal)},
 	{"goccy", usualHandler(goccy.Unmarshal, expand.Numbers, goccy.Marshal)},
 	{"brisk", httpjson.Handler(expand.Numbers)},
+	{"brisk-arena", httpjson.Handler(expand.Numbers, httpjson.Arena())},
 }
 
 var sizes = []struct {

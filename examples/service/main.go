@@ -44,6 +44,6 @@ func run(addr, databaseURL string) error {
 
 func routes() *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.Handle("POST /{$}", httpjson.Handler(expand.Numbers))
+	mux.Handle("POST /{$}", httpjson.Handler(expand.Numbers, httpjson.Arena()))
 	return mux
 }
