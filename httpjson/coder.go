@@ -14,6 +14,8 @@ import (
 // have. Where a config has them, they stand in for its Codec.
 type v2Rules interface {
 	unmarshal(data []byte, t *target) error
+	// locate explains an error from a call that the standard package has served, or returns nil.
+	locate(err error, data []byte) *json.Explanation
 	// write may have written a part of v when it fails.
 	write(w io.Writer, v any) error
 
@@ -45,7 +47,14 @@ func (cfg *config) unmarshal(data []byte, t *target) error {
 
 // explain explains an error from unmarshal.
 func (cfg *config) explain(err error, data []byte, t *target) *json.Explanation {
-	return cfg.codec.Explain(err, data, &t.Call)
+	why := cfg.codec.Explain(err, data, &t.Call)
+	if why.Line != 0 || cfg.v2 == nil {
+		return why
+	}
+	if found := cfg.v2.locate(err, data); found != nil {
+		why.Pointer, why.Line, why.Column, why.Message = found.Pointer, found.Line, found.Column, found.Message
+	}
+	return why
 }
 
 // encode is an Encoder's Encode: it writes v and a newline in one call, or nothing.

@@ -4,9 +4,12 @@ package httpjson
 
 import (
 	"encoding/json/jsontext"
+	"errors"
 	"io"
 	"slices"
 
+	"github.com/briskgo/brisk/internal/text"
+	"github.com/briskgo/brisk/json"
 	jsonv2 "github.com/briskgo/brisk/json/v2"
 )
 
@@ -31,6 +34,28 @@ func (o v2Options) unmarshal(data []byte, t *target) error {
 		return jsonv2.UnmarshalInArena(t.arena, data, &t.Call, o...)
 	}
 	return jsonv2.Unmarshal(data, &t.Call, o...)
+}
+
+func (v2Options) locate(err error, data []byte) *json.Explanation {
+	var offset int64
+	var pointer jsontext.Pointer
+	var cause error
+	syntactic, isSyntactic := errors.AsType[*jsontext.SyntacticError](err)
+	semantic, isSemantic := errors.AsType[*jsonv2.SemanticError](err)
+	switch {
+	case isSemantic && (semantic.JSONKind != 0 || semantic.JSONPointer != ""): // or else the target is at fault
+		offset, pointer, cause = semantic.ByteOffset, semantic.JSONPointer, semantic.Err
+	case isSyntactic:
+		offset, pointer, cause = syntactic.ByteOffset, syntactic.JSONPointer, syntactic.Err
+	default:
+		return nil
+	}
+	place := text.Place{}.After(data[:min(max(offset, 0), int64(len(data)))])
+	found := &json.Explanation{Pointer: string(pointer), Line: place.Lines + 1, Column: place.Characters + 1, Message: "the value is of the wrong type"}
+	if cause != nil {
+		found.Message = cause.Error()
+	}
+	return found
 }
 
 func (o v2Options) write(w io.Writer, v any) error { return jsonv2.MarshalWrite(w, v, o...) }
