@@ -65,7 +65,7 @@ func TestAllowanceKeepsCount(t *testing.T) {
 					a.resize(&s, 0)
 				}
 			})
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 		}
 		all.Wait()
 		if peak := held.peak.Load(); peak > a.total || a.used != 0 || a.passed != 0 || len(a.waiters) != 0 {

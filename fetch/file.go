@@ -146,7 +146,8 @@ func (f *fileTransfer) copyRest(r *reply) error {
 
 // request asks for as little as will make the file current.
 func (f *fileTransfer) request(w *worker) (*reply, error) {
-	switch t := f.target; {
+	t := f.target
+	switch {
 	case f.part != nil:
 		from, err := f.part.resumePoint()
 		if err != nil {

@@ -63,7 +63,8 @@ func (f *fileTransfer) moveToTarget(modified int64) error {
 	if f.target.relation != unrelated {
 		now := f.inspect(j, name) // it may have been edited during the download
 		samePlace := now.relation == related && now.file.place == j.place
-		if now.relation != own && !(samePlace && f.mayReplaceRelated(j)) {
+		mayReplace := now.relation == own || samePlace && f.mayReplaceRelated(j)
+		if !mayReplace {
 			return fs.ErrExist
 		}
 		rename = f.root.Rename

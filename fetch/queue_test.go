@@ -105,7 +105,9 @@ func TestLostTurnsAreFree(t *testing.T) {
 }
 
 func TestLookaheadIsBounded(t *testing.T) {
-	testLookahead(t, 100, maxLookahead)
+	if !testing.Short() {
+		testLookahead(t, 100, maxLookahead)
+	}
 	testLookahead(t, 4096, maxLookaheadURLs/4096)
 }
 

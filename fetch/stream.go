@@ -25,6 +25,7 @@ type Stream struct {
 	job     job
 	reply   *reply // nil between attempts
 	version version
+	isOpen  bool  // a first reply has set Header and Size
 	broken  error // why reply can give no more
 	err     error // what Read returns from now on
 
@@ -49,7 +50,8 @@ type Stream struct {
 // after io.EOF.
 //
 // Streams share a pool of connections, unless [Options.Client] has a transport.
-// The options for files, memory and concurrency do not apply.
+// The options for files, memory and concurrency do not apply, and a server's
+// Retry-After holds up only the stream that got it.
 func Open(ctx context.Context, req Request, opts Options) (*Stream, error) {
 	opts = opts.withDefaults()
 	s := &Stream{job: job{Request: req, host: new(host)}, sums: newChecksums(&req)}
@@ -189,10 +191,11 @@ func (s *Stream) connect() (err error) {
 	switch {
 	case err != nil:
 		return err
-	case s.offset == 0:
-		s.Header, s.Size, s.version = s.reply.Header, s.reply.size, resumableVersion(s.reply)
+	case s.reply.offset > 0:
 		return nil
-	case s.reply.offset == s.offset:
+	case !s.isOpen:
+		s.isOpen = true
+		s.Header, s.Size, s.version = s.reply.Header, s.reply.size, resumableVersion(s.reply)
 		return nil
 	}
 	return s.skipReturned()
@@ -223,5 +226,6 @@ func (s *Stream) skipReturned() error {
 	if n != s.offset || again.Sum64() != s.hash.Sum64() {
 		return changed
 	}
+	s.version = resumableVersion(r) // the bytes from here on are this reply's
 	return nil
 }

@@ -67,6 +67,19 @@ func TestStreamFailureIsNoEOF(t *testing.T) {
 	}
 }
 
+// The caller may have relied on Size, even if no byte has been read.
+func TestStreamKeepsItsSize(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+		if nth == 1 {
+			w = cutAfter(w, 0)
+		}
+		sendFile(w, r, "", oldBytes[:nth*100])
+	})
+	if res, err := readStream(t, Request{URL: s.URL}, quick); !errors.Is(err, ErrChanged) {
+		t.Errorf("got %d bytes, %v", res.Size, err)
+	}
+}
+
 func TestCloseInterruptsRead(t *testing.T) {
 	for _, during := range []string{"read", "back-off"} {
 		s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {

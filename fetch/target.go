@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 )
 
 // This file decides which name each job's file has.
@@ -147,7 +148,7 @@ func (d *folder) inspect(j *job, name string) target {
 	case untouched && info.Size() == 0 && last.version.size > 0:
 		t.file, t.emptied = last, true
 	default:
-		t.file, ok = d.recognise(info, last)
+		t.file, ok = d.recognise(j, info, last)
 	}
 	if ok {
 		t.relation = j.relationTo(t.file)
@@ -155,12 +156,18 @@ func (d *folder) inspect(j *job, name string) target {
 	return t
 }
 
-// recognise finds a file's record by its bytes. Its time is another if the folder
-// was copied. Its record is not the last if a run was killed while replacing it.
-func (d *folder) recognise(info fs.FileInfo, last record) (record, bool) {
+// recognise finds a file's record by its bytes, if it could be j's. Its time is
+// another if the folder was copied. Its record is not the last if a run was killed
+// while replacing it.
+func (d *folder) recognise(j *job, info fs.FileInfo, last record) (record, bool) {
 	candidates := []record{last}
 	if previous, ok := d.journal.previousOf(last.name); ok {
 		candidates = append(candidates, previous)
+	}
+	// Another job's file is left alone: that job may be replacing it just now.
+	concernsJob := func(rec record) bool { return j.relationTo(rec) != unrelated }
+	if !slices.ContainsFunc(candidates, concernsJob) {
+		return record{}, false
 	}
 	for _, rec := range candidates {
 		if rec.version.size != info.Size() {

@@ -189,6 +189,9 @@ func testRetryAfter(t *testing.T, code int) {
 }
 
 func TestLookaheadReachesTheNextHost(t *testing.T) {
+	if testing.Short() {
+		t.Skip("queues 65,536 requests")
+	}
 	for ahead, want := range map[int]time.Duration{maxLookahead - 1: 0, maxLookahead + 1: time.Minute} {
 		synctest.Test(t, func(t *testing.T) {
 			opts := pipeTo(t, func(w http.ResponseWriter, r *http.Request) {
