@@ -108,8 +108,10 @@ func (c *Codec) streamConfig() stream.Config {
 	return stream.Config{Options: c.records, Engine: &c.decoder, Report: explainProblem}
 }
 
-func explainProblem(p stream.Problem) error {
-	return &Explanation{
+func explainProblem(p stream.Problem) error { return explanationOf(p) }
+
+func explanationOf(p stream.Problem) *Explanation {
+	e := &Explanation{
 		Pointer: p.Pointer,
 		Line:    p.Place.Lines + 1,
 		Column:  p.Place.Characters + 1,
@@ -117,6 +119,10 @@ func explainProblem(p stream.Problem) error {
 		err:     p.Err,
 		record:  string(p.Record),
 	}
+	if p.Next != nil {
+		e.next = explanationOf(*p.Next)
+	}
+	return e
 }
 
 // Record returns the bytes of the line, element or member's value that [Lines],
@@ -139,6 +145,14 @@ func AllowInvalidUTF8() Option {
 		c.decoder.RejectInvalidUTF8 = false
 	}}
 }
+
+// ReuseRecords makes each record of [Lines], [Elements] and [Members] good for only one
+// turn of the loop. Later records overwrite its strings, slices, maps and what it
+// points to, so copy what has to live longer. The record at which a loop stops early
+// stays good, and so do errors and a Member's Key.
+//
+// The records come from an [Arena], which saves nearly all allocation.
+func ReuseRecords() Option { return Option{func(c *Codec) { c.records.ReuseRecords = true }} }
 
 // Parallel has [Lines] decode on n goroutines. If n is not positive, it uses
 // runtime.GOMAXPROCS of them. The records and errors are the same, and come in the

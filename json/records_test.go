@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
 )
@@ -192,6 +193,7 @@ func TestRecordsOwnTheirMemoryEvenWithZeroCopy(t *testing.T) {
 	lines := strings.Join(texts, "\n")
 	for name, seq := range map[string]iter.Seq2[record, error]{
 		"Lines":    json.For[record](c).Lines(strings.NewReader(lines)),
+		"Parallel": json.For[record](c.With(json.Parallel(2))).Lines(strings.NewReader(lines)),
 		"Elements": json.For[record](c).Elements(strings.NewReader("["+strings.Join(texts, ",")+"]"), ""),
 		"Decoder": func(yield func(record, error) bool) {
 			for dec := c.NewDecoder(strings.NewReader(lines)); dec.More(); {
@@ -310,4 +312,77 @@ func TestALoopThatStoppedCannotBeTakenUp(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	}
+}
+
+type nestedRecord struct {
+	Name  string
+	Tags  []string
+	Inner *entry
+	Map   map[string]any
+}
+
+// eachReader calls f with the same records as lines, as an array and as an object.
+func eachReader[T any](codec *json.Codec, records []string, f func(name string, open func() iter.Seq2[T, error])) {
+	lines, array := strings.Join(records, "\n"), "["+strings.Join(records, ",\n")+"]"
+	object := `{"":` + strings.Join(records, ",\n\"\":") + "}"
+	typed, inParallel := json.For[T](codec), json.For[T](codec.With(json.Parallel(2)))
+	f("Lines", func() iter.Seq2[T, error] { return typed.Lines(strings.NewReader(lines)) })
+	f("Parallel", func() iter.Seq2[T, error] { return inParallel.Lines(strings.NewReader(lines)) })
+	f("Elements", func() iter.Seq2[T, error] { return typed.Elements(strings.NewReader(array), "") })
+	f("Members", func() iter.Seq2[T, error] {
+		return func(yield func(T, error) bool) {
+			typed.Members(strings.NewReader(object), "")(func(m json.Member[T], err error) bool { return yield(m.Value, err) })
+		}
+	})
+}
+
+func TestReuseRecords(t *testing.T) {
+	const count, last = 30_000, 29_000
+	records := make([]string, count)
+	for n := range records {
+		records[n] = fmt.Sprintf(`{"Name":"%d","Tags":["a","%[1]d"],"Inner":{"n":%[1]d},"Map":{"%[1]d":[1]}}`, n)
+		if n%7 == 0 { // nothing of the one before may show in it
+			records[n] = `{"Name":"","Tags":[],"Inner":{"n":0},"Map":{}}`
+		}
+	}
+	check := func(name string, n int, record nestedRecord, err error) {
+		if text, _ := json.Marshal(record); err != nil || string(text) != records[n] {
+			t.Fatalf("%s: record %d is %s, %v", name, n, text, err)
+		}
+	}
+	eachReader(json.New(json.ReuseRecords()), records, func(name string, open func() iter.Seq2[nestedRecord, error]) {
+		var kept nestedRecord
+		n := 0
+		for record, err := range open() {
+			check(name, n, record, err)
+			if n == last {
+				kept = record
+				break
+			}
+			n++
+		}
+		used := pooltest.Allocated(func() {
+			for range open() {
+			}
+		})
+		check(name+" after the loop", last, kept, nil)
+		if name != "Parallel" && !arena.Poisoning && used > 4*count {
+			t.Errorf("%s allocates %d bytes for each record", name, used/count)
+		}
+	})
+}
+
+func TestRecordsReportAllMissingFields(t *testing.T) {
+	type pair struct {
+		A, B int `brisk:"required"`
+	}
+	eachReader(json.New(), []string{`{"A":1,"B":2}`, `{}`}, func(name string, open func() iter.Seq2[pair, error]) {
+		var last error
+		for _, last = range open() {
+		}
+		all := json.Explain(last, nil, nil).All()
+		if len(all) != 2 || !strings.HasSuffix(all[1].Pointer, "/B") || all[1].Line != 2 || string(all[0].Record()) != "{}" {
+			t.Errorf("%s: got %v", name, all)
+		}
+	})
 }

@@ -91,6 +91,8 @@ func timeAllCores[T any](documents string) func(*testing.B) {
 		}
 		run("Lines")
 		run("Parallel", json.Parallel(0))
+		run("ReuseRecords", json.ReuseRecords())
+		run("both", json.Parallel(0), json.ReuseRecords())
 	}
 }
 

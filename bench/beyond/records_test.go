@@ -89,6 +89,8 @@ func timeRecords[T any](documents string) func(*testing.B) {
 		})
 		run("Lines", func() (int, error) { return count(json.Lines[T](bytes.NewReader(lines))) })
 		run("Elements", func() (int, error) { return count(json.Elements[T](bytes.NewReader(array), "")) })
+		reusing := json.For[T](json.New(json.ReuseRecords()))
+		run("ReuseRecords", func() (int, error) { return count(reusing.Lines(bytes.NewReader(lines))) })
 		for _, d := range decoders {
 			run(d.name, func() (int, error) {
 				dec := d.open(bytes.NewReader(lines))

@@ -61,6 +61,7 @@ type selection struct {
 	text.Selector
 	config Config
 	engine *decode.Decoder
+	memory recordMemory
 }
 
 var selections = sync.Pool{New: func() any { return new(selection) }}
@@ -80,15 +81,26 @@ func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, 
 	s.config, s.engine = *c, c.begin()
 	s.Begin(r, &s.engine.Scanner, bracket, c.recordLimit())
 	s.engine.ReadFrom(&s.Feed)
+	s.memory = c.takeMemory()
+	s.engine.Arena = s.memory.arena
 	s.checkStrings()
 
-	err = s.Run(pointer, s.engine.DepthLimit(), func(i int) int { return visit(s, i) })
+	err = s.Run(pointer, s.engine.DepthLimit(), func(i int) int {
+		end := visit(s, i)
+		if end > 0 {
+			s.memory.endTurn(end - s.Start)
+		}
+		return end
+	})
 	stopped = errors.Is(err, text.ErrStopped)
 	err = s.explainEnd(err, pointer, whole)
 
+	if !stopped {
+		s.memory.release()
+	}
 	s.engine.End()
 	s.Clear()
-	s.config, s.engine = Config{}, nil
+	s.config, s.engine, s.memory = Config{}, nil, recordMemory{}
 	selections.Put(s)
 	return stopped, err
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/explain"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -30,6 +29,8 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 
 		// The engine goes back to its pool while the reader waits.
 		e := c.begin()
+		memory := c.takeMemory()
+		e.Arena = memory.arena
 		for line := chunk.Next(); line != nil; line = chunk.Next() {
 			value := target.next(c.Engine)
 			err := c.decodeLine(e, chunk, line, value)
@@ -37,7 +38,9 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 				e.End()
 				return false
 			}
+			memory.endTurn(len(line.Text))
 		}
+		memory.release()
 		e.End()
 	}
 }
@@ -79,9 +82,7 @@ func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int,
 	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
 		err = e.SyntaxError()
 	}
-	found := explain.Describe(e.Record(), record)[0]
-	place := text.Place{Lines: line - 1}.After(record[:max(found.Offset, 0)])
-	return c.Report(Problem{Err: err, Message: found.Message, Pointer: found.Pointer, Place: place, Record: record})
+	return c.Report(described(err, e.Record(), record, "", text.Place{Lines: line - 1}))
 }
 
 // filter returns the error for a line, given the one from decoding it. A line that

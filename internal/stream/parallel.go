@@ -59,6 +59,7 @@ type batch[T any] struct {
 	size    int64         // of the chunk and its records
 	records []T           // one for each line that is not blank
 	errs    map[int]error // by the index in records
+	memory  recordMemory
 	done    chan struct{} // gets a signal once a worker has finished
 
 	isLast bool
@@ -138,10 +139,11 @@ func (p *pipeline[T]) yieldBatch(b *batch[T], fragments *text.FragmentFilter, yi
 }
 
 func (p *pipeline[T]) recycle(b *batch[T]) {
+	b.memory.endTurn(b.chunk.Size())
 	b.chunk.Release()
 	b.errs = nil
 	if b.size > keptBatchSize {
-		b.records = nil
+		b.records, b.memory = nil, recordMemory{}
 	}
 	p.bytesAhead.Add(-b.size)
 	select {
@@ -261,7 +263,11 @@ func (p *pipeline[T]) decode(b *batch[T], target *target[T]) bool {
 	// Working on copies keeps two cores from writing to neighbouring batches.
 	c, chunk, records := &p.config, b.chunk, b.records
 	defer func() { b.records = records }()
+	if b.memory.arena == nil {
+		b.memory = c.takeMemory()
+	}
 	e := c.begin()
+	e.Arena = b.memory.arena
 	for line := chunk.Next(); line != nil; line = chunk.Next() {
 		value := target.next(c.Engine)
 		if err := c.decodeLine(e, &chunk, line, value); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/explain"
 	"github.com/briskgo/brisk/internal/failure"
@@ -23,15 +24,8 @@ func (s *selection) explainRecord(err error, end int) error {
 	record := s.Data[s.Start:end]
 	failed := s.engine.Record()
 	failed.Offset -= s.Start
-	found := explain.Describe(failed, record)[0]
 	path, start := s.Locate(s.Start)
-	return s.config.Report(Problem{
-		Err:     err,
-		Message: found.Message,
-		Pointer: path.Pointer() + found.Pointer,
-		Place:   start.After(record[:max(found.Offset, 0)]),
-		Record:  record,
-	})
+	return s.config.Report(described(err, failed, record, path.Pointer(), start))
 }
 
 // invalidUTF8 returns the error for the current record, which ends at an offset and is not UTF-8.
@@ -78,11 +72,10 @@ func (s *selection) wrongKind(whole reflect.Type) error {
 // unreadable says why the document could not be read to its end.
 func (s *selection) unreadable(pointer string) error {
 	record := s.engine.Failure
-	passedLimit := record.Kind == failure.None || s.PastLimit(record.Offset+1) && !s.AtEOF() || s.AtEOF() && s.PastLimit(len(s.Data))
 	switch {
 	case s.Broken() && !s.HitLimit():
 		return fmt.Errorf("json: reading the value at %q: %w", pointer, s.Err)
-	case s.HitLimit() || passedLimit:
+	case s.failedAtLimit():
 		refusal := text.RefuseSize(0, s.Allowed)
 		return s.report(Problem{Err: refusal.Cause, Message: refusal.Message}, s.Start)
 	case record.Kind == failure.TooDeep:
@@ -93,6 +86,24 @@ func (s *selection) unreadable(pointer string) error {
 		err := failure.ErrInvalidUTF8
 		return s.report(Problem{Err: err, Message: explain.Message(record, nil)}, record.Offset)
 	}
+	return s.syntaxError(record)
+}
+
+// failedAtLimit reports whether the value was too long before anything else was wrong with it.
+func (s *selection) failedAtLimit() bool {
+	switch {
+	case s.HitLimit() || s.engine.Failure.Kind == failure.None: // the Feed has refused it
+		return true
+	case s.AtEOF():
+		return s.PastLimit(len(s.Data))
+	}
+	return s.PastLimit(s.engine.Failure.Offset + 1)
+}
+
+// syntaxError returns the error for a record of bad syntax.
+func (s *selection) syntaxError(record failure.Record) error {
+	// The message quotes a stray character, which a read may have cut.
+	s.readOn(func() bool { return cutsStrayCharacter(s.Data, record.Offset) })
 
 	excerpt, shift := record.Excerpt(s.Data)
 	err := shiftSyntaxError(record.SyntaxError(s.Data), s.Dropped)
@@ -113,8 +124,29 @@ func (s *selection) otherFormat(offset int) string {
 		return ""
 	}
 	const longestSignature = 10
-	for len(s.Data) < longestSignature && s.Fill() == nil {
-		continue
-	}
+	s.readOn(func() bool { return len(s.Data) < longestSignature })
 	return text.OtherFormat(s.Data)
+}
+
+// readOn reads for as long as more is needed, and the input has it.
+func (s *selection) readOn(needed func() bool) {
+	for needed() {
+		if s.Fill() != nil {
+			return
+		}
+	}
+}
+
+// cutsStrayCharacter reports whether data ends within a character that may be the one
+// at fault in the token at an offset.
+func cutsStrayCharacter(data []byte, offset int) bool {
+	if len(data)-offset > len("false")+utf8.UTFMax {
+		return false
+	}
+	for start := len(data) - 1; start >= max(len(data)-utf8.UTFMax, 0); start-- {
+		if utf8.RuneStart(data[start]) {
+			return !utf8.FullRune(data[start:])
+		}
+	}
+	return false
 }

@@ -4,13 +4,16 @@ import (
 	"cmp"
 
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/explain"
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/text"
 )
 
 // Options are the settings that only Lines, Elements and Members have.
 type Options struct {
 	AllowInvalidUTF8 bool
-	Workers          int // how many goroutines decode lines; below 2, the caller's does
+	ReuseRecords     bool // a record is good only until the next
+	Workers          int  // how many goroutines decode lines; below 2, the caller's does
 }
 
 // A Config is all that Lines, Elements and Members go by.
@@ -27,7 +30,26 @@ type Problem struct {
 	Message string // for whoever made the input
 	Pointer string
 	Place   text.Place
-	Record  []byte // the line or value, if all of it was read; good only during Report
+	Record  []byte   // the line or value, if all of it was read; good only during Report
+	Next    *Problem // another place that Err is about, as with several missing fields
+}
+
+// described returns the Problem for the engine's error in a record, which lies at a
+// pointer and starts at a place. The offset of failed counts from its start.
+func described(err error, failed failure.Record, record []byte, pointer string, place text.Place) Problem {
+	findings := explain.Describe(failed, record)
+	problems := make([]Problem, len(findings))
+	counted := 0
+	for n, found := range findings { // in the order of the input
+		place = place.After(record[counted:found.Offset])
+		counted = found.Offset
+		problems[n] = Problem{Err: err, Message: found.Message, Pointer: pointer + found.Pointer, Place: place}
+		if n > 0 {
+			problems[n-1].Next = &problems[n]
+		}
+	}
+	problems[0].Record = record
+	return problems[0]
 }
 
 // refused returns the Problem for a refusal of a record.

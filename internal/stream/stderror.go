@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/decode"
@@ -47,8 +46,7 @@ func (d *Decoder) failedWithinValue() bool {
 	}
 	record := &s.engine.Failure
 	// The error quotes a stray character, of which more may have to be read.
-	mayCutCharacter := len(s.Data)-record.Offset < len("false")+utf8.UTFMax && s.Err == nil
-	return record.Kind != failure.None && record.Offset > d.valueStart && !mayCutCharacter
+	return record.Kind != failure.None && record.Offset > d.valueStart && (s.Err != nil || !cutsStrayCharacter(s.Data, record.Offset))
 }
 
 // valueError words the engine's failure.
