@@ -135,7 +135,7 @@ func main() {
 	p.run("brisk", "run", "./cmd/hot").has(`^github.com/briskgo/brisk/json$`)
 	p.run("brisk", "run", "-pgo=cmd/hot/default.pgo", ".").has(switched)
 	p.run("brisk", "test", "./cmd/hot")
-	p.run("brisk", "test", "./cmd/...")
+	p.run("brisk", "test", "-run=Valid|Engine", "./...")
 }
 
 // TestMatrixReproducible builds a second time as a container does: in another folder,

@@ -74,14 +74,9 @@ func (b *build) profiles() map[string]string {
 		if _, err := os.Stat(file); err != nil || p.Name != "main" {
 			continue
 		}
-		switch {
-		case len(roots) == 1:
+		if len(roots) == 1 {
 			profiles[""] = file
-		case b.Verb == "test":
-			// Go would link such a test from a mix of packages with and without the profile.
-			b.Flags = append(slices.Clip(b.Flags), Flag{"pgo", "off"})
-			return profiles
-		default:
+		} else {
 			profiles[p.ImportPath] = file
 		}
 	}
@@ -166,6 +161,13 @@ func (b *build) compileWithMoreSums(ctx context.Context, flags Flags) (*engine, 
 
 // compileEngine has go compile the engine into its build cache.
 func compileEngine(ctx context.Context, g goRunner, flags Flags) (*engine, error) {
+	// go list applies a profile only if go build has left a digest of it in the cache.
+	if flags.Get("pgo") != "off" {
+		const smallPackage = "unicode/utf8"
+		if _, err := g.run(ctx, "build", flags.Without("buildmode"), smallPackage); err != nil {
+			return nil, err
+		}
+	}
 	// Since Go 1.28, -export names files with nothing but types unless this is set.
 	g.env = append(slices.Clip(g.env), "TESTGO_EXPORT_ARCHIVE=1")
 	flags = append(slices.Clip(flags), Flag{"deps", "true"}, Flag{"export", "true"},

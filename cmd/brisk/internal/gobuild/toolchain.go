@@ -48,10 +48,15 @@ func (g goRunner) output(ctx context.Context, args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-// list runs go list. The flags are all that it gets: those of GOFLAGS are replaced.
-func (g goRunner) list(ctx context.Context, flags Flags, patterns ...string) ([]goPackage, error) {
+// run runs a command on packages. The flags are all that it gets: those of GOFLAGS are replaced.
+func (g goRunner) run(ctx context.Context, verb string, flags Flags, patterns ...string) ([]byte, error) {
 	g.env = append(slices.Clip(g.env), "GOFLAGS=-buildvcs=false")
-	out, err := g.output(ctx, slices.Concat([]string{"list", "-e"}, flags.Args(), []string{"--"}, patterns)...)
+	return g.output(ctx, slices.Concat([]string{verb}, flags.Args(), []string{"--"}, patterns)...)
+}
+
+// list runs go list. The error of a package is left in the package.
+func (g goRunner) list(ctx context.Context, flags Flags, patterns ...string) ([]goPackage, error) {
+	out, err := g.run(ctx, "list", append(Flags{{"e", "true"}}, flags...), patterns...)
 	if err != nil {
 		return nil, err
 	}

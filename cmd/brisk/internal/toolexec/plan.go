@@ -69,6 +69,7 @@ func parseUnit(description string) unit {
 // engineFor returns the engine that was compiled against the same standard library as u.
 func (p *Plan) engineFor(u unit) Archives {
 	for _, main := range []string{u.variant, u.path} {
+		main = strings.TrimSuffix(main, ".test") // a test has the profile of its package
 		if engine, ok := p.Engines[main]; ok && main != "" {
 			return engine
 		}
