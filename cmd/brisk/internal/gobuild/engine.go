@@ -172,8 +172,13 @@ func compileEngine(ctx context.Context, g goRunner, flags Flags) (*engine, error
 	g.env = append(slices.Clip(g.env), "TESTGO_EXPORT_ARCHIVE=1")
 	flags = append(slices.Clip(flags), Flag{"deps", "true"}, Flag{"export", "true"},
 		Flag{"json", "ImportPath,GoFiles,Module,Export,BuildID,Error"})
+	// Go's warnings here, such as of patterns that match nothing, are not about the user's build.
+	var said strings.Builder
+	stderr := g.stderr
+	g.stderr = &said
 	packages, err := g.list(ctx, flags, engineV1, engineV2)
 	if err != nil {
+		fmt.Fprint(stderr, said.String())
 		return nil, err
 	}
 	e := &engine{imports: map[string]string{}, archives: toolexec.Archives{}}

@@ -88,6 +88,7 @@ func (b *build) listPackages(ctx context.Context) (err error) {
 	}
 	flags := append(b.listFlags(), Flag{"deps", "true"}, Flag{"test", fmt.Sprint(b.Verb == "test")},
 		Flag{"json", "ImportPath,Name,Dir,Standard,DepOnly,ForTest,Imports,GoFiles,CgoFiles,Module"})
+	flags = append(flags, b.goFlags.Only("coverpkg")...) // which gives a main package more imports
 	b.packages, err = b.module.list(ctx, flags, patterns...)
 	return err
 }

@@ -50,11 +50,11 @@ func TestSampleAndBenchstatFile(t *testing.T) {
 	}
 	mustMatch(t, out, `^60 documents`, `^Decode +MB/s`, `^Encode +MB/s`, `^encoding/json +[\d.]+ █+ +\d+ +[\d.]+$`,
 		`^brisk +[\d.]+ █+ +\d+ +[\d.]+  (no clear difference|[\d.]+x \([\d.]+-[\d.]+\))$`)
-
+	mustMatch(t, out, `^brisk arena +[\d.]+ █.*\n\nEncode`)
 	mustHaveRounds(t, file, "std", "brisk")
 }
 
-// mustHaveRounds reads a file as benchstat does.
+// mustHaveRounds reads a file as benchstat does. The arena's rounds must be there too.
 func mustHaveRounds(t *testing.T, file string, libraries ...string) {
 	t.Helper()
 	rounds := map[string]int{}
@@ -63,7 +63,7 @@ func mustHaveRounds(t *testing.T, file string, libraries ...string) {
 			rounds[result.Name.String()]++
 		}
 	}
-	if len(rounds) != 2*len(libraries) || slices.ContainsFunc(libraries, func(lib string) bool {
+	if len(rounds) != 2*len(libraries)+1 || rounds["Decode/lib=brisk-arena"] < minRounds || slices.ContainsFunc(libraries, func(lib string) bool {
 		return min(rounds["Decode/lib="+lib], rounds["Encode/lib="+lib]) < minRounds
 	}) {
 		t.Errorf("got the rounds %v, want some for each of %v", rounds, libraries)
@@ -224,7 +224,7 @@ func TestV2(t *testing.T) {
 		return
 	}
 	out, err := run(t, Config{V2: new(true)})
-	mustMatch(t, fmt.Sprint(out, err), `^encoding/json/v2 +[\d.]+ █`, `^brisk/v2 +[\d.]+ █`)
+	mustMatch(t, fmt.Sprint(out, err), `^encoding/json/v2 +[\d.]+ █`, `^brisk/v2 +[\d.]+ █`, `^brisk/v2 arena +[\d.]+ █`)
 
 	// A package that imports only v2 is timed with it, and its rules apply.
 	enter(t, map[string]string{

@@ -21,4 +21,9 @@ func init() {
 		MarshalSorted: func(v any) ([]byte, error) { return json.Marshal(v, json.Deterministic(true)) },
 		Unmarshal:     func(data []byte, v any) error { return json.Unmarshal(data, v) },
 	}
+	libraries[ArenaV2] = Library{
+		Standard:  StdV2,
+		Unmarshal: func(data []byte, v any) error { return json.UnmarshalInArena(arena, data, v) },
+		Reset:     arena.Reset,
+	}
 }
