@@ -80,7 +80,7 @@ func TestLoadOptions(t *testing.T) {
 	expectLoadError(t, err, 1, "/id", "id", "23502")
 	mustLoad(t, conn, `{"name":"a","id":7}`, 1, pgjson.Columns("name"))
 	expect(t, `[{"id":1,"name":"a"}]`, pgjson.Write, conn, "select id, name from items")
-	if _, err := loadItems(t, conn, "{}", pgjson.Columns("nmae")); err == nil || !strings.Contains(err.Error(), `no column "nmae"`) {
+	if _, err := loadItems(t, conn, "{}", pgjson.Columns("title")); err == nil || !strings.Contains(err.Error(), `no column "title"`) {
 		t.Errorf("got %v", err)
 	}
 

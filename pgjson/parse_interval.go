@@ -117,9 +117,10 @@ func (v *interval) add(count int64, unit int) {
 // cutCount reads an integer that is too short to overflow any part of an interval.
 func cutCount(text []byte) (sign, count int64, rest []byte, ok bool) {
 	sign = 1
-	if text[0] == '-' {
+	switch text[0] {
+	case '-':
 		sign, text = -1, text[1:]
-	} else if text[0] == '+' {
+	case '+':
 		text = text[1:]
 	}
 	digits, rest := cutDigits(text)

@@ -111,7 +111,7 @@ func TestClientErrors(t *testing.T) {
 			t.Errorf("%s %q: got %d %s and %d reports, want %d", c.sql, c.args, w.Code, w.Body, len(reported), c.status)
 		}
 		for len(reported) > 0 {
-			<-reported
+			t.Log(<-reported)
 		}
 	}
 }
