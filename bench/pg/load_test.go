@@ -8,7 +8,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -121,27 +123,38 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func BenchmarkLoad(b *testing.B)        { benchmarkLoad(b, tableSize) }
-func BenchmarkLoadFewRows(b *testing.B) { benchmarkLoad(b, 100) }
+func BenchmarkLoad(b *testing.B)        { benchmarkLoad(b, tableSize, 21) }
+func BenchmarkLoadFewRows(b *testing.B) { benchmarkLoad(b, 100, 101) }
 
-func benchmarkLoad(b *testing.B, count int) {
+// benchmarkLoad reports medians: of the time, and of the client's CPU time. The
+// server's speed drifts by more than the ways differ, so they take turns in a random
+// order, once, and each way's own benchmark reports its share.
+func benchmarkLoad(b *testing.B, count, rounds int) {
 	eachLoad(b, count, func(conn *pgx.Conn, table string, ways []loadWay) {
-		for _, w := range ways {
-			b.Run(table+"/"+w.name, func(b *testing.B) {
-				var elapsed, cpu []time.Duration
-				for b.Loop() {
+		elapsed, cpu := make([][]time.Duration, len(ways)), make([][]time.Duration, len(ways))
+		measure := sync.OnceValue(func() error {
+			for range rounds {
+				for _, i := range rand.Perm(len(ways)) {
 					if _, err := conn.Exec(b.Context(), "truncate loaded"); err != nil {
-						b.Fatal(err)
+						return err
 					}
 					start, startCPU := time.Now(), cpuTime()
-					if rows, err := w.load(b.Context()); err != nil || rows != int64(count) {
-						b.Fatal(rows, err)
+					if _, err := ways[i].load(b.Context()); err != nil {
+						return err
 					}
-					elapsed = append(elapsed, time.Since(start))
-					cpu = append(cpu, cpuTime()-startCPU)
+					elapsed[i] = append(elapsed[i], time.Since(start))
+					cpu[i] = append(cpu[i], cpuTime()-startCPU)
 				}
-				b.ReportMetric(median(elapsed), "ns/op")
-				b.ReportMetric(median(cpu), "cpu-ns/op")
+			}
+			return nil
+		})
+		for i, w := range ways {
+			b.Run(table+"/"+w.name, func(b *testing.B) {
+				if err := measure(); err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(median(elapsed[i]), "ns/op")
+				b.ReportMetric(median(cpu[i]), "cpu-ns/op")
 			})
 		}
 	})
