@@ -7,13 +7,14 @@ import (
 )
 
 // minOutline is the size of input from which an Outline is quicker than a Scanner.
-const minOutline = 128
+// Compact takes a fifth longer with one at 150 bytes, and a third less at 240.
+const minOutline = 192
 
 var outlines = sync.Pool{New: func() any { return new(vector.Outline) }}
 
 // Valid reports whether src is one JSON value.
 func Valid(src []byte) bool {
-	if outlineAccepts(src) {
+	if len(src) >= minOutline && outlineAccepts(src) {
 		return true
 	}
 	s := Borrow(src)
@@ -25,15 +26,18 @@ func Valid(src []byte) bool {
 // Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
 func (s *Scanner) Valid() bool {
 	strict := s.RejectDuplicates || s.RejectInvalidUTF8
-	if !strict && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
+	if len(s.Data) >= minOutline && !strict && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
 		return true
 	}
 	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
 }
 
-// outlineAccepts is the quick attempt at Valid.
+// outlineAccepts is the quick attempt at Valid, for input that is not empty.
 func outlineAccepts(src []byte) bool {
-	if len(src) < minOutline || !vector.CanOutline() {
+	if !vector.CanOutline() {
+		return false
+	}
+	if c := src[0]; c != '{' && c != '[' && c > ' ' { // a Scanner is quicker for one string, and for what is no JSON
 		return false
 	}
 	o := outlines.Get().(*vector.Outline)

@@ -32,15 +32,17 @@ func Check(pointer string) error {
 	if pointer != "" && pointer[0] != '/' {
 		return fmt.Errorf(`%w %q: it must be empty or start with "/"`, ErrBadPointer, pointer)
 	}
-	for i := range len(pointer) {
-		if pointer[i] == '~' && !isEscape(pointer[i:]) {
+	for rest := pointer; ; {
+		tilde := strings.IndexByte(rest, '~')
+		if tilde < 0 {
+			return nil
+		}
+		rest = rest[tilde+1:]
+		if rest == "" || rest[0] != '0' && rest[0] != '1' {
 			return fmt.Errorf(`%w %q: write "~" as "~0"`, ErrBadPointer, pointer)
 		}
 	}
-	return nil
 }
-
-func isEscape(s string) bool { return strings.HasPrefix(s, "~0") || strings.HasPrefix(s, "~1") }
 
 // Cut splits a valid pointer into its first step, unescaped, and the pointer from there on.
 func Cut(pointer string) (step, rest string) {
@@ -48,7 +50,7 @@ func Cut(pointer string) (step, rest string) {
 	return name.Text, rest
 }
 
-// unusual holds the bytes that a step spells in another way than a key does, or may.
+// unusual holds the bytes that end a step, or need an escape in a step or in a key.
 var unusual = [utf8.RuneSelf]bool{'/': true, '~': true, '"': true, '\\': true}
 
 // CutName is Cut for a pointer that has not been checked. It reports whether there is a valid first step.
