@@ -21,6 +21,16 @@ func TestLongListsAndMapsMatchStd(t *testing.T) {
 	difftest.Check(t, difftest.Long, append(difftest.Zoo(), difftest.Types(60)...), 200)
 }
 
+func TestArenasMatchStd(t *testing.T) {
+	t.Parallel()
+	difftest.Check(t, difftest.Arenas, append(difftest.Zoo(), difftest.Types(300)...), 2500)
+}
+
+func TestUnionsMatchStd(t *testing.T) {
+	t.Parallel()
+	difftest.Check(t, difftest.Unions, append(difftest.Zoo(), difftest.Types(300)...), 1500)
+}
+
 func TestFormattingMatchesStd(t *testing.T) {
 	t.Parallel()
 	difftest.Check(t, difftest.Formats, difftest.Types(300), 5000)

@@ -33,6 +33,13 @@ func FuzzUnmarshal(f *testing.F) {
 	})
 }
 
+func FuzzArena(f *testing.F) {
+	eachSeed(func(typ uint16, doc []byte) { f.Add(doc, doc, typ) })
+	f.Fuzz(func(t *testing.T, earlier, data []byte, typ uint16) {
+		same(t, difftest.InArena([][]byte{earlier}, difftest.Target{Type: fuzzType(typ)}, data, earlier))
+	})
+}
+
 func FuzzMarshal(f *testing.F) {
 	eachSeed(func(typ uint16, doc []byte) { f.Add(typ, uint64(typ), string(doc), float64(typ)/7, int64(typ)) })
 	f.Fuzz(func(t *testing.T, typ uint16, seed uint64, s string, x float64, n int64) {

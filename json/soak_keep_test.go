@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,11 +63,41 @@ var keepingDecoders = map[string]func(doc []byte) ([2]keepers, error){
 		err = keepingCodec.Unmarshal(fmt.Appendf(nil, "[%s,%[1]s]", doc), &got)
 		return got, err
 	},
+	"Arena": func(doc []byte) (got [2]keepers, err error) {
+		arena := keepingCodec.NewArena()
+		defer arena.Release()
+		var inArena [2]keepers
+		err = arena.Unmarshal(fmt.Appendf(nil, "[%s,%[1]s]", doc), &inArena)
+		for i, v := range inArena { // the lists end with the arena, but what methods were given does not
+			got[i] = keepers{slices.Clone(v.JSON), slices.Clone(v.Text), map[string]soakFuncKeeper{"a": v.Func["a"], "b": v.Func["b"]}}
+		}
+		return got, err
+	},
+	"Lines": func(doc []byte) ([2]keepers, error) {
+		return firstTwo(json.For[keepers](keepingCodec).Lines(bytes.NewReader(fmt.Appendf(nil, "%s\n%[1]s\n", doc))))
+	},
+	"Elements": func(doc []byte) ([2]keepers, error) {
+		return firstTwo(json.For[keepers](keepingCodec).Elements(bytes.NewReader(fmt.Appendf(nil, "[%s,%[1]s]", doc)), ""))
+	},
+	"Node": func(doc []byte) (got [2]keepers, err error) {
+		root, err := keepingCodec.Parse(fmt.Appendf(nil, "[%s,%[1]s]", doc))
+		err = errors.Join(err, root.Get("/0").Decode(&got[0]), root.Get("/1").Decode(&got[1]))
+		return got, err
+	},
 	"Decoder": func(doc []byte) (got [2]keepers, err error) {
 		dec := keepingCodec.NewDecoder(bytes.NewReader(bytes.Repeat(doc, 2)))
 		err = errors.Join(dec.Decode(&got[0]), dec.Decode(&got[1]))
 		return got, err
 	},
+}
+
+func firstTwo(records iter.Seq2[keepers, error]) (got [2]keepers, err error) {
+	n := 0
+	for record, recordErr := range records {
+		got[n%2], err = record, errors.Join(err, recordErr)
+		n++
+	}
+	return got, err
 }
 
 // TestSoakKeptArguments checks that what methods keep of their arguments is

@@ -3,6 +3,7 @@ package json_test
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -92,6 +93,32 @@ func soak(t *testing.T, rounds int, round func(*rand.Rand) (check func())) {
 
 func TestSoakTrees(t *testing.T) {
 	soak(t, 6, func(rng *rand.Rand) func() { return soakOnce(t, newSoakNode(rng, rng.IntN(3))) })
+}
+
+// TestSoakArenas keeps each arena's results, with pointers of their owner's in
+// them, while other arenas are used and released.
+func TestSoakArenas(t *testing.T) {
+	soak(t, 6, func(rng *rand.Rand) func() {
+		text, _ := stdjson.Marshal(newSoakNode(rng, rng.IntN(3)))
+		arena := json.NewArena()
+		var got, want *soakNode
+		if err := errors.Join(arena.Unmarshal(text, &got), stdjson.Unmarshal(text, &want)); err != nil {
+			t.Error(err)
+			return arena.Release
+		}
+		for _, n := range []*soakNode{got, want} {
+			n.Label = new(strings.Repeat("own ", 20))
+			n.Kids = append(n.Kids, &soakNode{Name: *n.Label})
+			n.Leaves = append(n.Leaves, soakLeaf{Note: strings.Repeat("leaf ", 20)})
+			n.Counts = append(n.Counts, -1)
+		}
+		return func() {
+			defer arena.Release()
+			if !reflect.DeepEqual(got, want) {
+				t.Errorf("the result differs from encoding/json's for a document of %d bytes", len(text))
+			}
+		}
+	})
 }
 
 func soakOnce(t *testing.T, value *soakNode) (check func()) {

@@ -42,6 +42,17 @@ var Brisk = &Library{
 	Tokens: func(r io.Reader) Tokenizer { return brisk.NewDecoder(r) },
 }
 
+// arenaLibraries sets brisk with an arena beside the peers, which have none.
+var arenaLibraries = append([]*Library{{Name: "brisk", Unmarshal: unmarshalInArena}}, Libraries[1:]...)
+
+var arena = brisk.NewArena()
+
+// unmarshalInArena ends the result of the call before. It is for one goroutine.
+func unmarshalInArena(data []byte, v any) error {
+	arena.Reset()
+	return arena.Unmarshal(data, v)
+}
+
 // Std is encoding/json, which also supplies the right answers.
 var Std = &Library{
 	Name: "std", Marshal: std.Marshal, Unmarshal: std.Unmarshal,

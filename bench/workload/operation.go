@@ -51,8 +51,9 @@ var (
 	Compact   = Operation{"compact", Libraries, texts, false, bindCompact}
 	Indent    = Operation{"indent", Libraries, texts, false, bindIndent}
 	Token     = Operation{"token", Libraries, texts, false, bindToken}
+	Arena     = Operation{"arena-unmarshal", arenaLibraries, All, false, bindUnmarshal}
 
-	Operations = []Operation{Unmarshal, Marshal, Decoder, Encoder, Valid, Compact, Indent, Token}
+	Operations = []Operation{Unmarshal, Marshal, Decoder, Encoder, Valid, Compact, Indent, Token, Arena}
 )
 
 func bindUnmarshal(lib *Library, data *Data) call {

@@ -16,6 +16,7 @@ var parts = []part{
 	{"json", "package json beside its peers, and the chart", chart{rows: firstOperations, image: "performance.svg"}.take},
 	{"avx2", "the same without AVX-512", chart{rows: firstOperations, env: withoutAVX512}.take},
 	{"purego", "Unmarshal and Marshal without brisk's kernels", chart{rows: "^(un)?marshal/", tags: "purego"}.take},
+	{"arena", "Unmarshal into an arena, beside the peers as usual", chart{rows: "^arena-"}.take},
 	{"v2", "package json/v2 beside its peers", chart{rows: "^v2-"}.take},
 	{"sizes", "documents of 1 to 100 MB", benchmarks(benchmark{pkg: "./json", pattern: "^BenchmarkSize//^(brisk|std|goccy)$", unit: "MB/s"})},
 	{"cores", "one core, and then all", benchmarks(

@@ -64,6 +64,14 @@ func (t *transcript) output(label string, b []byte, err error) {
 	t.add(label, string(b))
 }
 
+// outcome notes the result of a call, or only that it failed.
+func (t *transcript) outcome(result string, err error) {
+	if err != nil {
+		result = "an error"
+	}
+	t.add("the outcome", result)
+}
+
 func record[L any](lib L, calls func(L, *transcript)) (t transcript) {
 	defer func() {
 		if r := recover(); r != nil {

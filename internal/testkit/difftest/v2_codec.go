@@ -58,11 +58,8 @@ func CodecOptions(g *Gen, t reflect.Type) error {
 	return shrinkInput(g.target(t), [][]byte{g.Document(t)}, func(target Target, docs ...[]byte) error {
 		return compareOn(codecs()[subset].Unmarshal, standard, func(unmarshal func([]byte, any) error, t *transcript) {
 			arg, _ := target.make()
-			if unmarshal(bytes.Clone(docs[0]), arg) != nil {
-				t.add("the outcome", "an error")
-			} else {
-				t.add("the outcome", Dump(arg))
-			}
+			err := unmarshal(bytes.Clone(docs[0]), arg)
+			t.outcome(Dump(arg), err)
 		}, func() string { return fmt.Sprintf("%s\noptions: %v", describeInput(target, docs), names) })
 	})
 }

@@ -5,8 +5,12 @@ package difftest
 import (
 	"cmp"
 	stdv2 "encoding/json/v2"
+	"fmt"
 	"reflect"
 	"testing"
+
+	"github.com/briskgo/brisk/json"
+	jsonv2 "github.com/briskgo/brisk/json/v2"
 )
 
 // RunV2 checks every property of version 2, each on about n cases spread over types.
@@ -14,6 +18,7 @@ func RunV2(t *testing.T, types []reflect.Type, n int) {
 	t.Run("Marshal", func(t *testing.T) { Check(t, MarshalsV2, types, 2*n) })
 	t.Run("MarshalEncode", func(t *testing.T) { Check(t, EncodesV2, types, n) })
 	t.Run("Unmarshal", func(t *testing.T) { Check(t, UnmarshalsV2, types, 3*n) })
+	t.Run("UnmarshalInArena", func(t *testing.T) { Check(t, ArenasV2, types, n/4) })
 	t.Run("UnmarshalRead", func(t *testing.T) { Check(t, ReadsV2, types, n/2) })
 	t.Run("UnmarshalDecode", func(t *testing.T) { Check(t, DecodesV2, types, n) })
 }
@@ -68,6 +73,23 @@ func UnmarshalsV2(g *Gen, t reflect.Type) error {
 	}
 	shrinkOptions(&options, check)
 	return shrinkInput(target, docs, func(target Target, docs ...[]byte) error { return UnmarshalV2(target, options, docs...) })
+}
+
+// ArenasV2 is [Arenas] for version 2.
+func ArenasV2(g *Gen, t reflect.Type) error {
+	options := g.StartV2(t)
+	earlier, target, docs := g.documents(t), g.target(t), g.documents(t)
+	ours := func(a *json.Arena, data []byte, v any) error {
+		return jsonv2.UnmarshalInArena(a, data, v, options.of(briskV2)...)
+	}
+	standard := func(data []byte, v any) error { return stdv2.Unmarshal(data, v, options.of(oracleV2)...) }
+	err := shrinkInput(target, docs, func(target Target, docs ...[]byte) error {
+		return compareInArena(ours, standard, earlier, target, docs)
+	})
+	if err != nil {
+		return fmt.Errorf("options: %v\n%w", options, err)
+	}
+	return nil
 }
 
 // ReadsV2 is the property that UnmarshalRead decodes alike, however its reader divides the input or fails.
