@@ -4,7 +4,6 @@ import (
 	"github.com/briskgo/brisk/internal/decode"
 	"github.com/briskgo/brisk/internal/encode"
 	"github.com/briskgo/brisk/internal/stream"
-	"github.com/briskgo/brisk/internal/vector"
 )
 
 // A Codec encodes and decodes by one set of options. It is safe for concurrent
@@ -55,7 +54,7 @@ func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 func appendAndEnd(dst []byte, e *encode.Encoder, v any) ([]byte, error) {
 	out, err := e.Encode(v)
 	if dst == nil && err == nil {
-		dst = vector.Clone(out)
+		dst = e.Clone(out)
 	} else {
 		dst = append(dst, out...)
 	}

@@ -22,6 +22,9 @@ type buffers struct {
 	// relayed says that the output grew to take a method's, which another Encoder may have made.
 	relayed bool
 
+	// nextResult is where the next copy of an output is likely to be allocated, or 0. See Clone.
+	nextResult uintptr
+
 	text []byte // see scratch
 	gift []byte // see freshRoom
 }
@@ -116,4 +119,25 @@ func (e *Encoder) useFreshRoom(output []byte) {
 	if mem.Start(output) == mem.Start(e.gift) {
 		e.gift = e.gift[len(output):len(output)]
 	}
+}
+
+// Clone returns a copy of the output out, with no spare capacity.
+//
+// Fresh memory is seldom in any cache, and waiting for it takes up to a quarter
+// of a call. The next result mostly lies right after this one, so the kernel
+// prefetches that place bit by bit while it works. A prefetch cannot fault.
+func (e *Encoder) Clone(out []byte) []byte {
+	const short, maxSizeClass, heapPage = 512, 32 << 10, 8 << 10
+	if len(out) < short || !e.useKernel {
+		e.nextResult = 0
+		return vector.Clone(out)
+	}
+	own := make([]byte, len(out))
+	copy(own, out)
+	size := uintptr(len(own))
+	if size > maxSizeClass {
+		size = (size + heapPage - 1) &^ (heapPage - 1)
+	}
+	e.nextResult = uintptr(mem.Start(own)) + size
+	return own
 }

@@ -71,10 +71,23 @@ func (b *builder) finish() *instr {
 	b.emit(opReturn, 0, nil)
 	first := &b.code[0]
 	bare := func(in *instr) bool { return in.mask == 0 && in.offset == 0 && in.length == 0 && in.lead == 0 }
-	if len(b.code) == 2 && first.op == opCall && first.details.skip == nil && bare(first) && bare(&b.code[1]) {
-		first.traits |= wholeProgram
+	if len(b.code) == 2 && bare(first) && bare(&b.code[1]) {
+		if first.op == opInt64 { // too little to pay for starting a machine
+			first.details = &details{call: encodeInt64}
+		}
+		if d := first.details; d != nil && d.call != nil && d.skip == nil {
+			first.traits |= wholeProgram
+		}
+	}
+	if !slices.ContainsFunc(b.code, runsProgram) {
+		first.traits |= leadsNowhere
 	}
 	return first
+}
+
+func runsProgram(in instr) bool {
+	const ops = uint32(1<<opSlice | 1<<opPointer | 1<<opArray | 1<<opInline | 1<<opAny | 1<<opInterface)
+	return ops>>in.op&1 != 0 || in.op == opDeref && ops>>in.inner&1 != 0
 }
 
 // skipIf compiles body so that it is left out if skip holds for the field at an offset.

@@ -128,7 +128,7 @@ func (c *coder) writePiece(value []byte) error {
 	}
 	offset, count, size := c.nextOffset(), len(c.pieces), len(c.text)
 	c.pieces = append(c.pieces, piece{offset, size, size + len(value)})
-	c.text = append(c.text, value...)
+	c.text, c.direct = append(c.text, value...), false
 	err := c.enc.WriteToken(jsontext.True)
 	if c.enc.OutputOffset() <= offset { // it was refused
 		c.pieces, c.text = c.pieces[:count], c.text[:size]

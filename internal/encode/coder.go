@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 )
 
@@ -42,11 +43,15 @@ type coder struct {
 	owner *Encoder         // nil between calls
 	ready bool             // enc has the call's options, and stands between two values
 
-	out    []byte // the output, while a method runs
-	start  int    // where the method's value starts in it
-	offset int64  // how much enc has passed on
-	limit  int64  // what lies past this offset is dropped
-	values int    // top-level values that the method has completed
+	out         []byte // the output, while a method runs
+	start       int    // where the method's value starts in it
+	offset      int64  // how much enc has passed on
+	firstOffset int64  // that, before the method
+	limit       int64  // what lies past this offset is dropped
+	lineBreaks  int    // that it has written after the values of the method
+	values      int64  // top-level values that it had before the method
+	// direct says that what enc passes on goes to the output as it is, and needs no more work.
+	direct bool
 
 	callbacks
 }
@@ -72,6 +77,7 @@ func (e *Encoder) prepareCoder(quoted bool) *coder {
 	}
 	e.streams = true
 	c.owner, c.offset, c.limit = e, 0, math.MaxInt64
+	c.values = 0
 	c.ready = !quoted // the tag holds for one value only
 	c.forgetCallbacks()
 	e.resetEncoder(&c.enc, quoted)
@@ -129,13 +135,27 @@ func (spy *optionSpy) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // Write takes what enc flushes.
 func (c *coder) Write(p []byte) (int, error) {
-	if c.owner == nil {
-		return 0, errors.New("the encoder was used after its method had returned")
+	// Most often that is all of a short value, with the line break that ends it.
+	const short = 32
+	n, out := len(p), c.out
+	if n > 0 && n <= short && p[n-1] == '\n' && cap(p) >= short && cap(out)-len(out) > short && c.direct {
+		mem.Copy32(mem.End(out), mem.Start(p))
+		c.out = c.out[:len(out)+n-1]
+		c.offset += int64(n)
+		c.lineBreaks++
+		return n, nil
 	}
-	n := len(p)
-	if n > 0 && p[n-1] == '\n' { // it ends a top-level value
-		p = p[:n-1]
-		c.values++
+	return n, c.write(p)
+}
+
+func (c *coder) write(p []byte) error {
+	if c.owner == nil {
+		return errors.New("the encoder was used after its method had returned")
+	}
+	end := c.offset + int64(len(p))
+	if len(p) > 0 && p[len(p)-1] == '\n' { // it follows a top-level value
+		p = p[:len(p)-1]
+		c.lineBreaks++
 	}
 	if int64(len(p)) > c.limit-c.offset {
 		p = p[:max(c.limit-c.offset, 0)]
@@ -143,41 +163,74 @@ func (c *coder) Write(p []byte) (int, error) {
 	if len(c.pieces) > 0 {
 		p = c.splice(p)
 	}
-	c.offset += int64(n)
+	c.offset = end
 	c.out = append(c.owner.reserve(c.out, len(p)), p...)
 	if c.owner.sink.w != nil && len(c.out)-c.start > sinkSize {
-		return n, c.spill()
+		return c.spill()
 	}
-	return n, nil
+	return nil
 }
 
-func (s *site) encodeByMarshalJSONTo(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	b, declined := e.appendStreamed(b, s, s.at(p))
-	if declined {
-		return e.run(b, e.follow(&s.next), p, 1)
+// streamingConversion returns the function for a value that has MarshalJSONTo.
+func (s *site) streamingConversion() encodeFunc {
+	model := mem.Join(s.pointer, nil).(jsonv2.MarshalerTo)
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		c := e.beginMethod(b, s)
+		err := mem.WithPointer(model, s.address(p)).MarshalJSONTo(&c.enc)
+		if err == nil && c.wroteOneValue() && c.direct && len(c.out)-c.start <= shallowSize {
+			c.values++
+			return c.out
+		}
+		b, declined := c.endMethod(s, err)
+		if declined {
+			return e.run(b, e.follow(&s.next), p, 1)
+		}
+		return b
 	}
-	return b
 }
 
-// appendStreamed writes the value that receiver's MarshalJSONTo makes, unless that declines.
-func (e *Encoder) appendStreamed(b []byte, s *site, receiver any) (_ []byte, declined bool) {
+// shallowSize is the length up to which a value cannot be too deep while the Encoder is shallow.
+const shallowSize = 2 * (failure.MaxDepth - suspiciousLevel)
+
+// appendStreamedNil calls MarshalJSONTo on the nil pointer that an interface holds.
+func (e *Encoder) appendStreamedNil(b []byte, s *site, receiver any) []byte {
+	c := e.beginMethod(b, s)
+	b, declined := c.endMethod(s, receiver.(jsonv2.MarshalerTo).MarshalJSONTo(&c.enc))
+	return appendNullOr(b, "", declined)
+}
+
+// beginMethod returns the coder for a method whose value is to follow b.
+func (e *Encoder) beginMethod(b []byte, s *site) *coder {
 	c := e.coder
 	if c == nil || !c.ready || s.quoted {
 		c = e.prepareCoder(s.quoted)
 	}
-	start, firstOffset := len(b), c.offset
-	c.out, c.start, c.values, c.growth = b, start, 0, 0
+	c.out, c.start, c.firstOffset = b, len(b), c.offset
+	c.lineBreaks, c.growth = 0, 0
+	c.direct = e.style&Indented == 0 && e.level < suspiciousLevel
+	return c
+}
 
-	err := receiver.(jsonv2.MarshalerTo).MarshalJSONTo(&c.enc)
-	if err != nil || c.values != 1 || c.enc.StackDepth() != 0 {
-		return c.methodFailed(s, err, firstOffset)
+// valuesOfMethod returns how many top-level values the running method has begun.
+func (c *coder) valuesOfMethod() int64 {
+	_, values := c.enc.StackIndex(0)
+	return values - c.values
+}
+
+func (c *coder) wroteOneValue() bool { return c.enc.StackDepth() == 0 && c.valuesOfMethod() == 1 }
+
+// endMethod returns the output after a method that has returned err, unless that has declined.
+func (c *coder) endMethod(s *site, err error) (_ []byte, declined bool) {
+	e := c.owner
+	if err != nil || !c.wroteOneValue() {
+		return c.methodFailed(s, err)
 	}
+	c.values++
 	if e.sink.spilling {
 		return c.endSpill(), false
 	}
-	b = c.out
-	e.noteDepth(b[start:])
-	return e.indentFrom(b, start), false
+	e.noteDepth(c.out[c.start:])
+	return e.indentFrom(c.out, c.start), false
 }
 
 var (
@@ -186,10 +239,10 @@ var (
 )
 
 // methodFailed deals with a method that has returned an error, or has not
-// written one value. firstOffset is where the coder stood before it.
-func (c *coder) methodFailed(s *site, err error, firstOffset int64) (_ []byte, declined bool) {
+// written one value.
+func (c *coder) methodFailed(s *site, err error) (_ []byte, declined bool) {
 	offset := c.enc.OutputOffset()
-	untouched := offset == firstOffset && c.tail == nil
+	untouched := offset == c.firstOffset && c.tail == nil
 	switch {
 	case err == nil:
 		err = errNotOneValue
@@ -200,9 +253,9 @@ func (c *coder) methodFailed(s *site, err error, firstOffset int64) (_ []byte, d
 	}
 
 	f := s.failed(err)
-	f.stream.shift = c.growth - firstOffset - int64(c.values) // less the line breaks
+	f.stream.shift = c.growth - c.firstOffset - int64(c.lineBreaks)
 	f.stream.fromCoder = isFromCoder(err, offset, untouched)
-	f.stream.overran = c.values > 1
+	f.stream.overran = c.enc.StackDepth() == 0 && c.valuesOfMethod() > 1
 	f.stream.reached = c.reached()
 	f.stream.reached.offset += f.stream.shift
 
@@ -241,7 +294,7 @@ func (c *coder) reached() position {
 	at := position{c.nextOffset(), c.enc.StackPointer()}
 	afterKey := kind == '{' && length%2 == 1
 	switch {
-	case depth == 0 && c.values > 0 && c.owner.level > 0:
+	case depth == 0 && c.valuesOfMethod() > 0 && c.owner.level > 0:
 		at.offset++ // the comma that would come next
 	case depth > 0 && length > 0 && !afterKey:
 		at.pointer = at.pointer.Parent()
@@ -261,7 +314,7 @@ func (c *coder) nextOffset() int64 {
 // drain has enc pass on an unfinished value. It flushes only complete ones, so
 // the value is completed, and what that adds is dropped.
 func (c *coder) drain() {
-	c.limit = c.enc.OutputOffset()
+	c.limit, c.direct = c.enc.OutputOffset(), false
 	for depth := c.enc.StackDepth(); depth > 0; depth = c.enc.StackDepth() {
 		closer := jsontext.EndArray
 		switch kind, length := c.enc.StackIndex(depth); {

@@ -253,6 +253,10 @@ func (c *compiler) slice(v variant, offset uintptr) {
 		c.nilableCall(offset, encodeByteSlice, c.NilSliceAsEmpty)
 		return
 	}
+	if convert := c.conversion(elem); convert != nil && !c.indented() {
+		c.nilableCall(offset, encodeListBy(convert, v.typ, elem), c.NilSliceAsEmpty)
+		return
+	}
 	in := c.emit(opSlice, offset, &details{target: link{variant: elem}, typ: v.typ})
 	in.traits = c.nilSliceTraits()
 	if op, ok := c.plainOp(elem); ok && op == opInt64 && !c.indented() {

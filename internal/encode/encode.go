@@ -59,6 +59,8 @@ type Encoder struct {
 	engine    *Engine
 	style     Style
 	cache     *programCache // the engine's, for the style
+	root      *heldType     // for rootType, which the last call had
+	rootType  mem.Type
 	rawRules  wire.RawRules
 	useKernel bool
 
@@ -89,6 +91,7 @@ func (g *Engine) Begin(style Style) *Encoder {
 
 func (e *Encoder) configure(g *Engine, style Style) {
 	e.engine, e.style, e.cache = g, style, &g.caches[style]
+	e.root, e.rootType = nil, nil
 	e.escaping = g.escaping(style)
 	e.rawRules = g.rawRules(style)
 }
@@ -138,10 +141,10 @@ func (e *Encoder) appendRoot(b []byte, v any) []byte {
 	if typ == nil {
 		return append(b, "null"...)
 	}
-	held := e.cache.held.Get(typ)
-	if held == nil {
-		held = e.compileHeld(reflect.TypeOf(v), typ)
+	if typ != e.rootType {
+		e.root, e.rootType = e.heldType(v), typ
 	}
+	held := e.root
 	switch {
 	case held.root == nil:
 		return e.appendHeld(b, held, data)

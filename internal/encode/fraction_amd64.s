@@ -20,9 +20,8 @@
 //	AX      out: zero, or else it has declined, since it takes no close calls
 //	BX, CX, DX, SI, X0 to X2  scratch
 //
-// Its twin, wire.PutFloat, scales the float and both ends of its rounding
-// interval. This scales only the float, and adds half the interval's width. Below
-// a power of two the interval is narrower, so those must be exact in few digits.
+// Its twin is wire.PutFloat, where tryShortest has the same steps. Below a power
+// of two the rounding interval is narrower, so those must be exact in few digits.
 TEXT ·putFraction(SB), NOSPLIT|NOFRAME, $0-0
 	// Scale by 10^CX, so that the interval is 1 to 10 wide, to AX and a fraction DX.
 	IMUL3Q $1262611, BX, CX

@@ -110,7 +110,7 @@ func gatherAs[V any](plan *mapPlan) {
 		}
 		g.keys, *list = keys, values
 		g.makeEntries(keys, sorted)
-		if sorted {
+		if sorted || len(keys) <= maxUnsortedSetKeys {
 			set.learn(g)
 		}
 	}

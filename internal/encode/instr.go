@@ -49,6 +49,12 @@ func (in *instr) jumpTarget() *instr { return (*instr)(unsafe.Add(unsafe.Pointer
 // field returns the address of the instruction's field in the value that the program runs on.
 func (in *instr) field(value unsafe.Pointer) unsafe.Pointer { return unsafe.Add(value, in.offset) }
 
+// appendLiteral appends the literal to b, which has room for 32 bytes.
+func (in *instr) appendLiteral(b []byte) []byte {
+	mem.Copy32(mem.End(b), unsafe.Pointer(&in.literal))
+	return b[:len(b)+int(in.length)]
+}
+
 // omits reports whether the mask, which is not zero, leaves the field out. The
 // bytes that it drops may belong to a field that another goroutine is free to write.
 func (in *instr) omits(value unsafe.Pointer) bool {
@@ -96,7 +102,8 @@ const (
 	nilIsNull                       // opCall: the field is null if its first word is zero
 	nilIsNothing                    // opPointer: the pointer is embedded, so nil has no members
 	int64List                       // opSlice: the target's program writes just an int64 and a comma
-	wholeProgram                    // opCall: the program does nothing else
+	leadsNowhere                    // the first of a program: no instruction runs another program
+	wholeProgram                    // the first of a program: details.call does all of it
 )
 
 // A lead is what comes before an instruction's literal, where that is not known

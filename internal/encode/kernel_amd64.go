@@ -14,7 +14,7 @@ const hasKernel = true
 // floats, and after vector.MaxBytesPerCall.
 //
 //go:noescape
-func runKernel(e *Encoder, m *machine, b []byte) int
+func runKernel(e *Encoder, m *machine, callers []frame, b []byte) int
 
 // Assembly sees the constants and field offsets of its own package only.
 //

@@ -17,7 +17,7 @@
 #define LEFT    R10 // how many values follow it in its list
 #define LIMIT   R11 // where the output stops, with Slack to spare
 #define ENCODER R12 // which starts with its Escaping
-#define CALLER  R13 // the first unused frame in machine.callers
+#define CALLER  R13 // the first unused frame in callers
 #define UNDO    R14 // the end of the output before the instruction
 //              DI     the end of the output
 //              SI     the instruction's field, and then what that leads to
@@ -28,6 +28,9 @@
 // The bounds of CALLER are on the stack.
 #define FIRST_CALLER 0(SP)
 #define CALLER_LIMIT 8(SP)
+
+// TO_RESULT is the distance from the output to where its copy is likely to go.
+#define TO_RESULT 16(SP)
 
 // UNPACK writes the sign of the float whose bits are in AX, and leaves it as
 // putFraction takes it. It stops at what is not normal or must be whole, and at
@@ -51,33 +54,40 @@
 	CMPQ  BX, $(least-width)    \
 	JLT   stop
 
-// func runKernel(e *Encoder, m *machine, b []byte) int
+// func runKernel(e *Encoder, m *machine, callers []frame, b []byte) int
 //
-// The only pointers that it stores go to m, which is on the caller's stack.
-TEXT ·runKernel(SB), NOSPLIT, $16-48
+// The only pointers that it stores go to m and callers, which are on the caller's stack.
+TEXT ·runKernel(SB), NOSPLIT, $24-72
 	MOVQ e+0(FP), ENCODER
 
 	// One call has room for the widest margin, so that it always gets somewhere.
-	MOVQ    b_len+24(FP), DI
-	MOVQ    b_cap+32(FP), LIMIT
+	MOVQ    b_len+48(FP), DI
+	MOVQ    b_cap+56(FP), LIMIT
 	SUBQ    $const_slack, LIMIT
 	LEAQ    const_maxBytesPerCall(DI), AX
 	ADDQ    (Encoder_Margin+margin_text+8)(ENCODER), AX
 	CMPQ    AX, LIMIT
 	CMOVQLT AX, LIMIT
-	MOVQ    b_base+16(FP), AX
+	MOVQ    b_base+40(FP), AX
 	ADDQ    AX, DI
 	ADDQ    AX, LIMIT
+
+	MOVQ    (Encoder_buffers+buffers_nextResult)(ENCODER), BX
+	TESTQ   BX, BX
+	CMOVQEQ AX, BX
+	SUBQ    AX, BX
+	MOVQ    BX, TO_RESULT
 
 	MOVQ   m+8(FP), BX
 	MOVQ   frame_in(BX), IN
 	MOVQ   frame_value(BX), VALUE
 	MOVQ   frame_left(BX), LEFT
-	LEAQ   machine_callers(BX), AX
+	MOVQ   callers_base+16(FP), AX
 	MOVQ   AX, FIRST_CALLER
 	IMUL3Q $frame__size, machine_depth(BX), CALLER
 	ADDQ   AX, CALLER
-	IMUL3Q $frame__size, machine_maxDepth(BX), CX
+	MOVQ   callers_len+24(FP), CX
+	IMUL3Q $frame__size, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, CALLER_LIMIT
 	LOAD_ESCAPING
@@ -113,6 +123,10 @@ present:
 	MOVQ DI, UNDO
 	CMPQ DI, LIMIT
 	JHI  stop
+
+	MOVQ       TO_RESULT, AX
+	PREFETCHT0 (DI)(AX*1)
+
 	CMPB instr_lead(IN), $0
 	JNE  lead
 
@@ -567,7 +581,7 @@ stop:
 	IMUL3Q $(65536/frame__size+1), CALLER, CALLER // divides by the size, with the shift
 	SHRQ   $16, CALLER
 	MOVQ   CALLER, machine_depth(BX)
-	SUBQ   b_base+16(FP), UNDO
-	MOVQ   UNDO, ret+40(FP)
+	SUBQ   b_base+40(FP), UNDO
+	MOVQ   UNDO, ret+64(FP)
 	VZEROUPPER
 	RET

@@ -6,4 +6,4 @@ package encode
 // leaves the other kernels on, to time the twin as arm64 runs it.
 const hasKernel = false
 
-func runKernel(*Encoder, *machine, []byte) int { panic("no kernel") }
+func runKernel(*Encoder, *machine, []frame, []byte) int { panic("no kernel") }

@@ -14,16 +14,9 @@ import (
 
 // In use the output lies in the engine's buffer. Here it ends at a guard page.
 func TestRunnersStayInTheirRoom(t *testing.T) {
-	runners := map[string]func(*Encoder, *machine, []byte) int{
-		"twin": runInGo,
-	}
+	runners := []string{"twin"}
 	if hasKernel && vector.Enabled {
-		runners["kernel"] = func(e *Encoder, m *machine, b []byte) int {
-			onStack := *m
-			n := runKernel(e, &onStack, b)
-			*m = onStack
-			return n
-		}
+		runners = append(runners, "kernel")
 	}
 	var v struct {
 		Text  string
@@ -33,7 +26,7 @@ func TestRunnersStayInTheirRoom(t *testing.T) {
 		List  []int64
 	}
 	memory := guard.Memory(t, 4096)
-	for name, run := range runners {
+	for _, name := range runners {
 		for _, style := range []Style{0, Indented} {
 			e := new(Engine).Begin(style)
 			indent := strings.Repeat(" ", 20)
@@ -53,9 +46,15 @@ func TestRunnersStayInTheirRoom(t *testing.T) {
 					}
 					var m machine
 					for room := vector.Slack + 1; room < len(want)+2*vector.Slack; room++ {
-						m, e.level = machine{frame: frame{in: program, value: unsafe.Pointer(&v)}, maxDepth: maxCallers}, 0
+						m, e.level = machine{frame: frame{in: program, value: unsafe.Pointer(&v)}}, 0
 						b := memory[len(memory)-room:][:0]
-						got := b[:run(e, &m, b)]
+						var callers [maxCallers]frame
+						var got []byte
+						if name == "kernel" {
+							got = b[:runKernel(e, &m, callers[:], b)]
+						} else {
+							got = b[:runInGo(e, &m, callers[:], b)]
+						}
 						if !strings.HasPrefix(string(want), string(got)) || m.in == nil && len(got) != len(want) {
 							t.Fatalf("%s, with room for %d: got %s, want %s", name, room, got, want)
 						}
@@ -68,5 +67,22 @@ func TestRunnersStayInTheirRoom(t *testing.T) {
 			e.level = 0
 			e.End()
 		}
+	}
+}
+
+// The kernel stores pointers in the machine and its callers without write
+// barriers, which is right only while they stay on the stack.
+func TestMachineStaysOnTheStack(t *testing.T) {
+	type node struct{ Kids []*node }
+	e := new(Engine).Begin(0)
+	defer e.End()
+	tree := &node{[]*node{{}, {[]*node{{}}}}}
+	allocations := testing.AllocsPerRun(10, func() {
+		if _, err := e.Encode(tree); err != nil {
+			t.Fatal(err)
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("a run makes %v allocations", allocations)
 	}
 }

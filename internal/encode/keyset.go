@@ -16,12 +16,15 @@ const (
 	// Larger sets are not copied.
 	maxSetKeys = 128
 	maxSetText = 2 << 10
+	// Where there is no sorting to spare, only the start of ranging is, and that pays for a few look-ups.
+	maxUnsortedSetKeys = 8
 )
 
-// learn copies the keys of g's sorted entries. It does so for only one miss in
+// learn copies the keys of g's entries, in their order. It does so for only one miss in
 // eight, so that maps whose keys never repeat lose next to nothing.
 func (s *keySet) learn(g *gathering) {
-	if s.misses++; s.misses%8 != 1 || len(g.keys) > maxSetKeys {
+	s.misses++
+	if s.misses%8 != 1 || len(g.keys) > maxSetKeys {
 		return
 	}
 	size := 0

@@ -96,13 +96,16 @@ func newReceiver(v variant, byValue bool) receiver {
 	return r
 }
 
-// at returns the receiver for the value at p.
-func (r *receiver) at(p unsafe.Pointer) any {
+// address returns what the receiver points to for the value at p.
+func (r *receiver) address(p unsafe.Pointer) unsafe.Pointer {
 	if r.copied != nil {
-		p = copyOf(r.copied, p)
+		return copyOf(r.copied, p)
 	}
-	return mem.Join(r.pointer, p)
+	return p
 }
+
+// at returns the receiver for the value at p.
+func (r *receiver) at(p unsafe.Pointer) any { return mem.Join(r.pointer, r.address(p)) }
 
 func copyOf(t reflect.Type, p unsafe.Pointer) unsafe.Pointer {
 	own := reflect.New(t)
@@ -134,11 +137,15 @@ func (c *compiler) methodConversion(v variant) encodeFunc {
 	s.receiver = newReceiver(v, byValue)
 	switch kind {
 	case method.JSON:
-		return s.encodeByMarshalJSON
+		model := mem.Join(s.pointer, nil).(json.Marshaler)
+		return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+			output, err := mem.WithPointer(model, s.address(p)).MarshalJSON()
+			return e.appendOutput(b, s, output, err)
+		}
 	case method.Streaming:
 		v.declined, v.role = true, single
 		s.next.variant = v
-		return s.encodeByMarshalJSONTo
+		return s.streamingConversion()
 	}
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte { return e.appendText(b, s, s.at(p)) }
 }
@@ -148,11 +155,6 @@ func (c *compiler) methodConversion(v variant) encodeFunc {
 func (c *compiler) mayReenter(v variant) bool {
 	kind, _ := c.methodFor(v)
 	return kind == method.Streaming || v.typ.Kind() == reflect.Interface
-}
-
-func (s *site) encodeByMarshalJSON(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	output, err := s.at(p).(json.Marshaler).MarshalJSON()
-	return e.appendOutput(b, s, output, err)
 }
 
 func (s *site) encodeRawMessage(e *Encoder, b []byte, p unsafe.Pointer) []byte {
@@ -197,8 +199,7 @@ func (c *compiler) interfaceConversion(t reflect.Type) encodeFunc {
 			output, err := held.(json.Marshaler).MarshalJSON()
 			return e.appendOutput(b, s, output, err)
 		case method.Streaming:
-			b, declined := e.appendStreamed(b, s, held)
-			return appendNullOr(b, "", declined)
+			return e.appendStreamedNil(b, s, held)
 		}
 		return e.appendText(b, s, held)
 	}
@@ -213,6 +214,33 @@ func leaveToStandard(v variant) encodeFunc {
 			value = value.Elem()
 		}
 		return e.appendByStandard(b, value.Interface(), v.quoted)
+	}
+}
+
+// encodeListBy returns the function for a slice whose elements convert writes.
+// The kernel would only stop at each of them.
+func encodeListBy(convert encodeFunc, t reflect.Type, elem variant) encodeFunc {
+	stride, program := elem.typ.Size(), &link{variant: elem}
+	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		list := *(*mem.List)(p)
+		if len(list) == 0 {
+			return appendNullOr(b, "[]", list == nil && !e.engine.NilSliceAsEmpty)
+		}
+		b = append(b, '[')
+		if !e.shallow() {
+			return e.runWithin(b, e.follow(program), list.Start(), len(list), visit{list.Start(), len(list), t})
+		}
+		e.level++
+		for i := range uintptr(len(list)) {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = convert(e, e.reserve(b, 0), unsafe.Add(list.Start(), i*stride))
+			if e.failed() {
+				break
+			}
+		}
+		return e.closeLevel(b, ']')
 	}
 }
 

@@ -13,17 +13,16 @@ type frame struct {
 	left  int            // how many more values follow it in a list
 }
 
-// A machine is the state of a running program, and of those that led to it.
+// A machine is the state of a running program. Beside it, run keeps the frames
+// of the callers, the programs that led to this one.
 //
-// It holds the very pointers that were loaded on the way down, so nothing is
+// Those hold the very pointers that were loaded on the way down, so nothing is
 // loaded twice, and a pointer that another goroutine swaps meanwhile does no
-// harm. A machine lives on the goroutine's stack. There the collector sees its
+// harm. Both live on the goroutine's stack. There the collector sees their
 // pointers, and the kernel can store them without write barriers.
 type machine struct {
-	frame        // its instruction is nil once the program has returned
-	depth    int // callers in use
-	maxDepth int // 0 while each step down must be checked for a cycle
-	callers  [maxCallers]frame
+	frame     // its instruction is nil once the program has returned
+	depth int // callers in use
 }
 
 // maxCallers is how many programs deep one machine goes. Then a new one takes
@@ -39,17 +38,21 @@ func (e *Encoder) run(b []byte, program *instr, first unsafe.Pointer, n int) []b
 	if program.traits&wholeProgram != 0 {
 		return program.details.call(e, e.reserve(b, 0), first)
 	}
-	var m machine
-	m.in, m.value, m.left = program, first, n-1
-	if !e.checksEachStep() {
-		m.maxDepth = maxCallers
+	m := machine{frame: frame{program, first, n - 1}}
+	var callers []frame
+	if program.traits&leadsNowhere == 0 && !e.checksEachStep() {
+		callers = make([]frame, maxCallers)
 	}
 	level := e.level
 	for {
+		onlyClosingText := m.in.op == opReturn && m.depth == 0 && m.in.lead == 0
+		if onlyClosingText {
+			return m.in.appendLiteral(e.reserve(b, 0))
+		}
 		if e.useKernel {
-			b = b[:runKernel(e, &m, b)]
+			b = b[:runKernel(e, &m, callers, b)]
 		} else {
-			b = b[:runInGo(e, &m, b)]
+			b = b[:runInGo(e, &m, callers, b)]
 		}
 		if m.in == nil {
 			return b
@@ -91,8 +94,7 @@ func (e *Encoder) step(m *machine, b []byte) []byte {
 	if in.lead != 0 {
 		b = e.appendLead(b, in.lead, int(in.depth))
 	}
-	mem.Copy32(mem.End(b), unsafe.Pointer(&in.literal))
-	b = b[:len(b)+int(in.length)]
+	b = in.appendLiteral(b)
 	if in.op == opDeref {
 		field = *(*unsafe.Pointer)(field)
 		if field == nil {

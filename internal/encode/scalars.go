@@ -40,6 +40,10 @@ func encodeQuotedString(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 	return e.appendString(b, mem.String(inner))
 }
 
+func encodeInt64(_ *Encoder, b []byte, p unsafe.Pointer) []byte {
+	return wire.AppendInt(b, *(*int64)(p))
+}
+
 func isFinite(f float64) bool { return f-f == 0 }
 
 // appendFloat appends the float of type t at p.

@@ -79,7 +79,7 @@ func (c *coder) spill() error {
 	}
 	s.dropped += int64(len(c.out) - c.start)
 	s.sent, s.spilling = c.start, true
-	c.out = c.out[:c.start]
+	c.out, c.direct = c.out[:c.start], false
 	return s.err
 }
 

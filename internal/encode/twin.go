@@ -15,7 +15,7 @@ import (
 //
 // One loop with few variables lets the compiler keep them in registers. Each
 // instruction may write up to vector.Slack bytes past limit unchecked.
-func runInGo(e *Encoder, m *machine, b []byte) int {
+func runInGo(e *Encoder, m *machine, callers []frame, b []byte) int {
 	if cap(b)-len(b) < vector.Slack {
 		return len(b)
 	}
@@ -53,11 +53,10 @@ test:
 		*(*byte)(out) = ','
 		out = unsafe.Add(out, mem.Bit(!justOpened))
 	} else if in.lead != 0 {
-		if e.Margin.Width(e.level+int(in.depth)) > roomBetween(out, limit) {
+		out = e.putLead(out, limit, in)
+		if out == nil {
 			goto stop
 		}
-		rest := unsafe.Slice((*byte)(unsafe.Add(out, -1)), roomBetween(out, limit)+vector.Slack)
-		out = mem.End(e.appendLead(rest[:1], in.lead, int(in.depth)))
 	}
 	mem.Copy32(out, unsafe.Pointer(&in.literal))
 	out = unsafe.Add(out, in.length)
@@ -128,7 +127,7 @@ perform:
 			goto stop
 		}
 		m.depth--
-		caller := &m.callers[m.depth]
+		caller := &callers[m.depth]
 		in, value, m.left = caller.in, caller.value, caller.left
 		e.level -= int(in.depth)
 
@@ -149,6 +148,10 @@ perform:
 		}
 	case opSlice:
 		list := *(*mem.List)(field)
+		if len(list) > 0 && in.traits&int64List != 0 && len(list) < roomBetween(out, limit)/maxIntLength {
+			out = putInt64s(out, unsafe.Slice((*int64)(list.Start()), len(list)))
+			goto next
+		}
 		if len(list) > 0 {
 			out = put(out, '[', 1)
 			program, field, left = in.details.target.program.Load(), list.Start(), len(list)-1
@@ -206,11 +209,11 @@ null:
 	goto next
 
 signed:
-	unsigned = uint64(signed)
 	if signed < 0 {
-		out = put(out, '-', 1)
-		unsigned = -unsigned
+		out = unsafe.Add(out, wire.PutInt(out, signed))
+		goto next
 	}
+	unsigned = uint64(signed)
 unsigned:
 	if unsigned < 1e8 {
 		out = unsafe.Add(out, wire.PutSmallUint(out, unsigned))
@@ -220,10 +223,10 @@ unsigned:
 	goto next
 
 enter: // run program on the value at field, and on left more
-	if program == nil || m.depth == m.maxDepth {
+	if program == nil || m.depth == len(callers) {
 		goto stop
 	}
-	m.callers[m.depth] = frame{in, value, m.left}
+	callers[m.depth] = frame{in, value, m.left}
 	m.depth++
 	e.level += int(in.depth)
 	in, value, m.left = program, field, left
@@ -232,6 +235,35 @@ enter: // run program on the value at field, and on left more
 stop:
 	m.in, m.value = in, value
 	return roomBetween(mem.Start(b), undo)
+}
+
+// putLead writes an instruction's lead, and returns the address after it, or nil if that is past limit.
+func (e *Encoder) putLead(out, limit unsafe.Pointer, in *instr) unsafe.Pointer {
+	room := roomBetween(out, limit)
+	if e.Margin.Width(e.level+int(in.depth)) > room {
+		return nil
+	}
+	fromLastByte := unsafe.Slice((*byte)(unsafe.Add(out, -1)), room+vector.Slack)
+	return mem.End(e.appendLead(fromLastByte[:1], in.lead, int(in.depth)))
+}
+
+// maxIntLength is the length of the longest int64, with a comma.
+const maxIntLength = len("-9223372036854775808,")
+
+// putInt64s writes a list that is not empty, and returns the address after it.
+func putInt64s(out unsafe.Pointer, list []int64) unsafe.Pointer {
+	start := out
+	for _, v := range list {
+		*(*byte)(out) = ','
+		out = unsafe.Add(out, 1)
+		if uint64(v) < 1e8 {
+			out = unsafe.Add(out, wire.PutSmallUint(out, uint64(v)))
+		} else {
+			out = unsafe.Add(out, wire.PutInt(out, v))
+		}
+	}
+	*(*byte)(start) = '['
+	return put(out, ']', 1)
 }
 
 // put writes the first n bytes of a word, and returns the address after them.

@@ -5,7 +5,6 @@ package encode
 import (
 	"bytes"
 	"encoding/json"
-	"unsafe"
 
 	"github.com/briskgo/brisk/internal/failure"
 )
@@ -29,12 +28,10 @@ func keyIsNoStringError([]byte) error {
 	return &json.UnsupportedValueError{Str: "object member name must be a string"}
 }
 
-func (s *site) encodeByMarshalJSONTo(e *Encoder, b []byte, p unsafe.Pointer) []byte {
-	return leaveToStandard(s.next.variant)(e, b, p)
-}
+func (s *site) streamingConversion() encodeFunc { return leaveToStandard(s.next.variant) }
 
-func (e *Encoder) appendStreamed(b []byte, _ *site, receiver any) (_ []byte, declined bool) {
-	return e.appendByStandard(b, receiver, false), false
+func (e *Encoder) appendStreamedNil(b []byte, _ *site, receiver any) []byte {
+	return e.appendByStandard(b, receiver, false)
 }
 
 func (e *Encoder) appendByStandard(b []byte, v any, _ bool) []byte {

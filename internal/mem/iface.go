@@ -43,3 +43,10 @@ func PointerShaped(t reflect.Type) bool {
 	_, data := Split(reflect.Zero(t).Interface())
 	return data == nil
 }
+
+// WithPointer returns the interface value i with p in place of the pointer that
+// it holds. p must be of the same type. That spares a type assertion.
+func WithPointer[I any](i I, p unsafe.Pointer) I {
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&i))[1] = p
+	return i
+}

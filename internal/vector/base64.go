@@ -22,7 +22,24 @@ func AppendBase64(dst, src []byte) []byte {
 			dst, src = dst[:len(dst)+4*groups], src[3*groups:]
 		}
 	}
-	return base64.StdEncoding.AppendEncode(dst, src)
+	return appendShortBase64(dst, src)
+}
+
+// appendShortBase64 is AppendBase64 for what is too short for a block of its own.
+func appendShortBase64(dst, src []byte) []byte {
+	const worthABlock = 6
+	if !hasBase64 || !Enabled || len(src) < worthABlock {
+		return base64.StdEncoding.AppendEncode(dst, src)
+	}
+	var block [base64Bytes]byte
+	var text [base64Chars]byte
+	copy(block[:], src)
+	encodeBase64Kernel(text[:], block[:])
+	dst = append(dst, text[:(len(src)*8+5)/6]...)
+	for range (3 - len(src)%3) % 3 {
+		dst = append(dst, '=')
+	}
+	return dst
 }
 
 // AppendFromBase64 is base64.StdEncoding.AppendDecode. What it appends must not

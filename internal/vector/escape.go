@@ -60,9 +60,9 @@ func (e *Escaping) Append(dst []byte, s string) []byte {
 	return dst
 }
 
-// appendAroundSeparators is for a piece that the kernel has declined. It gives
-// the kernel the text between one U+2028 or U+2029 and the next. dst has room
-// for the longest escape of every byte.
+// appendAroundSeparators is for a piece that the kernel has declined. That of
+// arm64 declines U+2028 and U+2029, so it gets the text between one and the
+// next. dst has room for the longest escape of every byte.
 func (e *Escaping) appendAroundSeparators(dst []byte, s string) []byte {
 	for {
 		end := indexSeparator(s)

@@ -5,6 +5,11 @@
 #include "macros_amd64.h"
 
 SPLAT(x80, 0x8080808080808080)
+SPLAT(xe2, 0xe2e2e2e2e2e2e2e2)
+
+// HAS_SEPARATORS is set once the text is known to have a U+2028 or U+2029 to
+// escape. The stack below it is for a text near the end of a page.
+#define HAS_SEPARATORS 184(SP)
 
 // escape writes a string that is not empty, without quotes. The encoder's kernel calls it too.
 //
@@ -19,6 +24,7 @@ SPLAT(x80, 0x8080808080808080)
 // Each block is stored before it is examined. For each byte that needs an
 // escape, what follows is stored again further on, and DI moves by the difference.
 TEXT ·escape(SB), NOSPLIT, $192-0
+	MOVB    $0, HAS_SEPARATORS
 	VPXOR   Y12, Y12, Y12 // once the UTF-8 is checked, these two make
 	VMOVDQA Y13, Y11      // the comparison with Below unsigned
 
@@ -44,6 +50,10 @@ readable:
 	VPXOR     Y4, Y12, Y3
 	CLASSIFY(Y4, Y3, Y11, Y1, Y2)
 	VPMOVMSKB Y1, BX
+	CMPB      HAS_SEPARATORS, $0
+	JNE       markSeparators
+
+marked:
 	SHLQ      $32, BX
 	CMPQ      CX, $const_Block
 	JLS       last
@@ -84,24 +94,56 @@ each:
 	JHI     decline
 	VMOVDQU Y0, 1(DI)(BX*1)
 	VMOVDQU Y4, 33(DI)(BX*1)
-	BLSRQ   AX, AX
-	JNZ     each
-	VMOVQ   X5, CX
-	JMP     written
+
+passed:
+	BLSRQ AX, AX
+	JNZ   each
+	VMOVQ X5, CX
+	JMP   written
+
+	// Both separators start with E2, as some other characters do.
+markSeparators:
+	VPCMPEQB  xe2<>(SB), Y0, Y1
+	VPMOVMSKB Y1, DX
+	ORL       DX, AX
+	VPCMPEQB  xe2<>(SB), Y4, Y1
+	VPMOVMSKB Y1, DX
+	ORL       DX, BX
+	JMP       marked
+
+separator:
+	MOVL  (SI)(BX*1), DX
+	ANDL  $0xfeffff, DX
+	CMPL  DX, $0xa880e2
+	JNE   passed
+	MOVL  $0x3032755c, (DI)(BX*1) // \u20
+	MOVB  $'2', 4(DI)(BX*1)
+	MOVB  2(SI)(BX*1), DX
+	SUBB  $(0xa8-'8'), DX
+	MOVB  DX, 5(DI)(BX*1)
+	LEAQ  6(DI)(BX*1), DI
+	ADDQ  $3, BX
+	ADDQ  BX, SI
+	XORL  AX, AX
+	VMOVQ X5, CX
+	SUBQ  BX, CX
+	JNZ   next
+	RET
 
 unicode:
+	CMPB    HAS_SEPARATORS, $0
+	JNE     separator
 	VMOVQ   X5, CX
 	ADDQ    BX, SI
 	ADDQ    BX, DI
 	SUBQ    BX, CX
 	CALL    ·checkUTF8(SB)
-	CMPB    Escaping_KeepSeparators(R12), $0
-	JNE     checked
-	VPOR    Y9, Y10, Y10
-
-checked:
 	VPTEST  Y10, Y10
 	JNZ     decline
+	VPTEST  Y9, Y9
+	SETNE   AX
+	CMPB    AX, Escaping_KeepSeparators(R12)
+	SETHI   HAS_SEPARATORS
 	VMOVDQU x80<>(SB), Y12
 	VPXOR   Y12, Y13, Y11
 	JMP     next

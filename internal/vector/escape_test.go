@@ -17,6 +17,7 @@ var escapings = []*Escaping{
 	{Marks: [16]byte{'"' % 16: '"', '&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: `\ufffd`},
 	{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: "\ufffd"},
 	{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes},
+	{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: "\ufffd", KeepSeparators: true},
 }
 
 // checkEscape compares Append with its twin, which has to be right for a kernel that declines.
@@ -28,8 +29,10 @@ func checkEscape(t *testing.T, text []byte) {
 			t.Fatalf("%s: Append(%.300q) = %.300q, want %.300q", Name(), s, got, want)
 		}
 		want = want[len("before"):]
-		if got := e.AppendQuoted(make([]byte, 0, 64), s); string(got) != `"`+string(want)+`"` {
-			t.Fatalf("%s: AppendQuoted(%.300q) = %.300q", Name(), s, got)
+		for _, room := range []int{64, len(s) + Slack} {
+			if got := e.AppendQuoted(make([]byte, 0, room), s); string(got) != `"`+string(want)+`"` {
+				t.Fatalf("%s: AppendQuoted(%.300q) = %.300q", Name(), s, got)
+			}
 		}
 		if Plain(s) && string(want) != s {
 			t.Fatalf("Plain(%q), but it is written as %q", s, want)
@@ -38,7 +41,7 @@ func checkEscape(t *testing.T, text []byte) {
 			continue
 		}
 		wantN := len(want)
-		if !utf8.ValidString(s) || strings.ContainsAny(s, "\u2028\u2029") {
+		if !utf8.ValidString(s) || Name() == "NEON" && strings.ContainsAny(s, "\u2028\u2029") {
 			wantN = -1
 		}
 		if n := escapeKernel(e, mem.Start(make([]byte, len(want)+Slack)), len(want), s); n != wantN {

@@ -30,8 +30,8 @@ func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 //go:noescape
 func validUTF8Kernel(text []byte) bool
 
-// escapeKernel returns how much it wrote, or -1 if s has invalid UTF-8 or a
-// separator to escape. dst has Slack beyond room; where room is too little it uses that, or returns -1.
+// escapeKernel returns how much it wrote, or -1 if s has invalid UTF-8.
+// dst has Slack beyond room; where room is too little it uses that, or returns -1.
 //
 //go:noescape
 func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int

@@ -17,16 +17,23 @@ const NumberRoom = 49
 
 // eight returns the eight digits of v, which is below 10⁸, the first lowest.
 func eight(v uint64) uint64 {
-	high, quads := v*109951163>>40, unsafe.Pointer(unsafe.StringData(tables.Quads)) // v / 10,000
-	return mem.Load32(quads, int(4*high)) | mem.Load32(quads, int(4*(v-high*1e4)))<<32
+	quads := unsafe.Pointer(unsafe.StringData(tables.Quads))
+	return mem.Load32(quads, int(uint32(v)/1e4*4)) | mem.Load32(quads, int(uint32(v)%1e4*4))<<32
 }
 
 // AppendInt appends v in decimal.
 func AppendInt(dst []byte, v int64) []byte {
-	if v < 0 {
-		dst, v = append(dst, '-'), -v
+	dst = slices.Grow(dst, NumberRoom)
+	return dst[:len(dst)+PutInt(mem.End(dst), v)]
+}
+
+// PutInt writes v in decimal, and returns its length.
+func PutInt(out unsafe.Pointer, v int64) int {
+	if v >= 0 {
+		return PutUint(out, uint64(v))
 	}
-	return AppendUint(dst, uint64(v))
+	*(*byte)(out) = '-'
+	return 1 + PutUint(unsafe.Add(out, 1), -uint64(v))
 }
 
 // AppendUint appends v in decimal.
@@ -37,11 +44,14 @@ func AppendUint(dst []byte, v uint64) []byte {
 
 // PutSmallUint is the inlined part of [PutUint], for v below 10⁸.
 func PutSmallUint(out unsafe.Pointer, v uint64) int {
-	digits := eight(v)
-	zeroBits := bits.TrailingZeros64(digits^(zeroChars^1<<62)) & 56 // the last digit stays, even if it is 0
-	mem.Store64(out, 0, digits>>zeroBits)
+	v = eight(v)
+	zeroBits := bits.TrailingZeros64(v^leadingZeros) & 56
+	mem.Store64(out, 0, v>>zeroBits)
 	return 8 - zeroBits>>3
 }
+
+// leadingZeros matches zeros in all places but the last, whose digit always stays.
+const leadingZeros = zeroChars ^ 1<<62
 
 // PutUint writes v in decimal, and returns its length.
 func PutUint(out unsafe.Pointer, v uint64) int {
@@ -100,8 +110,38 @@ func PutFloat(out unsafe.Pointer, f float64, size int) int {
 		// 2⁻¹² lies midway between two candidates, and Go versions choose differently.
 		return sign + len(strconv.AppendFloat((*[NumberRoom - 1]byte)(out)[:0], 0x1p-12, 'f', -1, 32))
 	}
-	v, exp := shortest(c, q, lopsided)
+	v, exp, ok := tryShortest(c, q)
+	if !ok || lopsided {
+		v, exp = shortest(c, q, lopsided)
+	}
 	return sign + putDecimal(out, v, exp)
+}
+
+// tryShortest is the quick attempt at shortest, for a float that is not
+// lopsided. It scales only the float, adds half the width of its rounding
+// interval to find the ends, and declines where those calls are close.
+func tryShortest(c uint64, q int) (v uint64, exp int, ok bool) {
+	exp = q * 1262611 >> 22 // the floor of q·log₁₀2
+	shift := (q + log2Ten(-exp) + 1) & 63
+	power := &tables.Powers[-exp-tables.MinPower]
+	rest, _ := bits.Mul64(c<<shift, power.Lo)
+	whole, fraction := bits.Mul64(c<<shift, power.Hi)
+	fraction, carry := bits.Add64(fraction, rest, 0)
+	whole += carry
+
+	// Distances are in units of 2⁻⁶⁰.
+	ten := whole / 10 * 10
+	aboveTen := (whole-ten)<<60 | fraction>>4
+	halfWidth := power.Hi >> ((5 - shift) & 63)
+	v = whole + fraction>>63
+	if aboveTen < halfWidth {
+		v = ten
+	}
+	if aboveTen+halfWidth >= 10<<60 {
+		v = ten + 10
+	}
+	ok = (fraction+2)^1<<63 > 4 && aboveTen-halfWidth+2 > 4 && aboveTen+halfWidth-10<<60+4 > 8
+	return v, exp, ok
 }
 
 // shortest returns the shortest v·10^exp that rounds to the float c·2^q, and of
@@ -142,15 +182,22 @@ func shortest(c uint64, q int, lopsided bool) (v uint64, exp int) {
 
 // putDecimal writes v·10^exp, where v has 1 to 17 digits, and returns its length.
 func putDecimal(out unsafe.Pointer, v uint64, exp int) int {
-	count := bits.Len64(v) * 1233 >> 12 // log₁₀2
-	count += int(mem.Bit(v >= tables.Tens[count]))
-	point := count + exp // digits before the decimal point
+	// Pad the digits to 17. Those of a normal float64 are 16 or 17 already.
+	point := 17 + exp // digits before the decimal point
+	if v < 1e15 {
+		count := bits.Len64(v) * 1233 >> 12 // log₁₀2
+		count += int(mem.Bit(v >= tables.Tens[count]))
+		v *= tables.Tens[17-count]
+		point -= 17 - count
+	}
+	point -= int(mem.Bit(v < 1e16))
+	if v < 1e16 {
+		v *= 10
+	}
 
-	v *= tables.Tens[17-count]
-	upper := v / 1e8
-	first := upper / 1e8
+	first, upper := v/1e16, v/1e8
 	a, b := eight(upper-first*1e8), eight(v-upper*1e8)
-	count = 1 + (bits.Len64(a^zeroChars)+7)>>3
+	count := 1 + (bits.Len64(a^zeroChars)+7)>>3 // up to the last digit that is not 0
 	if longer := 9 + (bits.Len64(b^zeroChars)+7)>>3; b != zeroChars {
 		count = longer
 	}

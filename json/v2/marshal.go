@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/briskgo/brisk/internal/encode"
-	"github.com/briskgo/brisk/internal/vector"
 )
 
 // Marshal returns the JSON for in.
@@ -19,7 +18,7 @@ func Marshal(in any, opts ...Options) (out []byte, err error) {
 	}
 	out, err = e.Encode(in)
 	if out != nil {
-		out = vector.Clone(out)
+		out = e.Clone(out)
 	}
 	e.End()
 	return out, err

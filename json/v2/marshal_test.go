@@ -1,0 +1,189 @@
+//go:build go1.27 && goexperiment.jsonv2
+
+package json_test
+
+import (
+	"bytes"
+	"encoding/json/jsontext"
+	std "encoding/json/v2"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/briskgo/brisk/json/v2"
+)
+
+// A script is a streaming method that is given the MarshalEncode of the package under test.
+type script func(enc *jsontext.Encoder, encode marshalEncode) error
+
+type marshalEncode func(*jsontext.Encoder, any, ...json.Options) error
+
+var currentEncode marshalEncode
+
+func (s script) MarshalJSONTo(enc *jsontext.Encoder) error { return s(enc, currentEncode) }
+
+// listOf writes its values between brackets, each by a call back.
+func listOf(values ...any) script {
+	return func(enc *jsontext.Encoder, encode marshalEncode) error {
+		if err := enc.WriteToken(jsontext.BeginArray); err != nil {
+			return err
+		}
+		for _, v := range values {
+			if err := encode(enc, v); err != nil {
+				return err
+			}
+		}
+		return enc.WriteToken(jsontext.EndArray)
+	}
+}
+
+func describe(out []byte, err error) string {
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Sprintf("%s, %v at %d", out, err, semantic.ByteOffset)
+	}
+	return fmt.Sprintf("%s, %v", out, err)
+}
+
+func checkMarshal(t *testing.T, v any, opts ...json.Options) {
+	t.Helper()
+	currentEncode = std.MarshalEncode
+	want := describe(std.Marshal(v, opts...))
+	currentEncode = json.MarshalEncode
+	if got := describe(json.Marshal(v, opts...)); got != want {
+		t.Errorf("got  %.400s\nwant %.400s", got, want)
+	}
+}
+
+func TestMethodsThatCallBack(t *testing.T) {
+	type record struct {
+		Name  string
+		Empty script `json:",omitempty"`
+		Inner any
+	}
+	emptyList := script(func(enc *jsontext.Encoder, encode marshalEncode) error { return encode(enc, []int{}) })
+	long := strings.Repeat("long ", 3000)
+	object := script(func(enc *jsontext.Encoder, encode marshalEncode) error {
+		return errors.Join(enc.WriteToken(jsontext.BeginObject), encode(enc, 12345), encode(enc, []int{1, 2, 3}),
+			encode(enc, "quoted"), encode(enc, 123456, json.StringifyNumbers(true)),
+			encode(enc, "same"), encode(enc, 123456, enc.Options()), enc.WriteToken(jsontext.EndObject))
+	})
+	for _, v := range []any{
+		listOf(), listOf(nil, true, "", "text", 1.5), listOf(long, 1, long, []string{long}), object,
+		record{"a", emptyList, listOf(record{"b", emptyList, listOf(object)}, "after")},
+		record{"failing", emptyList, listOf("first", record{"b", emptyList, listOf(1, "second", []float64{1, math.NaN()})})},
+		[]any{"invalid", listOf("first", map[string]string{"key": "\xff"})},
+	} {
+		checkMarshal(t, v)
+		checkMarshal(t, []any{v, v}, json.Deterministic(true), jsontext.EscapeForHTML(true))
+	}
+	checkMarshal(t, record{"a", emptyList, listOf(object, record{"b", emptyList, nil})}, jsontext.WithIndent("  "))
+}
+
+func TestOptionsTakenWithinAMethod(t *testing.T) {
+	inner := []any{listOf("text", 1), listOf()}
+	outer := script(func(enc *jsontext.Encoder, _ marshalEncode) error {
+		out, err := json.Marshal(inner, enc.Options())
+		return errors.Join(err, enc.WriteValue(out))
+	})
+	for range 2 {
+		checkMarshal(t, outer)
+	}
+}
+
+func TestEndlessCallBacksAreAnError(t *testing.T) {
+	currentEncode = json.MarshalEncode
+	var endless script
+	endless = func(enc *jsontext.Encoder, encode marshalEncode) error { return listOf(endless)(enc, encode) }
+	type node struct{ Next any }
+	cycle := new(node)
+	cycle.Next = listOf([]*node{cycle})
+	for want, v := range map[string]any{"exceeded max depth": endless, "encountered a cycle": cycle} {
+		if _, err := json.Marshal(v); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.200v, want %s", err, want)
+		}
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestMarshalWritePassesLongMethodsOn(t *testing.T) {
+	currentEncode = json.MarshalEncode
+	var got bytes.Buffer
+	heldBack := 0
+	rows := script(func(enc *jsontext.Encoder, encode marshalEncode) error {
+		start, err := got.Len(), enc.WriteToken(jsontext.BeginArray)
+		for i := 0; i < 20_000 && err == nil; i++ {
+			err = encode(enc, struct{ Row string }{"0123456789"})
+			heldBack = max(heldBack, i*len(`{"Row":"0123456789"},`)-(got.Len()-start))
+		}
+		if err != nil {
+			return err
+		}
+		return enc.WriteToken(jsontext.EndArray)
+	})
+	type reply struct {
+		First script `json:",omitempty"`
+		Rest  []any
+	}
+	value := reply{rows, []any{"between", rows, 1.5}}
+	err := json.MarshalWrite(writerFunc(got.Write), value)
+	if heldBack > 64<<10 {
+		t.Errorf("%d bytes were held back", heldBack)
+	}
+	if want, _ := json.Marshal(value); err != nil || !bytes.Equal(got.Bytes(), want) {
+		t.Errorf("got %d bytes, %v; want %d", got.Len(), err, len(want))
+	}
+
+	value.Rest[2] = math.Inf(1)
+	got1, want := json.MarshalWrite(io.Discard, value), std.MarshalWrite(io.Discard, value)
+	if describe(nil, got1) != describe(nil, want) {
+		t.Errorf("got %s, want %s", describe(nil, got1), describe(nil, want))
+	}
+	broken := writerFunc(func([]byte) (int, error) { return 0, io.ErrClosedPipe })
+	got1, want = json.MarshalWrite(broken, value), std.MarshalWrite(broken, value)
+	if !errors.Is(got1, io.ErrClosedPipe) || got1.Error() != want.Error() {
+		t.Errorf("got %v, want %v", got1, want)
+	}
+}
+
+// A keeper keeps and changes its receiver.
+type keeper struct{ N int }
+
+var keepers []*keeper
+
+func (k *keeper) MarshalText() ([]byte, error) {
+	keepers = append(keepers, k)
+	k.N = -k.N
+	return fmt.Append(nil, k.N), nil
+}
+
+func TestMethodsGetTheirOwnCopyOfAValueWithoutAddress(t *testing.T) {
+	keepers = nil
+	var boxed any = keeper{1}
+	for range 3 {
+		got, err := json.Marshal([]any{boxed, map[keeper]keeper{{1}: {1}}})
+		if want := `["-1",{"-1":"-1"}]`; string(got) != want {
+			t.Fatalf("got %s, %v; want %s", got, err, want)
+		}
+	}
+	for _, k := range keepers {
+		if k.N != -1 {
+			t.Fatalf("a kept receiver has become %d", k.N)
+		}
+	}
+}
+
+func TestNewClosuresShareTheirPrograms(t *testing.T) {
+	for n := range 3 {
+		funcs := json.JoinMarshalers(
+			json.MarshalFunc(func(b bool) ([]byte, error) { return fmt.Appendf(nil, `"%v %d"`, b, n), nil }),
+			json.MarshalFunc(func(e error) ([]byte, error) { return jsontext.AppendQuote(nil, e.Error()) }),
+		)
+		checkMarshal(t, []any{true, io.EOF, struct{ B *bool }{new(false)}, map[string]bool{"k": true}}, json.WithMarshalers(funcs))
+	}
+}
