@@ -74,10 +74,10 @@ type stringerRows []swapRow
 
 func (stringerRows) String() string { return "rows" }
 
-func heapInUse() int {
+func heapWithoutPools() int {
 	var stats runtime.MemStats
 	runtime.GC()
-	runtime.GC() // empties the pools
+	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return int(stats.HeapAlloc)
 }
@@ -98,13 +98,13 @@ func TestBlockedEncodersHoldOnlyTheirOutput(t *testing.T) {
 	for _, size := range []int{1, 20_000} {
 		value := map[string]string{"text": strings.Repeat("a", size)}
 		var arrived, done sync.WaitGroup
-		w, before := blockedWriter{&arrived, make(chan struct{})}, heapInUse()
+		w, before := blockedWriter{&arrived, make(chan struct{})}, heapWithoutPools()
 		for range writers {
 			arrived.Add(1)
 			done.Go(func() { _ = json.NewEncoder(w).Encode(value) })
 			arrived.Wait()
 		}
-		each := (heapInUse() - before) / writers
+		each := (heapWithoutPools() - before) / writers
 		close(w.release)
 		done.Wait()
 		if each > size+4<<10 {
@@ -130,11 +130,11 @@ func (n *nestedList) MarshalJSON() ([]byte, error) {
 func TestMarshalWithinMarshalJSONTakesLittleMemory(t *testing.T) {
 	const depth = 2000
 	var atBottom int
-	list := &nestedList{probe: func() { atBottom = heapInUse() }}
+	list := &nestedList{probe: func() { atBottom = heapWithoutPools() }}
 	for range depth - 1 {
 		list = &nestedList{inner: list}
 	}
-	before := heapInUse()
+	before := heapWithoutPools()
 	got, err := json.Marshal(list)
 	if want := strings.Repeat("[", depth) + strings.Repeat("]", depth); string(got) != want {
 		t.Fatalf("got %.40s, %v", got, err)

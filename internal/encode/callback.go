@@ -3,6 +3,7 @@
 package encode
 
 import (
+	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"strconv"
@@ -16,11 +17,12 @@ import (
 // checked again, which takes longer than making it. So that gets a placeholder,
 // and the value takes its place when the text is passed on.
 type callbacks struct {
-	pieces []piece
-	text   []byte // of the pieces, one after another
-	next   int    // the first piece that has not been passed on
-	growth int64  // how much longer the method's pieces are than their placeholders
-	tail   []byte // what a failed call has written, with its delimiter; nil if none has failed
+	pieces   []piece
+	text     []byte   // of the pieces, one after another
+	next     int      // the first piece that has not been passed on
+	growth   int64    // how much longer the method's pieces are than their placeholders
+	tail     []byte   // what a failed call has written, with its delimiter; nil if none has failed
+	failedAt position // where that call stopped, as the coder counts
 
 	// reference has the call's options. A method can change those of the coder for a while.
 	reference    jsontext.Encoder
@@ -159,5 +161,17 @@ func (c *coder) callbackFailed(partial []byte, err error) error {
 		c.tail = append(c.tail, ',')
 	}
 	c.tail = append(c.tail, partial...)
-	return at.relocate(err)
+
+	err = at.relocate(err)
+	c.failedAt = at
+	switch err := err.(type) { //nolint:errorlint // never wrapped
+	case *jsontext.SyntacticError:
+		c.failedAt = position{err.ByteOffset, err.JSONPointer}
+	case *jsonv2.SemanticError:
+		c.failedAt = position{err.ByteOffset, err.JSONPointer}
+	}
+	if !bytes.HasSuffix(partial, []byte(`"`)) && c.failedAt.pointer != at.pointer {
+		c.failedAt.pointer = c.failedAt.pointer.Parent() // no key leads to the value
+	}
+	return err
 }

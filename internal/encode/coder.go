@@ -289,6 +289,9 @@ func isFromCoder(err error, offset int64, untouched bool) bool {
 
 // reached returns the position that json/v2 gives to an error in the middle of a method's value.
 func (c *coder) reached() position {
+	if c.tail != nil {
+		return c.failedAt
+	}
 	depth := c.enc.StackDepth()
 	kind, length := c.enc.StackIndex(depth)
 	at := position{c.nextOffset(), c.enc.StackPointer()}
