@@ -52,18 +52,21 @@ func TestEachReferenceIsLoadedOnce(t *testing.T) {
 		"with methods":     func(s *state, rows []swapRow) { s.Stringer = stringerRows(rows) },
 		"embedded pointer": func(s *state, rows []swapRow) { s.embedded = &embedded{rows} },
 	} {
-		fill := func() *state {
+		fill := func(swaps bool) *state {
 			s, rows := new(state), make([]swapRow, 300)
 			for i := range rows {
 				rows[i] = swapRow{Before: i, After: strings.Repeat("x", i)}
 			}
-			rows[200].Swapper = &swapper{func() { put(s, make([]swapRow, 2)) }}
+			rows[200].Swapper = new(swapper)
+			if swaps {
+				rows[200].Swapper.swap = func() { put(s, make([]swapRow, 2)) }
+			}
 			put(s, rows)
 			return s
 		}
-		want, _ := std.Marshal(fill())
+		want, _ := std.Marshal(fill(false))
 		for range 2 { // the first call compiles the programs, and goes another way
-			if got, err := json.Marshal(fill()); !bytes.Equal(got, want) {
+			if got, err := json.Marshal(fill(true)); !bytes.Equal(got, want) {
 				t.Errorf("%s: got %d bytes that end in %q, %v; want %d", name, len(got), got[max(0, len(got)-40):], err, len(want))
 			}
 		}

@@ -82,11 +82,18 @@ func Callback(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served bool,
 	outer, depth := c.owner, enc.StackDepth()
 	kind, length := enc.StackIndex(depth)
 	wantsKey := kind == '{' && length%2 == 0
-	if wantsKey || outer.style&Indented != 0 && outer.engine.Config.V2 || !c.hasCallsOptions() {
+	if wantsKey || !c.hasCallsOptions() {
 		return false, nil
 	}
 
-	e := outer.engine.Begin(outer.style &^ Indented)
+	var e *Encoder
+	if outer.isMultiline() {
+		e = outer.engine.Begin(outer.style)
+		prefix, indent := outer.Margin.Parts()
+		e.Margin.Reset(prefix, indent)
+	} else {
+		e = outer.engine.Begin(outer.style &^ Indented)
+	}
 	if len(outer.options) > 0 {
 		e.streams, e.options, e.funcs = true, append(e.options, outer.options...), outer.funcs
 	}
@@ -153,12 +160,8 @@ func (c *coder) callbackFailed(partial []byte, err error) error {
 	}
 
 	c.tail, c.ready = []byte{}, false
-	switch {
-	case len(partial) == 0:
-	case kind == '{':
-		c.tail = append(c.tail, ':')
-	case kind == '[' && length > 0:
-		c.tail = append(c.tail, ',')
+	if len(partial) > 0 {
+		c.tail = c.appendDelimiter(c.tail)
 	}
 	c.tail = append(c.tail, partial...)
 

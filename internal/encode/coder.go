@@ -78,7 +78,7 @@ func (e *Encoder) prepareCoder(quoted bool) *coder {
 	e.streams = true
 	c.owner, c.offset, c.limit = e, 0, math.MaxInt64
 	c.values = 0
-	c.ready = !quoted // the tag holds for one value only
+	c.ready = !quoted && !e.isMultiline() // the tag and the margin hold for one value only
 	c.forgetCallbacks()
 	e.resetEncoder(&c.enc, quoted)
 	return c
@@ -230,6 +230,9 @@ func (c *coder) endMethod(s *site, err error) (_ []byte, declined bool) {
 		return c.endSpill(), false
 	}
 	e.noteDepth(c.out[c.start:])
+	if e.isMultiline() {
+		return c.out, false
+	}
 	return e.indentFrom(c.out, c.start), false
 }
 
@@ -299,19 +302,39 @@ func (c *coder) reached() position {
 	switch {
 	case depth == 0 && c.valuesOfMethod() > 0 && c.owner.level > 0:
 		at.offset++ // the comma that would come next
+		if e := c.owner; e.isMultiline() {
+			at.offset += int64(e.Margin.Width(e.level))
+		}
 	case depth > 0 && length > 0 && !afterKey:
 		at.pointer = at.pointer.Parent()
 	}
 	return at
 }
 
-// nextOffset returns the offset of enc's next value, if there is no white space.
+// nextOffset returns the offset of enc's next token.
 func (c *coder) nextOffset() int64 {
-	depth := c.enc.StackDepth()
-	if _, length := c.enc.StackIndex(depth); depth > 0 && length > 0 {
-		return c.enc.OutputOffset() + 1 // after a comma or colon
+	return c.enc.OutputOffset() + int64(len(c.appendDelimiter(c.owner.scratch())))
+}
+
+// appendDelimiter appends what enc will write before its next key or value.
+func (c *coder) appendDelimiter(b []byte) []byte {
+	e, depth := c.owner, c.enc.StackDepth()
+	kind, length := c.enc.StackIndex(depth)
+	afterKey := kind == '{' && length%2 == 1
+	switch {
+	case depth == 0:
+		return b
+	case afterKey && e.isMultiline():
+		return append(b, ": "...)
+	case afterKey:
+		return append(b, ':')
+	case length > 0:
+		b = append(b, ',')
 	}
-	return c.enc.OutputOffset()
+	if e.isMultiline() {
+		b = e.Margin.Append(b, e.level+depth)
+	}
+	return b
 }
 
 // drain has enc pass on an unfinished value. It flushes only complete ones, so

@@ -151,7 +151,11 @@ func (f *fault) toStdError(before []byte) error {
 	case failure.MarshalerFailed:
 		return f.marshalerError(before)
 	}
-	return f.Cause // it is the standard package's already
+	// It is the standard package's already, for the value alone.
+	if syntax, ok := errors.AsType[*json.SyntaxError](f.Cause); ok {
+		syntax.Offset += int64(f.Offset)
+	}
+	return f.Cause
 }
 
 func (f *fault) valueIf(shown bool) reflect.Value {

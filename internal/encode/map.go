@@ -3,6 +3,7 @@ package encode
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 	"unsafe"
@@ -105,23 +106,24 @@ func (e *Encoder) beginKey(b []byte) []byte {
 // firstBadKey returns the index of the first entry whose key, which a method has
 // made, json/v2 refuses, and why. Without one it returns the number of entries.
 func (plan *mapPlan) firstBadKey(e *Encoder, g *gathering) (int, fault) {
+	invalid := fault{Record: failure.Record{Kind: failure.InvalidUTF8, Type: plan.typ.Key()}}
+	if e.engine.RejectInvalidUTF8 && !e.engine.UnsortedMaps && slices.ContainsFunc(g.names, isInvalidUTF8) {
+		return 0, invalid // all keys are made before the first is written
+	}
 	seen := make(map[string]bool, len(g.entries))
 	for i := range g.entries {
-		record := failure.Record{Name: g.sortedKey(i), Type: plan.typ.Key()}
-		switch {
-		case e.engine.RejectInvalidUTF8 && isInvalidUTF8(record.Name):
-			record.Kind = failure.InvalidUTF8
-		case e.engine.RejectDuplicates && seen[record.Name]:
-			record.Kind = failure.DuplicateKey
-			if !e.engine.UnsortedMaps { // then the key is written apart from its method
-				record.Type = nil
-			}
-		default:
-			seen[record.Name] = true
-			continue
+		key := g.sortedKey(i)
+		if e.engine.RejectInvalidUTF8 && isInvalidUTF8(key) {
+			return i, invalid
 		}
-		record.Name = string([]byte(record.Name)) // it lies in g
-		return i, fault{Record: record}
+		if e.engine.RejectDuplicates && seen[key] {
+			record := failure.Record{Kind: failure.DuplicateKey, Name: strings.Clone(key)}
+			if e.engine.UnsortedMaps { // else the key is written apart from its method
+				record.Type = plan.typ.Key()
+			}
+			return i, fault{Record: record}
+		}
+		seen[key] = true
 	}
 	return len(g.entries), fault{}
 }

@@ -37,7 +37,7 @@ func (c *compiler) conversion(v variant) encodeFunc {
 		return encodeTime(blamedType(v))
 	case t == reflect.TypeFor[time.Duration]() && c.RefuseDurations:
 		return leaveToStandard(v) // for the words of its error
-	case t == reflect.TypeFor[json.Number]():
+	case t == reflect.TypeFor[json.Number]() && !c.CanonicalizeRaw: // else its own method
 		return encodeNumber(v.quoted || c.QuoteNumbers, blamedType(v))
 	case t == reflect.TypeFor[json.RawMessage]():
 		return newSite(v, method.JSON).encodeRawMessage

@@ -137,10 +137,19 @@ func newEngine(key engineKey) *Engine {
 	return g
 }
 
+// isMultiline reports whether the call has json/v2's option of that name. The
+// indenting of encoding/json is another matter: methods know nothing of it.
+func (e *Encoder) isMultiline() bool { return e.style&Indented != 0 && e.engine.Config.V2 }
+
 // appendOptions appends the standard options that amount to the settings of e's call.
 func (e *Encoder) appendOptions(options []jsonv2.Options) []jsonv2.Options {
 	if e.engine.Config.V2 || len(e.options) > 0 {
-		return append(options, e.options...)
+		options = append(options, e.options...)
+		if e.isMultiline() { // so that a value is laid out for the level where it stands
+			prefix, indent := e.Margin.Parts()
+			options = append(options, jsontext.WithIndentPrefix(strings.Clone(prefix)+strings.Repeat(indent, e.level)))
+		}
+		return options
 	}
 	options = append(options, json.DefaultOptionsV1())
 	if e.style&NoHTMLEscape != 0 {
@@ -183,10 +192,6 @@ func (e *Encoder) appendByStandard(b []byte, v any, quoted bool) []byte {
 // marshalByStandard writes v by json/v2's Marshal, with the call's options and one more.
 func (e *Encoder) marshalByStandard(b []byte, v any, extra jsonv2.Options) []byte {
 	options := append(e.appendOptions(nil), extra)
-	if e.style&Indented != 0 && e.engine.Config.V2 {
-		prefix, indent := e.Margin.Parts()
-		options = append(options, jsontext.WithIndentPrefix(prefix+strings.Repeat(indent, e.level)))
-	}
 	out, err := jsonv2.Marshal(v, options...)
 	if err != nil {
 		return e.fail(b, fault{Record: failure.Record{Kind: failure.Reported, Cause: err}, output: out})

@@ -77,9 +77,9 @@ func TestMethodsThatCallBack(t *testing.T) {
 		[]any{"invalid", listOf("first", map[string]string{"key": "\xff"})},
 	} {
 		checkMarshal(t, v)
+		checkMarshal(t, []any{v}, jsontext.WithIndent("  "), jsontext.WithIndentPrefix("\t"))
 		checkMarshal(t, []any{v, v}, json.Deterministic(true), jsontext.EscapeForHTML(true))
 	}
-	checkMarshal(t, record{"a", emptyList, listOf(object, record{"b", emptyList, nil})}, jsontext.WithIndent("  "))
 }
 
 func TestOptionsTakenWithinAMethod(t *testing.T) {
