@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
+
+	"github.com/briskgo/brisk/internal/tables"
 )
 
 // parseTimestamp reads the forms of ISO 8601 that mean the same under any DateStyle:
@@ -92,6 +94,9 @@ func cutFraction(text []byte) (micros int64, rest []byte, ok bool) {
 	digits, rest := cutDigits(text[1:])
 	if len(digits) == 0 || len(digits) > 9 {
 		return 0, nil, false
+	}
+	if len(digits) <= 6 { // so nothing is rounded
+		return decimalValue(digits) * int64(tables.Tens[6-len(digits)]), rest, true
 	}
 	// The server reads a float, multiplies, and rounds. Ties fall as they do there
 	// only with the same steps.
