@@ -4,9 +4,9 @@
 //
 // # Finding faults
 //
-// [Released] follows pooled memory past its release, [Unflushed] finds output
-// that stays in a bufio.Writer, and [NonPointer] finds JSON decoded into a
-// value that cannot be changed.
+// [Released] follows pooled memory past its release, and [Outlived] a decoded
+// value past the end of its arena. [Unflushed] finds output that stays in a
+// bufio.Writer, and [NonPointer] JSON decoded into a value that cannot be changed.
 //
 // # Finding waste
 //

@@ -16,5 +16,5 @@ func Example() {
 
 func ExampleAnalyzers() {
 	fmt.Println(vet.Analyzers())
-	// Output: [released unflushed nonpointer readall marshalwrite binaryloop smallwrites maphint]
+	// Output: [released outlived unflushed nonpointer readall marshalwrite binaryloop smallwrites maphint]
 }

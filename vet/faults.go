@@ -132,7 +132,7 @@ func (r *release) checkReturn(s state, ret *ast.ReturnStmt) {
 			r.blame(store, "another goroutine may read this memory after %s; give it a copy, or wait for it", r.when(p))
 		case len(ret.Results) == 0 && p.base.Kind() == types.ResultVar && within(p.base.Pos(), r.function.Node()):
 			r.blame(ret, returned, p.base.Name(), r.when(p))
-		case p != r.pooled && store != nil && r.outlives(p) && r.keepsBytes(store.(ast.Expr)):
+		case p != r.pooled && store != nil && p.outlives(r.function.Node()) && r.keepsBytes(store.(ast.Expr)):
 			r.blame(store, "%s keeps pooled memory past %s; store a copy", types.ExprString(store.(ast.Expr)), r.when(p))
 		}
 	}

@@ -2,47 +2,11 @@ package vet
 
 import (
 	"go/ast"
-	"go/token"
-	"go/types"
 	"maps"
 	"strings"
 
 	"golang.org/x/tools/go/cfg"
 )
-
-// A status says what a place may point to, on some path through the function.
-type status uint8
-
-const (
-	live   status = 1 << iota // the memory that the release would hand over now
-	doomed                    // memory that a deferred call will release
-	dead                      // released memory
-)
-
-// A state holds the places that may point to pooled memory.
-type state map[place]status
-
-// merge adds the paths of other to s, and reports whether that changed s.
-func (s *state) merge(other state) bool {
-	changed := *s == nil
-	if changed {
-		*s = make(state)
-	}
-	for p, st := range other {
-		changed = changed || st&^(*s)[p] != 0
-		(*s)[p] |= st
-	}
-	return changed
-}
-
-// turn gives the status to, in place of from, to every place that has the latter.
-func (s state) turn(from, to status) {
-	for p, st := range s {
-		if st&from != 0 {
-			s[p] = st&^from | to
-		}
-	}
-}
 
 // walk returns the state after block, given the state before it.
 func (r *release) walk(block *cfg.Block, entry state) state {
@@ -55,7 +19,7 @@ func (r *release) walk(block *cfg.Block, entry state) state {
 		if r.testsGuard(n) {
 			s.turn(dead|doomed, 0)
 		}
-		r.leaveScopes(s, n.Pos())
+		s.leaveScopes(n.Pos())
 		if r.reusable && contains(n, r.startsAfresh) {
 			s[r.pooled] = s[r.pooled]&^dead | live
 		}
@@ -81,17 +45,6 @@ func (r *release) startsAfresh(n ast.Node) bool {
 	return p == r.pooled
 }
 
-// leaveScopes forgets the variables that do not exist at pos, so that the next
-// round of a loop starts with new ones.
-func (r *release) leaveScopes(s state, pos token.Pos) {
-	for p := range s {
-		// The return that ends a function stands at its closing brace, inside the scope.
-		if isLocal(p.base) && p.base.Parent() != nil && !p.base.Parent().Contains(pos) {
-			delete(s, p)
-		}
-	}
-}
-
 // step applies to s the effect of the statement or condition n.
 func (r *release) step(s state, n ast.Node) {
 	r.forgetFields(s, n)
@@ -108,11 +61,7 @@ func (r *release) step(s state, n ast.Node) {
 	case *ast.AssignStmt:
 		r.assignAll(s, n.Lhs, n.Rhs)
 	case *ast.ValueSpec:
-		names := make([]ast.Expr, len(n.Names))
-		for i, name := range n.Names {
-			names[i] = name
-		}
-		r.assignAll(s, names, n.Values)
+		r.assignAll(s, namesOf(n), n.Values)
 	case *ast.SendStmt, *ast.GoStmt:
 		r.noteHandOff(s, n.(ast.Stmt))
 	case *ast.ReturnStmt:
@@ -194,13 +143,4 @@ func (r *release) replaceBacking(s state, value ast.Expr, st status) {
 	if p, ok := r.placeOf(backing(value)); ok && isLocal(p.base) && isSlice(r.typeOf(value)) && !p.isPartOf(r.pooled) {
 		s[p] |= own
 	}
-}
-
-// outlives reports whether p can still be read once the function has returned.
-func (r *release) outlives(p place) bool {
-	if !within(p.base.Pos(), r.function.Node()) {
-		return true
-	}
-	isOperand := p.base.Kind() == types.ParamVar || p.base.Kind() == types.RecvVar
-	return isOperand && p.path != "" && p.path != contentsPath && isReference(p.base.Type())
 }

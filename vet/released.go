@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/analysis/passes/ctrlflow"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/cfg"
 )
 
 // Released reports pooled memory that is used, returned or kept after its release.
@@ -84,9 +83,10 @@ func (c *checker) newRelease(cur inspector.Cursor, e ast.Expr) *release {
 		}
 	}
 	r.function = enclosingFunction(r.stmt)
-	if lit, ok := r.function.Node().(*ast.FuncLit); ok && r.function.Parent().ParentEdgeKind() == edge.DeferStmt_Call &&
-		r.function.ParentEdgeKind() == edge.CallExpr_Fun && !within(pooled.base.Pos(), lit) && slices.Contains(c.certainCalls(lit.Body.List), r.call) {
-		r.stmt, r.late = r.function.Parent().Parent(), true
+	lit := deferredClosure(r.function)
+	if lit != nil && !within(pooled.base.Pos(), lit) && slices.Contains(c.certainCalls(lit.Body.List), r.call) {
+		r.stmt = r.function.Parent().Parent()
+		r.late = true
 		r.function = enclosingFunction(r.stmt)
 	}
 	r.deferred = is[*ast.DeferStmt](r.stmt.Node())
@@ -104,6 +104,15 @@ func enclosingFunction(cur inspector.Cursor) inspector.Cursor {
 		return fn
 	}
 	panic("vet: statement outside any function")
+}
+
+// deferredClosure returns the function at cur if it is that of "defer func() {...}()", or else nil.
+func deferredClosure(cur inspector.Cursor) *ast.FuncLit {
+	lit, ok := cur.Node().(*ast.FuncLit)
+	if ok && cur.ParentEdgeKind() == edge.CallExpr_Fun && cur.Parent().ParentEdgeKind() == edge.DeferStmt_Call {
+		return lit
+	}
+	return nil
 }
 
 // findCaptures collects the places that closures in the function assign to.
@@ -160,35 +169,12 @@ func (r *release) testsGuard(n ast.Node) bool {
 	})
 }
 
-// follow finds what may point to pooled memory on entry to each block of the
-// function, and then walks each block once more to look for faults.
+// follow walks the function until its states settle, and once more to look for faults.
 func (r *release) follow() {
-	graph := r.graph()
-	if graph == nil {
-		return
-	}
-	entries := make([]state, len(graph.Blocks))
-	entries[0] = state{r.pooled: live}
-	for queue := []*cfg.Block{graph.Blocks[0]}; len(queue) > 0; queue = queue[1:] {
-		exit := r.walk(queue[0], entries[queue[0].Index])
-		for _, next := range queue[0].Succs {
-			if entries[next.Index].merge(exit) && !slices.Contains(queue[1:], next) {
-				queue = append(queue, next)
-			}
-		}
-	}
+	graph := r.graphOf(r.function)
+	entries := solve(graph, state{r.pooled: live}, r.walk)
 	r.settled = true
-	for _, block := range graph.Blocks {
-		if entries[block.Index] != nil {
-			r.walk(block, entries[block.Index])
-		}
+	for block, entry := range entries {
+		r.walk(block, entry)
 	}
-}
-
-func (r *release) graph() *cfg.CFG {
-	graphs := r.pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs)
-	if decl, ok := r.function.Node().(*ast.FuncDecl); ok {
-		return graphs.FuncDecl(decl)
-	}
-	return graphs.FuncLit(r.function.Node().(*ast.FuncLit))
 }

@@ -242,3 +242,19 @@ func (c *checker) waits(n ast.Node) bool {
 	}
 	return false
 }
+
+// firstArgument returns nil for a call that has none.
+func firstArgument(call *ast.CallExpr) ast.Expr {
+	if len(call.Args) == 0 {
+		return nil
+	}
+	return call.Args[0]
+}
+
+func namesOf(spec *ast.ValueSpec) []ast.Expr {
+	names := make([]ast.Expr, len(spec.Names))
+	for i, name := range spec.Names {
+		names[i] = name
+	}
+	return names
+}

@@ -23,7 +23,7 @@ const (
 // Analyzers returns the checks that run by default: all but [ImportSwap].
 func Analyzers() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		Released, Unflushed, NonPointer,
+		Released, Outlived, Unflushed, NonPointer,
 		ReadAll, MarshalWrite, BinaryLoop, SmallWrites, MapHint,
 	}
 }
@@ -44,6 +44,7 @@ type checker struct {
 	scope scope
 
 	mentions map[types.Object][]inspector.Cursor // built by the first call of uses
+	keepers  map[*types.Var]*keeping             // what functions do with each parameter, as far as Outlived has asked
 	ignored  map[*ast.File]map[int]bool          // the silenced lines of each file that has a finding
 }
 
