@@ -5,6 +5,8 @@ import (
 	"maps"
 	"net/http"
 	"reflect"
+
+	"github.com/briskgo/brisk/json"
 )
 
 // Handler returns a handler that decodes the request as [Read] does, calls fn,
@@ -36,6 +38,7 @@ type handler[In, Out any] struct {
 // A call is the state of one request, in one allocation.
 type call[In, Out any] struct {
 	exchange
+	arena  json.Arena
 	target target
 	in     In
 	out    Out
@@ -49,7 +52,8 @@ func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.reply.Status = h.status
 	c.reply.OnError = h.onError
 	if h.arena && h.readsBody {
-		c.target.arena = h.codec.NewArena()
+		c.arena = *h.codec.NewArena()
+		c.target.arena = &c.arena
 	}
 	err := h.serve(c)
 	// An error that is reported may be kept, and so may a panic's value. As they can

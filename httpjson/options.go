@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/buf"
+	"github.com/briskgo/brisk/internal/bridge"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -44,11 +45,11 @@ type config struct {
 	endMarker    bool
 }
 
-var defaultCodec json.Codec
+func defaultCodec() *json.Codec { return bridge.Standard.(*json.Codec) }
 
 func configure(opts []Option) config {
 	cfg := config{
-		codec:        &defaultCodec,
+		codec:        defaultCodec(),
 		limit:        DefaultLimit,
 		maxInflation: defaultMaxInflation,
 		status:       http.StatusOK,
@@ -66,7 +67,7 @@ func configure(opts []Option) config {
 // Codec decodes and encodes with c, not with encoding/json's defaults.
 func Codec(c *json.Codec) Option {
 	return Option{func(cfg config) config {
-		cfg.codec = cmp.Or(c, &defaultCodec)
+		cfg.codec = cmp.Or(c, defaultCodec())
 		cfg.v2 = nil
 		return cfg
 	}}

@@ -21,7 +21,7 @@ import (
 func V2(opts ...jsonv2.Options) Option {
 	var rules v2Rules = v2Options(slices.Clone(opts))
 	return Option{func(cfg config) config {
-		cfg.codec = &defaultCodec
+		cfg.codec = defaultCodec()
 		cfg.v2 = rules
 		return cfg
 	}}

@@ -5,7 +5,11 @@ import (
 	"github.com/briskgo/brisk/internal/bridge"
 )
 
-func init() { bridge.PartsOf, bridge.MemoryOf = partsOf, memoryOf }
+func init() {
+	bridge.Standard = &standard
+	bridge.PartsOf = partsOf
+	bridge.MemoryOf = memoryOf
+}
 
 func memoryOf(a any) *arena.Arena { return &a.(*Arena).live().values }
 

@@ -21,3 +21,7 @@ var MemoryOf func(a any) *arena.Arena
 // PartsOf returns the parts of a *json.Codec. Package json sets it, since this
 // package cannot import that one.
 var PartsOf func(codec any) Parts
+
+// Standard is the *json.Codec behind that package's functions. Using it, and not
+// a zero Codec, saves studying each type twice.
+var Standard any

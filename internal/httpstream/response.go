@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/briskgo/brisk/internal/mem"
 )
 
 // ErrClientLost wraps the error from a write to the client.
@@ -43,6 +45,7 @@ type Response struct {
 	started  bool
 	duplex   bool      // the server has left the request's body to us
 	values   [2]string // of the header, to save an allocation for each
+	digits   [10]byte  // of the Content-Length, likewise; written only once
 	watchdog *watchdog
 }
 
@@ -103,7 +106,7 @@ func (s *Response) start(length int, whole bool) {
 	}
 	hasTrailer := len(header["Trailer"]) > 0 // which HTTP/1.1 sends only after chunks
 	if whole && length != unknownLength && !hasTrailer {
-		s.values[1] = strconv.Itoa(length)
+		s.values[1] = mem.String(strconv.AppendInt(s.digits[:0], int64(length), 10))
 		header["Content-Length"] = s.values[1:2:2]
 	} else {
 		delete(header, "Content-Length") // a proxy may have copied its upstream's
