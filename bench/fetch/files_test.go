@@ -69,16 +69,25 @@ func (t tool) measure(b *testing.B, program string, l load, server, scratch stri
 	check(b, os.WriteFile(list, []byte(text), 0o666))
 	b.SetBytes(int64(l.count) * int64(l.size))
 
-	var cpu time.Duration
-	for b.Loop() {
+	download := func() (dir string, cpu time.Duration) {
 		dir, err := os.MkdirTemp(scratch, "")
 		check(b, err)
 		cmd := exec.Command(program, t.args(list, dir)...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}
+		return dir, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	// A virtual machine is slow to hand out memory that has lain idle. Without a
+	// run that is not timed, the tool that comes first would pay for that.
+	dir, _ := download()
+	checkAndEmpty(b, dir, l)
+
+	var cpu time.Duration
+	for b.Loop() {
+		dir, used := download()
 		b.StopTimer()
-		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		cpu += used
 		checkAndEmpty(b, dir, l)
 		b.StartTimer()
 	}
