@@ -47,27 +47,32 @@ func NewType(t reflect.Type) *Type {
 
 // A store is an Arena's memory of one Type.
 type store struct {
-	typ    *Type
-	inUse  bool
-	held   uintptr
-	values Slab    // for single values
-	lists  []*Slab // for the lists that are open, the outermost first
-	open   int
-	maps   mapStore
+	typ     *Type
+	inUse   bool
+	changed bool // its size may not be what held says
+	held    uintptr
+	values  Slab    // for single values
+	lists   []*Slab // for the lists that are open, the outermost first
+	open    int
+	maps    mapStore
 }
 
 func (a *Arena) store(t *Type) *store {
 	s := a.recent[t.number]
-	if s == nil || s.typ != t {
+	if s == nil || s.typ != t || !s.inUse {
 		return a.findStore(t)
 	}
 	return s
 }
 
 func (a *Arena) findStore(t *Type) *store {
-	s := a.stores[t]
+	s := a.recent[t.number]
+	if s == nil || s.typ != t {
+		s = a.stores[t]
+	}
 	if s == nil {
-		s = &store{typ: t, values: newSlab(t.of)}
+		s = &store{typ: t, values: newSlab(t.of), changed: true}
+		s.values.owner = s
 		if a.stores == nil {
 			a.stores = make(map[*Type]*store)
 		}
@@ -109,21 +114,25 @@ func (a *Arena) Reset() {
 		a.poison()
 		return
 	}
-	total := a.held + a.words.need()
 	for _, s := range a.used {
-		s.maps.empty(s.typ)
-		total += s.need() - s.held
+		if s.maps.used > 0 {
+			s.maps.empty(s.typ)
+			s.changed = true
+		}
+		if s.changed {
+			a.held -= s.held
+			s.held = s.need()
+			a.held += s.held
+		}
 	}
-	if total > MaxHeld {
+	if a.held+a.words.need() > MaxHeld {
 		*a = Arena{}
 		return
 	}
 
-	a.held = total - a.words.need()
 	a.words.rewind()
 	for _, s := range a.used {
 		s.reset()
-		a.recent[s.typ.number] = nil // so that its next use is noted
 	}
 	a.used = a.used[:0]
 }
@@ -141,15 +150,12 @@ func (s *store) need() uintptr {
 }
 
 func (s *store) reset() {
-	s.held = s.need()
-	s.values.zero()
-	s.values.rewind()
+	s.values.recycle()
 	for _, list := range s.lists[:s.open] { // a method has panicked in them
 		list.chunk = list.chunk[:cap(list.chunk)]
 	}
 	for _, list := range s.lists {
-		list.zero()
-		list.rewind()
+		list.recycle()
 	}
-	s.open, s.inUse = 0, false
+	s.open, s.inUse, s.changed = 0, false, false
 }

@@ -16,8 +16,9 @@ type Slab struct {
 	size    uintptr  // of an element
 	earlier int      // elements handed out from earlier chunks
 	slice   mem.SliceType
-	owner   *store     // of a Slab for lists
-	retired []mem.List // the earlier chunks, kept only for Poisoning
+	value   reflect.Value // chunk as a slice
+	owner   *store        // nil for an Arena's bytes
+	retired []mem.List    // the earlier chunks, kept only for Poisoning
 
 	from, to mem.List // for reflect to work in
 }
@@ -44,6 +45,9 @@ func (s *Slab) nextChunk(n int) {
 	if Poisoning {
 		s.retired = append(s.retired, s.chunk)
 	}
+	if s.owner != nil {
+		s.owner.changed = true
+	}
 	s.earlier += len(s.chunk)
 	bytes := min(max(uintptr(s.earlier)*s.size, firstChunk), maxChunk)
 	s.allocate(max(n, int(bytes/s.size)))
@@ -51,7 +55,8 @@ func (s *Slab) nextChunk(n int) {
 
 func (s *Slab) allocate(n int) {
 	s.chunk = nil
-	s.slice.Value(&s.chunk).Grow(n)
+	s.value = s.slice.Value(&s.chunk)
+	s.value.Grow(n)
 }
 
 // Room returns the zero elements in which the open list is built, at least one.
@@ -96,7 +101,19 @@ func (s *Slab) need() uintptr { return uintptr(s.wanted()) * s.size }
 // zero clears what has been handed out from the chunk.
 func (s *Slab) zero() {
 	if len(s.chunk) > 0 {
-		s.slice.Value(&s.chunk).Clear()
+		s.value.Clear()
+	}
+}
+
+// recycle makes all of s zero and free.
+func (s *Slab) recycle() {
+	switch {
+	case s.earlier > 0:
+		s.zero()
+		s.rewind()
+	case len(s.chunk) > 0:
+		s.value.Clear()
+		s.chunk = s.chunk[:0]
 	}
 }
 

@@ -142,6 +142,9 @@ func (e *Engine) planKind(pl *plan) {
 		planInteger(pl)
 	case isFloat(pl.kind):
 		pl.decode = (*Decoder).float
+		if pl.size == 8 {
+			pl.quick = quickFloat64
+		}
 	case pl.kind == reflect.Struct:
 		pl.decode = (*Decoder).object
 	case pl.kind == reflect.Pointer:

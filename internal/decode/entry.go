@@ -47,7 +47,7 @@ func (d *Decoder) entry(pl *plan, b *batch, i int) int {
 		}
 	}
 	i = pl.elem.decode(d, pl.elem, b.values.at(b.n), d.afterKey(i))
-	d.endEntry(b, i != wire.Failed || d.V2) // json/v2 keeps what it has of a bad value
+	b.endEntry(i != wire.Failed || d.V2)
 	return i
 }
 
@@ -84,7 +84,7 @@ func (d *Decoder) entryValueFirst(pl *plan, b *batch, i int) int {
 	}
 	if end != 0 {
 		i = pl.elem.decode(d, pl.elem, b.values.at(b.n), d.afterKey(end))
-		d.endEntry(b, i != wire.Failed)
+		b.endEntry(i != wire.Failed)
 		return i
 	}
 
@@ -95,7 +95,7 @@ func (d *Decoder) entryValueFirst(pl *plan, b *batch, i int) int {
 	if i != wire.Failed {
 		i = d.storeKey(key, target, text, keyOffset, keyEnd, i)
 	}
-	d.endEntry(b, i != wire.Failed && d.errorCount == errorsBefore)
+	b.endEntry(i != wire.Failed && d.errorCount == errorsBefore)
 	return i
 }
 

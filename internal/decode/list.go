@@ -27,7 +27,8 @@ func (e *Engine) planSlice(pl *plan) {
 }
 
 // slice decodes a slice. Its length is not known beforehand, so the elements are
-// gathered in scratch space, and then moved to an array of the right size.
+// gathered in scratch space, and then moved to an array of the right size. Where
+// the last few had one length, such as a pair of coordinates, that step is spared.
 func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
 		return d.notList(pl, p, i)
@@ -44,11 +45,18 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	}
 
 	start, n := d.Offset(i), 0
-	switch {
+	switch expected := d.lengths[pl.hint%hintSlots].expected(); {
 	case cap(*list) > 0 || elem.pinned || elem.size == 0:
 		return d.overwrite(elem, list, i)
 	case d.Arena != nil:
 		return d.arenaList(elem, list, i)
+	case expected > 0 && elem.size > 1:
+		array := d.newArray(elem, expected, i)
+		n, i, more = d.elements(elem, array, expected, 0, i)
+		*list = mem.MakeList(array, expected)[:n]
+		if expected > 2*n {
+			elem.slice.Resize(list, &d.spare, n)
+		}
 	case elem.flatRoom > 0:
 		flat := d.borrowFlat()
 		n, i, more = d.elements(elem, unsafe.Pointer(flat), elem.flatRoom, 0, i)
@@ -57,11 +65,6 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 			room = (n + 7) &^ 7 // as append leaves it, which shows if base64 is decoded over it
 		}
 		*list = mem.MakeList(d.moveFlat(flat, n*int(elem.size), room*int(elem.size), i), room)[:n]
-	case d.singles[pl.hint%hintSlots]:
-		// The last such slice had one element, which needs no moving.
-		only := elem.allocate()
-		n, i, more = d.elements(elem, only, 1, 0, i)
-		*list = mem.MakeList(only, 1)
 	default:
 		s := d.borrow(elem)
 		n, i, more = d.gather(s, i)
@@ -70,11 +73,32 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		d.giveBack(s)
 		vector.Anticipate(list.Start(), room*int(elem.size))
 	}
-	d.singles[pl.hint%hintSlots] = n == 1 && !more
 	if more {
-		return d.extend(elem, list, start, i)
+		i = d.extend(elem, list, start, i)
 	}
+	d.lengths[pl.hint%hintSlots].note(len(*list))
 	return i
+}
+
+// A recentLength is what the last slices of one type say about the next.
+type recentLength struct{ length, repeats uint8 }
+
+// expected returns the length to allocate at once, or 0 if it is not safe to guess.
+func (r recentLength) expected() int {
+	const enough = 3
+	if r.repeats < enough {
+		return 0
+	}
+	return int(r.length)
+}
+
+func (r *recentLength) note(length int) {
+	const longest, sure = 32, 100
+	if length != int(r.length) {
+		*r = recentLength{length: uint8(length * int(mem.Bit(length <= longest)))}
+	} else if r.repeats < sure {
+		r.repeats++
+	}
 }
 
 // emptyList ends a slice whose array has ended at cursor i with no element.
@@ -178,10 +202,21 @@ func (d *Decoder) roomFor(n int, more bool, start, i int) int {
 // the list has no more room. It returns the new n, and whether the array goes on.
 func (d *Decoder) elements(elem *plan, list unsafe.Pointer, room, n, i int) (count, next int, more bool) {
 	for more = true; more && n < room; n++ {
-		if elem.quick == quickInt64 {
+		end := 0
+		switch elem.quick {
+		case quickInt64:
 			n, i = d.TryUints(unsafe.Slice((*uint64)(list), room-1), n, i)
+		case quickFloat64:
+			var f float64
+			f, end = d.TryFloat(i)
+			if end != 0 {
+				mem.Set(unsafe.Add(list, 8*n), f)
+			}
 		}
-		i = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
+		if end == 0 {
+			end = elem.decode(d, elem, unsafe.Add(list, uintptr(n)*elem.size), i)
+		}
+		i = end
 		if after := d.TryComma(i); after != 0 {
 			i = after
 		} else if d.At(i) == ']' {

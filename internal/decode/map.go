@@ -74,10 +74,10 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			d.readWhole = d.readWhole && !pl.dynamic
 			break
 		}
-		if key.quick == quickString && !checksKeys {
+		if key.quick == quickString && (!checksKeys || !b.merges && d.tryNewKey(i)) {
 			i = d.afterKey(d.storeString((*string)(b.keys.at(b.n)), i))
 			i = elem.decode(d, elem, b.values.at(b.n), i)
-			d.endEntry(&b, i != wire.Failed)
+			b.endEntry(i != wire.Failed || d.V2) // json/v2 keeps what it has of a bad value
 		} else {
 			i = d.entry(pl, &b, i)
 		}
@@ -94,8 +94,14 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	return b.m, i
 }
 
+// tryNewKey is the quick attempt at checking the key at i. It reports true if that is plain and new.
+func (d *Decoder) tryNewKey(i int) bool {
+	end := d.NextSpecialByte(i + 1)
+	return d.At(end) == '"' && d.AddKey(d.Text(i+1, end), d.Offset(i))
+}
+
 // endEntry adds the entry that has just been decoded to its batch, or drops it.
-func (d *Decoder) endEntry(b *batch, keep bool) {
+func (b *batch) endEntry(keep bool) {
 	if keep {
 		b.n++
 	} else {

@@ -53,6 +53,9 @@ func (d *Decoder) raw(i int) (text []byte, next int) {
 		text = trimEnd(d.Data[start:d.checkedEnd])
 		return text[:len(text):len(text)], d.Seek(start + len(text))
 	}
+	if _, end := d.tryPlainString(i); end != 0 {
+		return d.Data[start:d.Offset(end):d.Offset(end)], end
+	}
 	text, next = d.Raw(i)
 	if next == wire.Failed && d.V2 && d.Failure.Kind != failure.TooDeep {
 		whole := &plan{variant: variant{typ: rawMessageType}, method: method.JSON}

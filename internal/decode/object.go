@@ -14,10 +14,14 @@ import (
 // object decodes a struct.
 func (d *Decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	t := pl.table.Load()
-	if d.At(i) != '{' || t == nil || !t.plain {
-		return d.otherObject(pl, p, i)
+	switch {
+	case d.At(i) != '{' || t == nil:
+	case t.plain:
+		return d.members(t, p, nil, i)
+	case t.tracksPresence:
+		return d.trackedObject(t, p, i)
 	}
-	return d.members(t, p, nil, i)
+	return d.otherObject(pl, p, i)
 }
 
 // members decodes the object at i into the struct at p. seen is nil unless the
@@ -73,6 +77,13 @@ func (d *Decoder) members(t *table, p unsafe.Pointer, seen *fieldSet, i int) int
 		case quickInt64:
 			v, end := d.TryUint(i)
 			if end != 0 && int64(v) >= 0 {
+				mem.Set(target, v)
+				i = end
+				goto afterValue
+			}
+		case quickFloat64:
+			v, end := d.TryFloat(i)
+			if end != 0 {
 				mem.Set(target, v)
 				i = end
 				goto afterValue
@@ -163,10 +174,10 @@ func (d *Decoder) findField(t *table, p unsafe.Pointer, seen *fieldSet, hint uin
 			return f, d.afterKey(i)
 		}
 
-		if t.rest != nil || d.RejectUnknown || d.Options.RejectDuplicates {
+		if t.rest != nil || d.RejectUnknown || d.Options.RejectDuplicates && !d.AddKey(key, keyOffset) {
 			i = d.unknownMember(t, p, key, keyOffset, i)
 		} else {
-			i = d.Skip(d.afterKey(i))
+			i = d.skipValue(d.afterKey(i))
 		}
 		if d.At(i) == ',' {
 			i = d.SkipSpaceInWindow(i + 1)
@@ -236,7 +247,7 @@ func (d *Decoder) skipValue(i int) int {
 }
 
 // otherObject is what object leaves: values of other kinds, a type's first use,
-// and structs that are not plain.
+// and structs that are refused.
 func (d *Decoder) otherObject(pl *plan, p unsafe.Pointer, i int) int {
 	c := d.At(i)
 	if c != '{' && c != 'n' {

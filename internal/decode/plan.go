@@ -27,7 +27,7 @@ type plan struct {
 
 	table   atomic.Pointer[table] // of a struct, once one has been met
 	maxUint uint64                // of an integer: its largest value
-	hint    uint32                // of a slice: its slot among a workspace's singles
+	hint    uint32                // of a slice: its slot among a workspace's lengths
 	key     *plan                 // of a map
 	fill    fillFunc              // of a map
 	object  *plan                 // of an empty interface: the plan for map[string]any
@@ -60,6 +60,7 @@ const (
 	notQuick quickKind = iota
 	quickString
 	quickInt64
+	quickFloat64
 	quickBool
 	quickSlice
 	quickNilable // null makes it nil

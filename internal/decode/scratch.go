@@ -17,6 +17,7 @@ type lists struct {
 	slot     uint32 // among a workspace's scratches
 	flatRoom int    // if not zero, slices of it are decoded in the flat scratch, which holds this many
 	slice    mem.SliceType
+	make     func(n int) unsafe.Pointer // returns an array of zero values; nil if that takes reflection
 	// moveOut returns a new list of room elements. It moves the first n of s there, and zeroes them in s.
 	moveOut func(s *scratch, n, room int) unsafe.Pointer
 }
@@ -46,13 +47,13 @@ func (e *Engine) element(v variant) *plan {
 	case pl.flat && pl.size > 0 && pl.size <= flatSize/32:
 		pl.flatRoom = int(flatSize / pl.size)
 	case pl.kind == reflect.String:
-		pl.moveOut = moveAs[string]
+		pl.make, pl.moveOut = makeAs[string], moveAs[string]
 	case isPointerShaped(pl.kind):
-		pl.moveOut = moveAs[unsafe.Pointer]
+		pl.make, pl.moveOut = makeAs[unsafe.Pointer], moveAs[unsafe.Pointer]
 	case pl.kind == reflect.Slice:
-		pl.moveOut = moveAs[[]byte]
+		pl.make, pl.moveOut = makeAs[[]byte], moveAs[[]byte]
 	case v.typ == anyType:
-		pl.moveOut = moveAs[any]
+		pl.make, pl.moveOut = makeAs[any], moveAs[any]
 	}
 	return pl
 }
@@ -143,6 +144,29 @@ func (d *Decoder) moveFlat(flat *flatScratch, n, room, i int) unsafe.Pointer {
 	clear(from)
 	vector.Anticipate(mem.Start(own), room)
 	return mem.Start(own)
+}
+
+func makeAs[T any](n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) }
+
+// newArray allocates n zero elements for a slice, near cursor i.
+func (d *Decoder) newArray(elem *plan, n, i int) (array unsafe.Pointer) {
+	switch size := n * int(elem.size); {
+	case elem.flat && size <= maxPiece:
+		array = d.words((size+7)&^7, i)
+		for at := 0; at < size; at += 8 {
+			mem.Store64(array, at, 0)
+		}
+		return array
+	case elem.make != nil:
+		array = elem.make(n)
+	case n == 1:
+		array = elem.allocate()
+	default:
+		elem.slice.Value(&d.spare).Grow(n)
+		array, d.spare = d.spare.Start(), nil
+	}
+	vector.Anticipate(array, n*int(elem.size))
+	return array
 }
 
 func moveAs[T any](s *scratch, n, room int) unsafe.Pointer {

@@ -7,7 +7,7 @@ import "sync"
 type workspace struct {
 	hints [hintSlots]*field // the field whose key came next last time
 	scratches
-	singles [hintSlots]bool // whether a type of slice had one element last time
+	lengths [hintSlots]recentLength // of each type of slice
 	needs   needs
 }
 

@@ -2,26 +2,63 @@ package wire
 
 import (
 	"bytes"
+	"hash/maphash"
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 )
 
+// To find duplicates, a Scanner keeps the keys of all open objects on a stack.
+// Most objects are small, and there a filter of 64 bits says of most keys at once
+// that they are new. The keys of a large object go in a hash table as well.
+
+// An ObjectKeys is the state of one object's keys.
+type ObjectKeys struct {
+	first  int    // of its keys, on the stack
+	filter uint64 // has a bit set for each of them, chosen by its hash
+}
+
+type keySet struct {
+	ObjectKeys // of the innermost object
+
+	open      []key        // those of outer objects first
+	outers    []ObjectKeys // what OpenKeys gave for each object that Skip has open
+	unescaped []byte       // the texts of the keys that differ from their input
+
+	// The table has linear probing. Keys leave in the reverse of the order in
+	// which they came, so removing one is only a matter of emptying its slot.
+	slots  []uint32 // 1 + an index in open, or 0; a power of two, at most half full
+	placed []uint32 // the slots in use, in the order in which they were filled
+	seed   maphash.Seed
+}
+
+type key struct {
+	hash   uint64
+	start  int // of its text in Data; or, complemented, in unescaped
+	length int
+}
+
+const (
+	// smallObject is the most keys that an object has without the table.
+	smallObject = 48
+	// keptKeys is the most keys that an idle Scanner has room for.
+	keptKeys = 4096
+)
+
 // OpenKeys starts the set of keys of an object, for NewKey. It returns what CloseKeys needs.
-func (s *Scanner) OpenKeys() (outer int) {
-	outer = s.keys.first
-	s.keys.first = len(s.keys.open)
+func (s *Scanner) OpenKeys() (outer ObjectKeys) {
+	outer = s.keys.ObjectKeys
+	s.keys.ObjectKeys = ObjectKeys{first: len(s.keys.open)}
 	return outer
 }
 
 // CloseKeys forgets the keys of the innermost object.
-func (s *Scanner) CloseKeys(outer int) {
-	if len(s.keys.open) > s.keys.first {
+func (s *Scanner) CloseKeys(outer ObjectKeys) {
+	if s.keys.filter != 0 {
 		s.keys.dropFrom(s.keys.first)
 	}
-	s.keys.first = outer
+	s.keys.ObjectKeys = outer
 }
 
 // NewKey adds a key to the set of the innermost object. text is the key as
@@ -34,33 +71,117 @@ func (s *Scanner) NewKey(text []byte, offset, i int) int {
 	return i
 }
 
-// AddKey is NewKey for a caller that allows duplicates. It reports whether the key is new.
-func (s *Scanner) AddKey(text []byte, offset int) bool {
-	set := &s.keys
-	if 2*len(set.open) >= len(set.slots) {
-		set.grow()
-	}
-	added := key{hash: set.hash(text), start: offset + 1, length: len(text)}
-	mask := uint32(len(set.slots) - 1)
-	for added.slot = added.hash & mask; set.slots[added.slot] != 0; added.slot = (added.slot + 1) & mask {
-		index := int(set.slots[added.slot] - 1)
-		if other := &set.open[index]; other.hash == added.hash && index >= set.first && bytes.Equal(s.keyText(other), text) {
-			return false
-		}
-	}
-	if mem.Start(text) == mem.Start(s.scratch) { // it is not as in the input
-		added.start = ^len(set.unescaped)
-		set.unescaped = append(set.unescaped, text...)
-	}
-	set.open = append(set.open, added)
-	set.slots[added.slot] = uint32(len(set.open))
-	return true
-}
-
 // FailAtKey notes that the key at an offset is a duplicate, and returns Failed.
 func (s *Scanner) FailAtKey(text []byte, offset int) int {
 	s.Failure = failure.Record{Kind: failure.DuplicateKey, Offset: offset, Name: string(text)}
 	return Failed
+}
+
+// AddKey is NewKey for a caller that allows duplicates. It reports whether the key is new.
+func (s *Scanner) AddKey(text []byte, offset int) bool {
+	set, count := &s.keys, len(s.keys.open)
+	hash := quickHash(text)
+	bit := uint64(1) << (hash >> 58)
+	if set.filter&bit != 0 || count-set.first >= smallObject || count == cap(set.open) || mem.Start(text) == mem.Start(s.scratch) {
+		return s.addAnyKey(text, offset, hash)
+	}
+	set.filter |= bit
+	set.open = set.open[:count+1]
+	set.open[count] = key{hash, offset + 1, len(text)}
+	return true
+}
+
+// quickHash looks only at the ends of text, from which eight bytes can be read
+// however short it is. Keys that collide cost a small object little.
+func quickHash(text []byte) uint64 {
+	p, n := mem.Start(text), len(text)
+	keep := mem.LowBytes(n)
+	head, tail := mem.Load64(p, 0)&keep, mem.Load64(p, max(n-8, 0))&keep
+	return (head + bits.RotateLeft64(tail, 29) + uint64(n)) * 0x9e3779b97f4a7c15
+}
+
+// addAnyKey is the complete function behind AddKey.
+func (s *Scanner) addAnyKey(text []byte, offset int, hash uint64) bool {
+	set := &s.keys
+	own := set.open[set.first:]
+	if len(own) < smallObject {
+		for n := range own {
+			if own[n].hash == hash && bytes.Equal(s.keyText(&own[n]), text) {
+				return false
+			}
+		}
+	} else if !s.addToTable(text, &hash) {
+		return false
+	}
+
+	added := key{hash, offset + 1, len(text)}
+	if mem.Start(text) == mem.Start(s.scratch) { // it is not as in the input
+		added.start = ^len(set.unescaped)
+		set.unescaped = append(set.unescaped, text...)
+	}
+	set.filter |= 1 << (hash >> 58)
+	set.open = append(set.open, added)
+	return true
+}
+
+// addToTable makes a slot for the key that is about to join a large object, and
+// sets its hash. It reports false if the object has the key.
+func (s *Scanner) addToTable(text []byte, hash *uint64) bool {
+	set := &s.keys
+	if 2*(len(set.placed)+smallObject+1) > len(set.slots) {
+		set.grow()
+	}
+	if !set.inTable(set.first) { // the object has just become large
+		for index := set.first; index < len(set.open); index++ {
+			set.open[index].hash = set.tableHash(s.keyText(&set.open[index]))
+			set.place(index, set.open[index].hash)
+		}
+	}
+
+	*hash = set.tableHash(text)
+	mask := uint32(len(set.slots) - 1)
+	for slot := uint32(*hash) & mask; set.slots[slot] != 0; slot = (slot + 1) & mask {
+		index := int(set.slots[slot] - 1)
+		if other := &set.open[index]; other.hash == *hash && index >= set.first && bytes.Equal(s.keyText(other), text) {
+			return false
+		}
+	}
+	set.place(len(set.open), *hash)
+	return true
+}
+
+// tableHash has a random seed, so that no input can make keys collide. It mixes
+// in the object's place, so that objects within each other may have the same keys.
+func (set *keySet) tableHash(text []byte) uint64 {
+	return maphash.Bytes(set.seed, text) + uint64(set.first)*0x9e3779b1
+}
+
+// inTable reports whether the table has keys from an index in open on.
+func (set *keySet) inTable(index int) bool {
+	return len(set.placed) > 0 && int(set.slots[set.placed[len(set.placed)-1]]) > index
+}
+
+func (set *keySet) place(index int, hash uint64) {
+	mask := uint32(len(set.slots) - 1)
+	slot := uint32(hash) & mask
+	for set.slots[slot] != 0 {
+		slot = (slot + 1) & mask
+	}
+	set.slots[slot] = uint32(index + 1)
+	set.placed = append(set.placed, slot)
+}
+
+func (set *keySet) grow() {
+	if set.slots == nil {
+		set.seed = maphash.MakeSeed()
+	}
+	oldSlots, oldPlaced := set.slots, set.placed
+	set.slots = make([]uint32, max(4*len(set.slots), 512))
+	set.placed = make([]uint32, 0, len(set.slots)/2)
+	for _, slot := range oldPlaced {
+		index := int(oldSlots[slot] - 1)
+		set.place(index, set.open[index].hash)
+	}
 }
 
 func (s *Scanner) keyText(k *key) []byte {
@@ -70,68 +191,16 @@ func (s *Scanner) keyText(k *key) []byte {
 	return s.Data[k.start:][:k.length]
 }
 
-// A keySet holds the keys of all open objects in one hash table with linear
-// probing. Keys leave in the reverse of the order in which they came, so
-// removing one is only a matter of emptying its slot.
-type keySet struct {
-	open      []key    // those of outer objects first
-	first     int      // in open, of the innermost object's
-	slots     []uint32 // 1 + an index in open, or 0; a power of two, at most half full
-	unescaped []byte   // the texts of the keys that differ from their input
-	outers    []int    // what OpenKeys gave for each object that Skip has open
-	seed      [2]uint64
-}
-
-type key struct {
-	hash, slot uint32
-	start      int // of its text in Data; or, complemented, in unescaped
-	length     int
-}
-
-// keptKeys is the most keys that an idle Scanner has room for.
-const keptKeys = 4096
-
-// hash mixes in the object's place, so that objects within each other may have
-// the same keys at no cost, and a random seed, so that no input can make keys
-// collide. Eight bytes can be read from anywhere in text.
-func (set *keySet) hash(text []byte) uint32 {
-	p, n := mem.Start(text), len(text)
-	state := set.seed[0] + uint64(set.first)<<32 + uint64(n)
-	for at := 0; at < n-16; at += 16 {
-		state = mix(mem.Load64(p, at)^set.seed[1], mem.Load64(p, at+8)^state)
-	}
-	keep := mem.LowBytes(n)
-	head := mem.Load64(p, max(n-16, 0)) & keep
-	tail := mem.Load64(p, max(n-8, 0)) & keep
-	return uint32(mix(head^set.seed[1], tail^state) * 0x9e3779b97f4a7c15 >> 32)
-}
-
-func mix(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a, b)
-	return hi ^ lo
-}
-
-func (set *keySet) grow() {
-	if set.slots == nil {
-		set.seed = [2]uint64{rand.Uint64(), rand.Uint64()}
-	}
-	set.slots = make([]uint32, max(4*len(set.slots), 256))
-	mask := uint32(len(set.slots) - 1)
-	for index := range set.open {
-		k := &set.open[index]
-		for k.slot = k.hash & mask; set.slots[k.slot] != 0; {
-			k.slot = (k.slot + 1) & mask
-		}
-		set.slots[k.slot] = uint32(index + 1)
-	}
-}
-
 // dropFrom removes the keys from an index in open on.
 func (set *keySet) dropFrom(index int) {
-	for _, k := range set.open[index:] {
-		set.slots[k.slot] = 0
-		if k.start < 0 {
-			set.unescaped = set.unescaped[:min(len(set.unescaped), ^k.start)]
+	for set.inTable(index) {
+		last := len(set.placed) - 1
+		set.slots[set.placed[last]] = 0
+		set.placed = set.placed[:last]
+	}
+	for n := len(set.open) - 1; n >= index && len(set.unescaped) > 0; n-- {
+		if start := set.open[n].start; start < 0 {
+			set.unescaped = set.unescaped[:^start]
 		}
 	}
 	set.open = set.open[:index]
@@ -139,11 +208,11 @@ func (set *keySet) dropFrom(index int) {
 
 // reset forgets the objects that a failure has left open.
 func (set *keySet) reset() {
-	if len(set.open) > 0 {
+	if len(set.open)+len(set.outers) > 0 {
 		set.dropFrom(0)
+		set.outers = set.outers[:0]
+		set.ObjectKeys = ObjectKeys{}
 	}
-	set.first = 0
-	set.outers = set.outers[:0]
 }
 
 func (set *keySet) trim() {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/mem"
 )
 
 // TooDeep reports whether the first thing wrong with src, within level arrays or objects, is its depth.
@@ -143,13 +144,12 @@ closed:
 
 // skipNewKey reads a key that its object must not have had, and the colon after it.
 func (s *Scanner) skipNewKey(i int) int {
-	offset := s.Offset(i)
-	text, i := s.String(i)
-	i = s.NewKey(text, offset, i)
-	if s.At(i) == ':' {
-		return i + 1
+	offset, end := s.Offset(i), s.NextSpecialByte(i+1)
+	if uint16(s.Word(end)) == '"'|':'<<8 && s.AddKey(s.Text(i+1, end), offset) {
+		return end + len(`":`) + int(mem.Bit(s.At(end+2) == ' '))
 	}
-	return s.Colon(i)
+	text, i := s.String(i)
+	return s.Colon(s.NewKey(text, offset, i))
 }
 
 func (s *Scanner) closeSkippedKeys() {
