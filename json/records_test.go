@@ -366,7 +366,7 @@ func TestReuseRecords(t *testing.T) {
 			}
 		})
 		check(name+" after the loop", last, kept, nil)
-		if name != "Parallel" && !arena.Poisoning && used > 4*count {
+		if name != "Parallel" && !arena.Poisoning && used > 20*count { // one that owns its memory takes hundreds
 			t.Errorf("%s allocates %d bytes for each record", name, used/count)
 		}
 	})

@@ -22,7 +22,7 @@ type Decoder struct {
 	// ReusesInput says that Data will be overwritten, so that neither results nor
 	// users' methods may be given a part of it.
 	ReusesInput bool
-	// Arena, unless nil, supplies the memory of results. It may be reset between values.
+	// Arena, unless nil, supplies the memory of results. See ResetArena.
 	Arena *arena.Arena
 
 	block
@@ -77,6 +77,12 @@ func (d *Decoder) End() {
 	d.coder.release()
 	d.Release()
 	decoders.Put(d)
+}
+
+// ResetArena ends the life of all results so far. It is called between values.
+func (d *Decoder) ResetArena() {
+	d.block = block{}
+	d.Arena.Reset()
 }
 
 // ReadFrom has d ask a Feed when Data runs out. It implies ReusesInput.

@@ -86,7 +86,7 @@ func (d *Decoder) prepare(i, depth int) {
 
 // run calls the plan of a top-level value, and tidies up after it.
 func (d *Decoder) run(pl *plan, p unsafe.Pointer, i int) int {
-	if d.SharesBlock && d.Arena == nil {
+	if d.SharesBlock {
 		i = pl.decode(d, pl, p, i)
 	} else {
 		d.beginBlocks(pl)

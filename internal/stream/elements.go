@@ -77,7 +77,7 @@ func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, 
 		bracket = '{'
 	}
 
-	s := selections.Get().(*selection) //nolint:errcheck // the pool holds nothing else
+	s := selections.Get().(*selection)
 	s.config, s.engine = *c, c.begin()
 	s.Begin(r, &s.engine.Scanner, bracket, c.recordLimit())
 	s.engine.ReadFrom(&s.Feed)
@@ -88,7 +88,7 @@ func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, 
 	err = s.Run(pointer, s.engine.DepthLimit(), func(i int) int {
 		end := visit(s, i)
 		if end > 0 {
-			s.memory.endTurn(end - s.Start)
+			s.memory.endTurn(s.engine, end-s.Start)
 		}
 		return end
 	})

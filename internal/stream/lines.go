@@ -38,7 +38,7 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 				e.End()
 				return false
 			}
-			memory.endTurn(len(line.Text))
+			memory.endTurn(e, len(line.Text))
 		}
 		memory.release()
 		e.End()

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/internal/decode"
 )
 
 // resetInterval is how many bytes of records are decoded between two resets of an arena.
@@ -26,15 +27,15 @@ func (c *Config) takeMemory() recordMemory {
 	return recordMemory{arena: arenas.Get().(*arena.Arena)}
 }
 
-// endTurn notes that the records so far are dead, the last of which had size bytes.
-func (m *recordMemory) endTurn(size int) {
+// endTurn notes that the records that e has made are dead, the last of which had size bytes.
+func (m *recordMemory) endTurn(e *decode.Decoder, size int) {
 	if m.arena == nil {
 		return
 	}
 	m.used += size
 	if m.used >= resetInterval || arena.Poisoning {
 		m.used = 0
-		m.arena.Reset()
+		e.ResetArena()
 	}
 }
 

@@ -139,7 +139,6 @@ func (p *pipeline[T]) yieldBatch(b *batch[T], fragments *text.FragmentFilter, yi
 }
 
 func (p *pipeline[T]) recycle(b *batch[T]) {
-	b.memory.endTurn(b.chunk.Size())
 	b.chunk.Release()
 	b.errs = nil
 	if b.size > keptBatchSize {
@@ -268,6 +267,7 @@ func (p *pipeline[T]) decode(b *batch[T], target *target[T]) bool {
 	}
 	e := c.begin()
 	e.Arena = b.memory.arena
+	b.memory.endTurn(e, resetInterval) // that of all the batch's earlier records
 	for line := chunk.Next(); line != nil; line = chunk.Next() {
 		value := target.next(c.Engine)
 		if err := c.decodeLine(e, &chunk, line, value); err != nil {
