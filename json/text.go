@@ -45,7 +45,8 @@ func HTMLEscape(dst *bytes.Buffer, src []byte) {
 
 // makeRoom grows dst by n bytes, and returns src or a copy that writing there cannot change.
 func makeRoom(dst *bytes.Buffer, n int, src []byte) []byte {
-	if dst.Grow(n); mem.Overlap(dst.AvailableBuffer()[:dst.Available()], src) {
+	dst.Grow(n)
+	if mem.Overlap(dst.AvailableBuffer()[:dst.Available()], src) {
 		return bytes.Clone(src)
 	}
 	return src

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/bench/workload"
+	"github.com/briskgo/brisk/json"
 )
 
 type link struct {
@@ -70,6 +71,36 @@ func BenchmarkMarshalCorners(b *testing.B) {
 			b.Run(name+"/"+lib.Name, func(b *testing.B) { marshalEach(b, lib.Marshal, values...) })
 		}
 	}
+}
+
+type (
+	shape interface{ area() float64 }
+	disc  struct {
+		Name   string `json:"name"`
+		X, Y   int
+		Radius float64 `json:"radius"`
+	}
+	taggedDisc struct {
+		Type string `json:"type"`
+		disc
+	}
+	square struct{ Side int }
+)
+
+func (disc) area() float64   { return 0 }
+func (square) area() float64 { return 0 }
+
+// BenchmarkMarshalUnion writes the same bytes from a union and from the concrete type.
+func BenchmarkMarshalUnion(b *testing.B) {
+	var shapes []shape
+	var concrete []taggedDisc
+	for i := range 1000 {
+		d := disc{"wheel", i, i * 3, float64(i) / 4}
+		shapes, concrete = append(shapes, d), append(concrete, taggedDisc{"disc", d})
+	}
+	codec := json.New(json.Union("type", map[string]shape{"disc": disc{}, "square": square{}}))
+	b.Run("discs/brisk", func(b *testing.B) { marshalEach(b, codec.Marshal, shapes) })
+	b.Run("discs/concrete", func(b *testing.B) { marshalEach(b, codec.Marshal, concrete) })
 }
 
 func marshalEach(b *testing.B, marshal func(any) ([]byte, error), values ...any) {

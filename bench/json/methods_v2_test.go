@@ -76,6 +76,15 @@ func BenchmarkMarshalStreamingMethods(b *testing.B) {
 	}
 }
 
+// marshalAndWrite is the alternative to leaving MarshalEncode to the standard package.
+func marshalAndWrite(enc *jsontext.Encoder, v any, _ ...std.Options) error {
+	out, err := brisk.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return enc.WriteValue(out)
+}
+
 // BenchmarkMarshalEncode writes records to an encoder that the caller has made.
 func BenchmarkMarshalEncode(b *testing.B) {
 	for _, name := range []string{"short-rows", "orders", "github-issues"} {
@@ -83,7 +92,7 @@ func BenchmarkMarshalEncode(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		for lib, encode := range map[string]func(*jsontext.Encoder, any, ...std.Options) error{"brisk": brisk.MarshalEncode, "std": std.MarshalEncode} {
+		for lib, encode := range map[string]func(*jsontext.Encoder, any, ...std.Options) error{"brisk": brisk.MarshalEncode, "std": std.MarshalEncode, "WriteValue": marshalAndWrite} {
 			b.Run(name+"/"+lib, func(b *testing.B) {
 				enc := jsontext.NewEncoder(io.Discard)
 				for b.Loop() {

@@ -15,12 +15,13 @@ func (g *gathering) makeEntries(keys []string, sorted bool) {
 	g.names = keys
 	n := len(keys)
 	if cap(g.entries) < n {
-		g.entries, g.words = make([]entry, cap(keys)), make([]int64, 2*cap(keys)+8)
+		g.entries = make([]entry, cap(keys))
+		g.words = make([]int64, 2*cap(keys)+8) // two lists, and what vector.Sort reads past them
 	}
 	g.entries = g.entries[:n]
-	firstKey, values := unsafe.Pointer(unsafe.SliceData(keys)), g.values.Start()
+	firstKey, firstValue := uintptr(unsafe.Pointer(unsafe.SliceData(keys))), uintptr(g.values.Start())
 	entryFor := func(k int) entry {
-		return entry{uintptr(firstKey) + uintptr(k)*unsafe.Sizeof(""), uintptr(values) + uintptr(k)*g.plan.stride}
+		return entry{firstKey + uintptr(k)*unsafe.Sizeof(""), firstValue + uintptr(k)*g.plan.stride}
 	}
 	if !sorted || n < 2 {
 		for k := range g.entries {
@@ -29,7 +30,8 @@ func (g *gathering) makeEntries(keys []string, sorted bool) {
 		return
 	}
 	if n <= few {
-		if places, ok := rankFew(keys); ok {
+		places, ok := rankFew(keys)
+		if ok {
 			for k, place := range places[:n] {
 				g.entries[place] = entryFor(k)
 			}
@@ -52,18 +54,23 @@ func (g *gathering) makeEntries(keys []string, sorted bool) {
 // sortedKey returns the key of the nth entry.
 func (g *gathering) sortedKey(n int) string { return **(**string)(unsafe.Pointer(&g.entries[n].key)) }
 
+// few is the most keys that rankFew takes.
 const few = 4
 
-// rankFew returns the place in order of each key. It declines if two start alike.
+// rankFew returns the place in order of each key, without a branch to
+// mispredict. It declines if two start alike.
 func rankFew(keys []string) (places [few]uint8, ok bool) {
-	w := [few]uint64{2: 1<<64 - 2, 3: 1<<64 - 1} // above every prefix
+	w := [few]uint64{2: 1<<64 - 2, 3: 1<<64 - 1} // keys that are lacking come after all others
 	for k, key := range keys {
 		w[k%few] = prefix(key, 0) >> 1
 	}
-	less := func(a, b uint64) uint8 { return uint8(mem.Bit(a < b)) }
-	ab, ac, ad, bc, bd, cd := less(w[0], w[1]), less(w[0], w[2]), less(w[0], w[3]), less(w[1], w[2]), less(w[1], w[3]), less(w[2], w[3])
+	// A key's place is the number of keys below it. ab is 1 if key a is below key b.
+	a, b, c, d := w[0], w[1], w[2], w[3]
+	less := func(x, y uint64) uint8 { return uint8(mem.Bit(x < y)) }
+	ab, ac, ad := less(a, b), less(a, c), less(a, d)
+	bc, bd, cd := less(b, c), less(b, d), less(c, d)
 	places = [few]uint8{3 - ab - ac - ad, 2 + ab - bc - bd, 1 + ac + bc - cd, ad + bd + cd}
-	return places, w[0] != w[1] && w[0] != w[2] && w[0] != w[3] && w[1] != w[2] && w[1] != w[3] && w[2] != w[3]
+	return places, a != b && a != c && a != d && b != c && b != d && c != d
 }
 
 // A sorter sorts words in place of keys. A word holds a few bytes of its key
@@ -91,6 +98,7 @@ func (s *sorter) sort(words []int64, offset int) {
 		return
 	}
 
+	// Take the next bytes of each key. Flipping the top bit makes signed order theirs.
 	fresh, differ := s.spare[:len(words)], int64(0)
 	for i, word := range words {
 		k := word & s.index
@@ -103,6 +111,7 @@ func (s *sorter) sort(words []int64, offset int) {
 	}
 	vector.Sort(words, fresh)
 
+	// Sort each run of words that still tie.
 	for start, i := 0, 1; i <= len(words); i++ {
 		if i == len(words) || (words[i]^words[start])&^s.index != 0 {
 			if i-start > 1 {
@@ -120,8 +129,9 @@ func prefix(key string, offset int) uint64 {
 	switch {
 	case n >= 8:
 		at := min(offset, n-8)
-		w, offset = binary.BigEndian.Uint64(b[at:]), offset-at
-	case n >= 4:
+		w = binary.BigEndian.Uint64(b[at:])
+		offset -= at
+	case n >= 4: // two loads that overlap
 		w = uint64(binary.BigEndian.Uint32(b))<<32 | uint64(binary.BigEndian.Uint32(b[n-4:]))<<(8*(8-n)&63)
 	case n > 0:
 		w = uint64(b[0])<<56 | uint64(b[n/2])<<(8*(7-n/2)&63) | uint64(b[n-1])<<(8*(8-n)&63)

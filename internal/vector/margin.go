@@ -18,8 +18,9 @@ func (m *Margin) Reset(prefix, indent string) {
 	if m.prefix == 1+len(prefix) && m.indent == indent && string(m.text[1:m.prefix]) == prefix {
 		return
 	}
-	text := slices.Grow(append(append(m.text[:0], '\n'), prefix...), Slack)
-	*m = Margin{text, len(text), indent}
+	text := append(m.text[:0], '\n')
+	text = append(text, prefix...)
+	*m = Margin{slices.Grow(text, Slack), len(text), indent}
 }
 
 // Parts returns the prefix and the indent, which are good until Reset.

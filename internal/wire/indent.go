@@ -9,7 +9,8 @@ import (
 
 // stringEnd returns the cursor after the valid string at i.
 func (s *Scanner) stringEnd(i int) int {
-	if i = s.NextSpecialByte(i + 1); s.At(i) == '"' {
+	i = s.NextSpecialByte(i + 1)
+	if s.At(i) == '"' {
 		return i + 1
 	}
 	return s.skipString(i)
@@ -47,19 +48,25 @@ func (s *Scanner) indent(dst []byte, i int, m *vector.Margin, level int) []byte 
 		case 0:
 			return dst
 		case ',':
-			dst, i = m.Append(append(dst, c), level), i+1
+			dst = m.Append(append(dst, c), level)
+			i++
 		case ':':
-			dst, i = append(dst, ':', ' '), i+1
+			dst = append(dst, ':', ' ')
+			i++
 		case '[', '{':
-			if i = s.SkipSpace(i + 1); s.At(i) == c+2 {
-				dst, i = append(dst, c, c+2), i+1
+			closer := c + 2 // in ASCII, for both
+			i = s.SkipSpace(i + 1)
+			if s.At(i) == closer {
+				dst = append(dst, c, closer)
+				i++
 			} else {
 				level++
 				dst = m.Append(append(dst, c), level)
 			}
 		case ']', '}':
 			level--
-			dst, i = append(m.Append(dst, level), c), i+1
+			dst = append(m.Append(dst, level), c)
+			i++
 		default:
 			from := s.Offset(i)
 			if c == '"' {

@@ -41,7 +41,7 @@ func AppendTime(dst []byte, t time.Time) ([]byte, bool) {
 	year, day := 100*century+quarters/1461-400, quarters%1461/4
 	month := (5*day + 461) / 153
 	day -= (153*month-457)/5 - 1
-	if month > 12 {
+	if month > 12 { // January and February belong to the next year
 		year, month = year+1, month-12
 	}
 

@@ -17,6 +17,11 @@ func MarshalV2(v any, options Options) error {
 	return compareOn(briskV2, oracleV2, func(lib *libraryV2, t *transcript) {
 		t.encodes(v)
 		out, err := lib.marshal(v, options.of(lib)...)
+		if err != nil && strings.Contains(Dump(v), "delegating[") {
+			// Where a method's own call of the standard MarshalEncode fails within an
+			// object, no one else can flush what it has written. See docs/compatibility.md.
+			out = nil
+		}
 		var written strings.Builder
 		writeErr := lib.marshalWrite(&written, v, options.of(lib)...)
 		t.output("Marshal", normalize(out), err) // after another call, which must not reuse its memory
