@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -79,10 +80,29 @@ func (b *builder) finish() *instr {
 			first.traits |= wholeProgram
 		}
 	}
+	for i := range b.code {
+		if b.startsFour(i) {
+			b.code[i].traits |= startsFour
+		}
+	}
 	if !slices.ContainsFunc(b.code, runsProgram) {
 		first.traits |= leadsNowhere
 	}
 	return first
+}
+
+// startsFour reports whether the instruction at index i can have that trait.
+// The types of APIs have long rows of optional pointers, of which few are set.
+func (b *builder) startsFour(i int) bool {
+	first := &b.code[i]
+	for n := range uint32(4) {
+		in := &b.code[i]
+		if in.mask != math.MaxUint64 || in.jump != first.jump || in.tested != first.tested+8*n {
+			return false
+		}
+		i += int(in.jump / instrSize)
+	}
+	return true
 }
 
 func runsProgram(in instr) bool {

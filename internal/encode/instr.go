@@ -61,6 +61,12 @@ func (in *instr) omits(value unsafe.Pointer) bool {
 	return mem.LoadShared64(value, int(in.tested))&in.mask == 0
 }
 
+// omitsNextThree reports whether the three fields after that of a startsFour are left out as well.
+func (in *instr) omitsNextThree(value unsafe.Pointer) bool {
+	words := unsafe.Add(value, in.tested)
+	return mem.LoadShared64(words, 8)|mem.LoadShared64(words, 16)|mem.LoadShared64(words, 24) == 0
+}
+
 // An op is what an instruction does with its field.
 type op uint8
 
@@ -102,6 +108,7 @@ const (
 	nilIsNull                       // opCall: the field is null if its first word is zero
 	nilIsNothing                    // opPointer: the pointer is embedded, so nil has no members
 	int64List                       // opSlice: the target's program writes just an int64 and a comma
+	startsFour                      // this and the next three fields are alike in their jump, and test four whole words in a row
 	leadsNowhere                    // the first of a program: no instruction runs another program
 	wholeProgram                    // the first of a program: details.call does all of it
 )

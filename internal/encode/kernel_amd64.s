@@ -106,13 +106,32 @@ test:
 	TESTQ  AX, (VALUE)(BX*1)
 	JNZ    present
 
+	TESTB $const_startsFour, instr_traits(IN)
+	JNZ   four
+
 	// The usual jumps are branches, so that the next test need not wait for a load.
+omitted:
 	CMPL instr_jump(IN), $instr__size
 	JEQ  next
 	CMPL instr_jump(IN), $(2*instr__size)
 	JNE  jump
 	ADDQ $(2*instr__size), IN
 	JMP  test
+
+four:
+	MOVQ    8(VALUE)(BX*1), AX
+	ORQ     16(VALUE)(BX*1), AX
+	ORQ     24(VALUE)(BX*1), AX
+	JNZ     omitted
+	CMPL    instr_jump(IN), $instr__size
+	JNE     fourLong
+	ADDQ    $(4*instr__size), IN
+	JMP     test
+
+fourLong:
+	MOVLQSX instr_jump(IN), AX
+	LEAQ    (IN)(AX*4), IN
+	JMP     test
 
 jump:
 	MOVLQSX instr_jump(IN), AX

@@ -38,6 +38,10 @@ next:
 	in = in.next()
 test:
 	if in.mask != 0 && in.omits(value) {
+		if in.traits&startsFour != 0 && in.omitsNextThree(value) {
+			in = (*instr)(unsafe.Add(unsafe.Pointer(in), 4*in.jump))
+			goto test
+		}
 		if in.jump == instrSize { // a branch, so that the next test need not wait for this load
 			goto next
 		}
