@@ -45,7 +45,10 @@ func (e *EventError) Error() string {
 // Unwrap returns the cause.
 func (e *EventError) Unwrap() error { return e.Err }
 
-var errNoEndMarker = fmt.Errorf("the stream ended before %s: %w", text.EndMarker, io.ErrUnexpectedEOF)
+var (
+	errNoEndMarker = fmt.Errorf("the stream ended before %s: %w", text.EndMarker, io.ErrUnexpectedEOF)
+	errResumed     = errors.New("httpjson: an earlier loop over these events stopped early, and what it had read ahead is gone")
+)
 
 // Events reads server-sent events from r, by the rules of the HTML standard, and
 // decodes the data of each. It yields an event as soon as that is complete, and
@@ -54,9 +57,16 @@ var errNoEndMarker = fmt.Errorf("the stream ended before %s: %w", text.EndMarker
 // An event that cannot be decoded gives an [*EventError], and the loop may go on.
 // Any other error is the last: the reader's own, [io.ErrUnexpectedEOF] for a stream
 // that is cut inside an event, or [json.ErrTooLarge] for an event over the [Limit].
+//
+// Events reads ahead, so a loop that stops early cannot be taken up again.
 func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 	cfg := configure(opts)
+	stopped := false
 	return func(yield func(Event[T], error) bool) {
+		if stopped {
+			yield(Event[T]{}, errResumed)
+			return
+		}
 		events := text.NewEventReader(r, cfg.limit)
 		defer events.Close()
 		decoder := stream.NewEventDecoder[T](bridge.PartsOf(cfg.codec).Records, events)
@@ -68,6 +78,7 @@ func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 		for ; err == nil; err = events.Next() {
 			if !yield(decodeEvent(decode, events, cfg.errorEvent)) {
 				decoder.Park()
+				stopped = true
 				return
 			}
 		}

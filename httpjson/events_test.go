@@ -211,7 +211,7 @@ func TestEventDoesNotWaitForMoreInput(t *testing.T) {
 
 func TestIdleEventReadersHoldLittle(t *testing.T) {
 	const readers = 500
-	large := `data: "` + strings.Repeat("x", 30_000) + "\"\n\n"
+	large := `data: {"a":"` + strings.Repeat("x", 30_000) + "\"}\n\n"
 	before := pooltest.SettledHeap()
 	var group sync.WaitGroup
 	defer group.Wait()
@@ -219,7 +219,10 @@ func TestIdleEventReadersHoldLittle(t *testing.T) {
 		r, w := io.Pipe()
 		defer w.Close()
 		group.Go(func() {
-			for range httpjson.Events[struct{}](r) {
+			for _, err := range httpjson.Events[struct{}](r) {
+				if err != nil {
+					t.Error(err)
+				}
 			}
 		})
 		fmt.Fprint(w, large)
@@ -228,5 +231,22 @@ func TestIdleEventReadersHoldLittle(t *testing.T) {
 	}
 	if each := (pooltest.SettledHeap() - before) / readers; each > 10<<10 {
 		t.Errorf("each holds %d bytes", each)
+	}
+}
+
+func TestSecondLoopOverEventsDoesNotSkipSilently(t *testing.T) {
+	events := httpjson.Events[int](strings.NewReader("data: 1\n\ndata: 2\n\n"))
+	for _, err := range events {
+		if err != nil {
+			t.Fatal(err)
+		}
+		break
+	}
+	var last error
+	for _, err := range events {
+		last = err
+	}
+	if last == nil {
+		t.Error("the second event was lost without an error")
 	}
 }

@@ -67,6 +67,9 @@ func codingsIn(lines []string) []string {
 
 // checkCodings returns an error unless r's body is valid and inflates within the limit.
 func (cfg *config) checkCodings(r fiberRequest, codings []string) error {
+	if cfg.limit < 0 {
+		return nil
+	}
 	if len(codings) > maxCodings {
 		return errCoding
 	}
@@ -80,7 +83,7 @@ func (cfg *config) checkCodings(r fiberRequest, codings []string) error {
 		}
 	}
 	content := r.Body()
-	if len(content) == 0 || cfg.limit < 0 {
+	if len(content) == 0 {
 		return nil
 	}
 	if len(codings) == 1 && (codings[0] == "gzip" || codings[0] == "x-gzip") { // in pooled memory

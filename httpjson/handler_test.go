@@ -156,6 +156,8 @@ func TestValidate(t *testing.T) {
 			return errors.New("too short")
 		case "two":
 			return errors.Join(errors.New("a"), errors.New("b"))
+		case "slow":
+			return context.DeadlineExceeded
 		case "own":
 			return httpjson.NewProblem(403, "")
 		}
@@ -169,11 +171,12 @@ func TestValidate(t *testing.T) {
 	})
 	for name, want := range map[string]string{
 		"fine": `{"name":"fine"}`,
-		"one":  `{"errors":[{"detail":"too short"}],"detail":"too short","status":422,"title":"` + http.StatusText(422) + `"}`,
-		"two":  `{"errors":[{"detail":"a"},{"detail":"b"}],"detail":"a","status":422,"title":"` + http.StatusText(422) + `"}`,
+		"one":  `{"errors":[{"detail":"too short"}],"detail":"too short","status":422,"title":"` + http.StatusText(http.StatusUnprocessableEntity) + `"}`,
+		"two":  `{"errors":[{"detail":"a"},{"detail":"b"}],"detail":"a","status":422,"title":"` + http.StatusText(http.StatusUnprocessableEntity) + `"}`,
+		"slow": bare503,
 		"own":  `{"status":403,"title":"Forbidden"}`,
 	} {
-		for _, h := range []http.Handler{httpjson.Handler(identity[order], validate), httpjson.Handler(identity[*order], validate), read} {
+		for _, h := range []http.Handler{httpjson.Handler(identity[order], validate, quiet), httpjson.Handler(identity[*order], validate, quiet), read} {
 			if w := record(h, post(`{"name":"`+name+`"}`)); w.Body.String() != want {
 				t.Errorf("%s: sent %s", name, w.Body)
 			}

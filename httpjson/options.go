@@ -109,9 +109,9 @@ func MaxInflation(ratio int) Option {
 // Validate has each request checked once it is decoded. check gets a pointer to
 // the value, so the Struct method of go-playground/validator fits as it is.
 //
-// An error gives a 422 problem, unless it has a [*Problem] in its chain. The client
-// reads the error's text. Several errors, from that validator or from [errors.Join],
-// are listed in the document's "errors" member.
+// An error gives a 422 problem, unless it is a timeout or has a [*Problem] in its
+// chain. The client reads the error's text. Several errors, from that validator or
+// from [errors.Join], are listed in the document's "errors" member.
 func Validate(check func(any) error) Option {
 	return Option{func(cfg config) config {
 		cfg.validate = check

@@ -94,8 +94,10 @@ func (p *Problem) members() [8]member {
 
 // MarshalJSON returns the problem document, without its empty members.
 func (p Problem) MarshalJSON() (document []byte, err error) {
-	p.Title, p.Status = p.title(), p.StatusCode()
-	members, extensions := p.members(), maps.Clone(p.Extensions)
+	p.Title = p.title()
+	p.Status = p.StatusCode()
+	members := p.members()
+	extensions := maps.Clone(p.Extensions)
 	for _, m := range members {
 		if m.set || m.standard {
 			delete(extensions, m.name)
@@ -105,14 +107,18 @@ func (p Problem) MarshalJSON() (document []byte, err error) {
 	document = make([]byte, 0, usualSize+len(p.Detail))
 	between := byte('{')
 	if len(extensions) > 0 {
-		if document, err = json.Append(document, extensions); err != nil {
+		document, err = json.Append(document, extensions)
+		if err != nil {
 			return nil, err
 		}
-		document, between = document[:len(document)-1], ',' // reopened
+		document = document[:len(document)-1] // reopened
+		between = ','
 	}
 	for _, m := range members {
 		if m.set {
-			document = append(append(append(document, between, '"'), m.name...), '"', ':')
+			document = append(document, between, '"')
+			document = append(document, m.name...)
+			document = append(document, '"', ':')
 			document, _ = json.Append(document, m.field) // strings and integers cannot fail
 			between = ','
 		}
@@ -129,7 +135,12 @@ func (p *Problem) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("httpjson: problem document: %w", err)
 	}
 	for _, m := range p.members() {
-		if raw, ok := document[m.name]; ok && (json.Unmarshal(raw, m.field) == nil || m.standard) {
+		raw, ok := document[m.name]
+		if !ok {
+			continue
+		}
+		err := json.Unmarshal(raw, m.field)
+		if err == nil || m.standard {
 			delete(document, m.name)
 		}
 	}

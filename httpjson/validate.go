@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/briskgo/brisk/internal/bridge"
+	"github.com/briskgo/brisk/internal/httpstream"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/text"
 )
@@ -24,8 +25,8 @@ func (cfg *config) check(v any) error {
 	if own, ok := errors.AsType[*Problem](err); ok && own != nil {
 		return own
 	}
-	if isValidatorMisuse(err) {
-		return &Problem{Status: http.StatusInternalServerError, Err: err}
+	if status := httpstream.StatusOf(err); status == http.StatusServiceUnavailable || isValidatorMisuse(err) {
+		return &Problem{Status: status, Err: err} // the client is not to blame
 	}
 	problem := &Problem{Status: http.StatusUnprocessableEntity, Err: err}
 	problem.listFaults(cfg.appendFaults(nil, err, reflect.TypeOf(v)))
@@ -33,7 +34,7 @@ func (cfg *config) check(v any) error {
 }
 
 // isValidatorMisuse reports whether err is go-playground/validator's refusal of a
-// value that is no struct, for which the client is not to blame.
+// value that is no struct.
 func isValidatorMisuse(err error) bool {
 	t := reflect.TypeOf(err)
 	return t.Kind() == reflect.Pointer && t.Elem().Name() == "InvalidValidationError"
@@ -70,7 +71,7 @@ type fieldError interface {
 
 // appendFaults appends at least one fault for err, which is about a value of type t.
 func (cfg *config) appendFaults(faults []fault, err error, t reflect.Type) []fault {
-	if field, ok := err.(fieldError); ok { //nolint:errorlint // this function does the unwrapping
+	if field, ok := err.(fieldError); ok {
 		rule := strings.TrimSuffix(field.Tag()+"="+field.Param(), "=")
 		return append(faults, fault{fmt.Sprintf("the value breaks the rule %q", rule), cfg.pointerTo(field.StructNamespace(), t)})
 	}
@@ -88,7 +89,7 @@ func (cfg *config) appendFaults(faults []fault, err error, t reflect.Type) []fau
 
 // partsOf returns the errors that err is a list of, if it is one.
 func partsOf(err error) (parts []error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // a wrapper's text is the user's own
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		return joined.Unwrap()
 	}
 	for ; err != nil; err = errors.Unwrap(err) {

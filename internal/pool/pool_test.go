@@ -2,6 +2,8 @@ package pool_test
 
 import (
 	"bytes"
+	"math/rand/v2"
+	"runtime/debug"
 	"testing"
 
 	"github.com/briskgo/brisk/internal/pool"
@@ -59,5 +61,32 @@ func TestGrowKeepsContents(t *testing.T) {
 func BenchmarkGetPut(b *testing.B) {
 	for b.Loop() {
 		pool.Put(pool.Get(4096))
+	}
+}
+
+// Four users at a time should leave about four slices in each doubling, not in each class.
+func TestVariedSizesLeaveFewIdleSlices(t *testing.T) {
+	pooltest.NeedReuse(t)
+	pooltest.SettledHeap()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	const users, largest = 4, 1 << 20
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		var held [users][]byte
+		for i := range held {
+			held[i] = pool.Get(largest/2 + random.IntN(largest/2))
+		}
+		for _, b := range held {
+			pool.Put(b)
+		}
+	}
+	idle := 0
+	for _, size := range []int{largest / 2, largest} {
+		for pool.Idle(size) != nil {
+			idle++
+		}
+	}
+	if idle == 0 || idle > 2*users {
+		t.Errorf("%d slices lie idle", idle)
 	}
 }
