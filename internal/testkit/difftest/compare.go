@@ -149,11 +149,17 @@ func printable(s string) string {
 
 // encodes notes that the calls encode v. The order in which they meet a map's
 // members is left to chance, and so is, for one, which of two faults they report.
-func (t *transcript) encodes(v any) { t.mayVary = t.mayVary || holdsLongMap(reflect.ValueOf(v), 0) }
+func (t *transcript) encodes(v any) { t.mayVary = t.mayVary || holds(reflect.ValueOf(v), isLongMap, 0) }
 
-func holdsLongMap(v reflect.Value, depth int) bool {
-	if depth > maxDumpDepth {
+func isLongMap(v reflect.Value) bool { return v.Kind() == reflect.Map && v.Len() > 1 }
+
+// holds reports whether v, or a value within it, is one that is wanted.
+func holds(v reflect.Value, wanted func(reflect.Value) bool, depth int) bool {
+	if depth > maxDumpDepth || !v.IsValid() {
 		return false
+	}
+	if wanted(v) {
+		return true
 	}
 	var parts []reflect.Value
 	switch v.Kind() {
@@ -164,14 +170,11 @@ func holdsLongMap(v reflect.Value, depth int) bool {
 			parts = append(parts, f)
 		}
 	case reflect.Map, reflect.Slice, reflect.Array:
-		if v.Kind() == reflect.Map && v.Len() > 1 {
-			return true
-		}
-		for _, elem := range v.Seq2() {
-			parts = append(parts, elem)
+		for key, elem := range v.Seq2() {
+			parts = append(parts, key, elem)
 		}
 	}
-	return slices.ContainsFunc(parts, func(part reflect.Value) bool { return holdsLongMap(part, depth+1) })
+	return slices.ContainsFunc(parts, func(part reflect.Value) bool { return holds(part, wanted, depth+1) })
 }
 
 // Marshal compares Marshal, MarshalIndent and Append on v.

@@ -26,6 +26,11 @@
 // input after it refuses a nested struct's "format" option, or an "embed" field
 // that holds something other than an object.
 //
+// One difference is known. Beside an error, the Marshal of version 2 returns what
+// it had written. That can be less than the standard package's where the error
+// arose inside a method's own call of the standard MarshalEncode, whose buffer is
+// out of brisk's reach.
+//
 // # Running more cases
 //
 // Runs are repeatable. BRISK_TEST_SCALE=20 multiplies the number of cases by

@@ -7,6 +7,7 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,9 @@ func MarshalV2(v any, options Options) error {
 		}
 		var written strings.Builder
 		writeErr := lib.marshalWrite(&written, v, options.of(lib)...)
+		if err != nil && holds(reflect.ValueOf(v), isDelegating, 0) {
+			out = nil // see the package comment
+		}
 		t.output("Marshal", normalize(out), err) // after another call, which must not reuse its memory
 		if writeErr != nil {
 			written.Reset() // how much has been flushed by then is an accident
@@ -35,6 +39,8 @@ func MarshalV2(v any, options Options) error {
 		}
 	}, func() string { return fmt.Sprintf("value: %s\noptions: %v", clip(Dump(v)), options) })
 }
+
+func isDelegating(v reflect.Value) bool { return strings.HasPrefix(v.Type().Name(), "delegating[") }
 
 type brokenWriter struct{}
 

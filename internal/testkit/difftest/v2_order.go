@@ -13,7 +13,7 @@ import (
 // normalizer returns a function that takes from the JSON for v what is left to
 // chance: without Deterministic, that is the order of a map's members.
 func normalizer(v any, options Options) func([]byte) []byte {
-	if options.isSet(stdv2.Deterministic) || !holdsLongMap(reflect.ValueOf(v), 0) {
+	if options.isSet(stdv2.Deterministic) || !holds(reflect.ValueOf(v), isLongMap, 0) {
 		return bytes.Clone
 	}
 	return sortMembers
