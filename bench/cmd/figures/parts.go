@@ -8,6 +8,12 @@ var (
 	largeHeap = []string{"GOGC=1600"} // 64 MiB, since the smallest heap is 4
 )
 
+// The usual metrics.
+const (
+	speed   = "MB/s"
+	elapsed = "ns/op"
+)
+
 const firstOperations = "^(unmarshal|marshal|decoder|encoder|valid|compact|indent|token)/"
 
 // parts lists all figures, in the order of the page.
@@ -16,14 +22,54 @@ var parts = []part{
 	{"json", "package json beside its peers, and the chart", chart{rows: firstOperations, image: "performance.svg"}.take},
 	{"avx2", "the same without AVX-512", chart{rows: firstOperations, env: withoutAVX512}.take},
 	{"purego", "Unmarshal and Marshal without brisk's kernels", chart{rows: "^(un)?marshal/", tags: "purego"}.take},
+	{"twin", "Marshal without the kernel for programs, as on arm64", chart{rows: "^marshal/", tags: "noencodekernel"}.take},
 	{"arena", "Unmarshal into an arena, beside the peers as usual", chart{rows: "^arena-"}.take},
 	{"v2", "package json/v2 beside its peers", chart{rows: "^v2-"}.take},
-	{"sizes", "documents of 1 to 100 MB", benchmarks(benchmark{pkg: "./json", pattern: "^BenchmarkSize//^(brisk|std|goccy)$", unit: "MB/s"})},
-	{"cores", "one core, and then all", benchmarks(
-		benchmark{pkg: "./json", pattern: "^BenchmarkParallel//^(brisk|std)$", unit: "MB/s", env: largeHeap, flags: oneCore},
-		benchmark{pkg: "./json", pattern: "^BenchmarkParallel//^(brisk|std)$", unit: "MB/s", env: largeHeap},
+	{"corners", "values that are hard to encode fast", benchmarks(benchmark{pkg: "./json", pattern: "MarshalCorners$", units: speed})},
+	{"methods", "streaming methods, and calls on a coder", benchmarks(
+		benchmark{pkg: "./json", pattern: "(.*StreamingMethods|MarshalEncode|UnmarshalDecode)$", units: elapsed},
 	)},
-	{"first-use", "the first call on a type", benchmarks(benchmark{pkg: "./json", pattern: "^BenchmarkFirstUse$", count: "200x"})},
+	{"sizes", "documents of 1 to 100 MB", benchmarks(benchmark{pkg: "./json", pattern: "Size//^(brisk|std|goccy)$", units: speed})},
+	{"cores", "one core, and then all", benchmarks(
+		benchmark{pkg: "./json", pattern: "Parallel//^(brisk|std)$", units: speed, env: largeHeap, flags: oneCore},
+		benchmark{pkg: "./json", pattern: "Parallel//^(brisk|std)$", units: speed, env: largeHeap},
+	)},
+	{"first-use", "the first call on a type", benchmarks(benchmark{pkg: "./json", pattern: "FirstUse$", count: "200x"})},
 	{"binary", "what brisk adds to a program's size", takeSize},
-	{"gen", "generated allocators and methods", benchmarks(benchmark{pkg: "./gen", pattern: ".", count: "30x"})},
+	{"options", "ZeroCopy, the checks and unions", benchmarks(benchmark{pkg: "./beyond", pattern: "(ZeroCopy|Checks|Union)$", units: speed})},
+	{"gen", "generated allocators and methods", benchmarks(benchmark{pkg: "./gen", count: "40x"})},
+	{"streams", "records, tokens and writers", benchmarks(
+		benchmark{pkg: "./beyond", pattern: "(Records|Writers|Tokens)$", units: speed},
+		benchmark{pkg: "./beyond", pattern: "ShortStreams$", units: elapsed},
+	)},
+	{"gigabyte", "memory and cores on 1 GB of records", benchmarks(
+		benchmark{pkg: "./beyond", pattern: "Gigabyte$", count: "1x"},
+		benchmark{pkg: "./beyond", pattern: "AllCores$", units: speed, count: "1x"},
+	)},
+	{"get", "one value by its pointer", benchmarks(benchmark{pkg: "./beyond", pattern: "Get$", units: elapsed})},
+	{"documents", "reading and editing without structs", benchmarks(benchmark{pkg: "./documents", units: speed})},
+	{"http", "handlers, clients and events, in process", benchmarks(
+		benchmark{pkg: "./http", pattern: "(Handler|GzippedRequest|Response|Stream|NDJSON)$", units: elapsed},
+		benchmark{pkg: "./http", pattern: "(Read|Write)Events$", units: speed},
+	)},
+	{"http-load", "handlers and the proxy over loopback", benchmarks(
+		benchmark{pkg: "./http", pattern: "Load$", units: "req/s p99-ms"},
+		benchmark{pkg: "./http", pattern: "Proxy$", units: "cpu-ns/op"},
+	)},
+	{"logging", "slogjson beside other handlers", benchmarks(benchmark{pkg: "./log", units: elapsed})},
+	{"buf", "reading, building and batching", benchmarks(
+		benchmark{pkg: "./buf", pattern: "(ReadAll|Build|Lines)$", units: elapsed},
+		benchmark{pkg: "./buf", pattern: "HundredReads$", count: "1x"},
+	)},
+	{"vet", "what each piece of advice gains", benchmarks(benchmark{pkg: "./advice", units: elapsed})},
+	{"postgres", "rows to JSON", benchmarks(
+		benchmark{pkg: "./pg", pattern: "ManyRows$", units: elapsed, count: "5x"},
+		benchmark{pkg: "./pg", pattern: "(FewRows|TextMode|Formats|AlreadyJSON)$"},
+		benchmark{pkg: "./pg", pattern: "LongResult$", count: "1x"},
+	)},
+	{"postgres-load", "JSON to rows", benchmarks(
+		benchmark{pkg: "./pg", pattern: "Load(FewRows)?$", units: "ns/op cpu-ns/op", count: "1x"},
+		benchmark{pkg: "./pg", pattern: "LoadCommand$", units: elapsed, count: "3x"},
+	)},
+	{"fetch", "downloads beside curl, aria2c and net/http", benchmarks(benchmark{pkg: "./fetch", units: "ns/op cpu-ms/op", count: "3x"})},
 }

@@ -90,7 +90,8 @@ func tabulate(results []result, unit string) (tables []string) {
 			r := results[0]
 			if pivots {
 				last := len(r.path) - 1
-				t.set(strings.Join(r.path[:last], ", "), r.path[last], format(r.values[unit], unit))
+				column := r.path[last][strings.IndexByte(r.path[last], '=')+1:] // "brisk" for "lib=brisk"
+				t.set(strings.Join(r.path[:last], ", "), column, format(r.values[unit], unit))
 				continue
 			}
 			for _, u := range r.units {
@@ -103,16 +104,19 @@ func tabulate(results []result, unit string) (tables []string) {
 }
 
 func heading(unit string) string {
-	if unit == "ns/op" {
+	switch unit {
+	case "ns/op":
 		return "time"
+	case "cpu-ns/op":
+		return "CPU time"
 	}
-	return unit
+	return strings.TrimSuffix(unit, "-ns")
 }
 
 // format gives three digits, or all that stand before the point.
 func format(value float64, unit string) string {
 	suffix := ""
-	if unit == "ns/op" {
+	if strings.HasSuffix(unit, "ns/op") || strings.HasSuffix(unit, "-ns") {
 		suffix = " ns"
 		for _, larger := range []string{" µs", " ms", " s"} {
 			if value >= 1000 {

@@ -53,9 +53,11 @@ func (c chart) take(s session, name string) (blocks, error) {
 
 // A benchmark is a run of go test -bench.
 type benchmark struct {
-	pkg, pattern string
-	// unit, if set, is the one metric to show, with a column for each last element of the benchmarks' names.
-	unit  string
+	pkg     string
+	pattern string // for -bench, after "^Benchmark"
+	// units names the metrics to show, with spaces between. Each gets a table with a
+	// column for each last element of the names. Without any, one table has all metrics.
+	units string
 	count string   // of iterations, such as 3x, for those too slow to be given a time
 	flags []string // more for go test
 	env   []string
@@ -66,7 +68,7 @@ func benchmarks(runs ...benchmark) func(session, string) (blocks, error) {
 	return func(s session, name string) (blocks, error) {
 		var tables []string
 		for _, b := range runs {
-			args := []string{"test", b.pkg, "-run=^$", "-bench=" + b.pattern, "-benchtime=" + cmp.Or(b.count, s.scaled(300*time.Millisecond))}
+			args := []string{"test", b.pkg, "-run=^$", "-timeout=0", "-bench=^Benchmark" + b.pattern, "-benchtime=" + cmp.Or(b.count, s.scaled(300*time.Millisecond))}
 			out, err := goCommand(b.env, append(args, b.flags...)...)
 			if err != nil {
 				return nil, err
@@ -75,7 +77,9 @@ func benchmarks(runs ...benchmark) func(session, string) (blocks, error) {
 			if len(results) == 0 {
 				return nil, fmt.Errorf("no benchmark of %s ran for %s:\n%s", b.pkg, b.pattern, out)
 			}
-			tables = append(tables, tabulate(results, b.unit)...)
+			for unit := range strings.SplitSeq(b.units, " ") {
+				tables = append(tables, tabulate(results, unit)...)
+			}
 		}
 		return blocks{name: strings.Join(tables, "\n")}, nil
 	}
@@ -85,6 +89,7 @@ func benchmarks(runs ...benchmark) func(session, string) (blocks, error) {
 var peers = []string{
 	"github.com/bytedance/sonic", "github.com/goccy/go-json", "github.com/json-iterator/go", "github.com/segmentio/encoding",
 	"github.com/mailru/easyjson", "github.com/tidwall/gjson", "github.com/phuslu/log", "github.com/rs/zerolog", "go.uber.org/zap",
+	"github.com/valyala/fastjson", "github.com/tidwall/sjson", "github.com/go-faster/jx", "github.com/evanphx/json-patch/v5",
 }
 
 func takeVersions(_ session, name string) (blocks, error) {
