@@ -78,7 +78,7 @@ var stringTagOption = sync.OnceValue(func() jsonv2.Options {
 		Spy optionSpy `json:",string"`
 	}
 	_ = jsonv2.Unmarshal([]byte(`{"Spy":0}`), &holder) // it cannot fail
-	return holder.Spy.outsideMethod()
+	return jsonv2.JoinOptions(holder.Spy.seen, outsideMethodOption())
 })
 
 var useNumberOption = sync.OnceValue(func() jsonv2.Options {
@@ -86,7 +86,7 @@ var useNumberOption = sync.OnceValue(func() jsonv2.Options {
 	dec := json.NewDecoder(strings.NewReader("0"))
 	dec.UseNumber()
 	_ = dec.Decode(&spy) // it cannot fail
-	return spy.outsideMethod()
+	return jsonv2.JoinOptions(spy.seen, outsideMethodOption())
 })
 
 // An optionSpy keeps the options under which it is decoded.
@@ -97,10 +97,10 @@ func (s *optionSpy) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return dec.SkipValue()
 }
 
-// outsideMethod returns the options without the mark of being within a method,
-// which forbids Reset. A coder loses that mark when a method returns.
-func (s *optionSpy) outsideMethod() jsonv2.Options {
-	dec := jsontext.NewDecoder(strings.NewReader("0"), s.seen)
+// outsideMethodOption clears the mark that options have within a method, which
+// forbids Reset. A coder is left with that option when a method returns.
+var outsideMethodOption = sync.OnceValue(func() jsonv2.Options {
+	dec := jsontext.NewDecoder(strings.NewReader("0"))
 	_ = jsonv2.UnmarshalDecode(dec, new(optionSpy)) // it cannot fail
 	return jsonv2.JoinOptions(dec.Options())
-}
+})

@@ -152,8 +152,9 @@ func (e *Engine) Gains(v any) bool {
 // BeginV2 is Begin for an Engine from ForOptions, which gave it for opts.
 func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 	d := e.Begin()
-	if e.V2 {
+	if e.V2 && len(opts) > 0 {
 		d.coder.options = append(d.coder.options, opts...)
+		d.coder.options = append(d.coder.options, outsideMethodOption()) // they may be a method's
 	}
 	return d
 }

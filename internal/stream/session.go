@@ -140,7 +140,7 @@ func (d *Decoder) release() {
 		s.engine.End()
 	}
 	s.Clear()
-	*s = session{Feed: text.Feed{Input: s.Input}}
+	s.engine = nil
 	sessions.Put(s)
 }
 

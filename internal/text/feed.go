@@ -32,6 +32,12 @@ func (f *Feed) Refill([]byte) []byte {
 	return f.Data
 }
 
+// Clear is [Input.Clear] for all of f.
+func (f *Feed) Clear() {
+	f.Input.Clear()
+	f.Err, f.limit = nil, 0
+}
+
 // Allow limits what starts at an offset in Data to so many bytes.
 func (f *Feed) Allow(offset, size int) {
 	f.limit = offset + min(size, math.MaxInt-offset)

@@ -43,6 +43,9 @@ type Input struct {
 // NewInput returns an Input that has read nothing of r yet.
 func NewInput(r io.Reader) Input { return Input{reader: r} }
 
+// Open has a zero or cleared Input read from r.
+func (in *Input) Open(r io.Reader) { in.reader = r }
+
 // MayBlock reports whether the next Fill may have to wait for long. Its caller
 // should first give up what memory it can.
 func (in *Input) MayBlock() bool {

@@ -44,7 +44,8 @@ func NewLineReader(r io.Reader, options LineOptions) *LineReader {
 		options.Limit = RecordLimit
 	}
 	l := lineReaders.Get().(*LineReader)
-	l.input.reader, l.options = r, options
+	l.input.Open(r)
+	l.options = options
 	return l
 }
 

@@ -59,14 +59,15 @@ type Selector struct {
 // Begin prepares a zero or cleared w for the document in r. Its Feed must then become the Source of s.
 // What is wanted starts with bracket, and has values of at most recordLimit bytes.
 func (w *Selector) Begin(r io.Reader, s *wire.Scanner, bracket byte, recordLimit int) {
-	w.reader, w.scanner, w.bracket, w.recordLimit = r, s, bracket, recordLimit
+	w.Open(r)
+	w.scanner, w.bracket, w.recordLimit = s, bracket, recordLimit
 }
 
 // Clear makes w ready for another Begin. It keeps only small buffers.
 func (w *Selector) Clear() {
-	w.Input.Clear()
+	w.Feed.Clear()
 	w.Position.Clear()
-	*w = Selector{Feed: Feed{Input: w.Input}, Position: w.Position}
+	*w = Selector{Feed: w.Feed, Position: w.Position}
 }
 
 // Run reads the document, in which the array or object lies at a valid pointer.

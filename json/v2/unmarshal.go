@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
-	"io"
 	"reflect"
 
 	"github.com/briskgo/brisk/internal/arena"
@@ -41,16 +40,6 @@ func unmarshal(memory *arena.Arena, in []byte, out any, opts []Options) error {
 func isTarget(out any) bool {
 	target := reflect.ValueOf(out)
 	return target.Kind() == reflect.Pointer && !target.IsNil()
-}
-
-// UnmarshalRead is [Unmarshal] for all that in holds.
-func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
-	return jsonv2.UnmarshalRead(in, out, opts...)
-}
-
-// UnmarshalDecode is [Unmarshal] for the next value of in. opts come on top of in's own.
-func UnmarshalDecode(in *jsontext.Decoder, out any, opts ...Options) (err error) {
-	return jsonv2.UnmarshalDecode(in, out, opts...)
 }
 
 // JoinUnmarshalers makes one list of many. The first function that takes a value has it.

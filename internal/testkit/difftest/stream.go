@@ -154,10 +154,14 @@ func (s Script) play(lib *library, t *transcript) {
 
 // quotesAhead matches the messages for a bad escape and for a stray multi-byte
 // character, of which encoding/json quotes as much as it happens to have read.
-var quotesAhead = regexp.MustCompile(`invalid escape sequence|invalid character '(\\+(x[89a-f]|[uU])|[^\x00-\x7f])`)
+var quotesAhead = regexp.MustCompile(`invalid escape sequence|invalid surrogate pair|invalid character '(\\+(x[89a-f]|[uU])|[^\x00-\x7f])`)
 
 // describeStreamError leaves out what depends on how far a Decoder reads ahead.
 func describeStreamError(err error) string {
+	// The pointer in such an error can have a key from a buffer that has moved since.
+	if errors.Is(err, ErrBroken) && strings.Contains(err.Error(), ErrBroken.Error()+" within ") {
+		return fmt.Sprintf("%T around the reader's error", err)
+	}
 	if text := describe(err); !quotesAhead.MatchString(text) {
 		return text
 	}

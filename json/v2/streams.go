@@ -1,0 +1,25 @@
+//go:build go1.27 && goexperiment.jsonv2
+
+package json
+
+import (
+	"encoding/json/jsontext"
+	"io"
+
+	"github.com/briskgo/brisk/internal/stream"
+)
+
+// UnmarshalRead is [Unmarshal] for all that in holds. It stops reading at the first
+// error, and holds what it has read until it returns.
+func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
+	return stream.UnmarshalRead(in, out, opts)
+}
+
+// UnmarshalDecode is [Unmarshal] for the next value of in. opts come on top of in's own.
+//
+// It reads an array or object whole before it decodes it, so in stands after such a
+// value even if that does not fit out. Other values, and types that have streaming
+// methods within them, go to encoding/json/v2.
+func UnmarshalDecode(in *jsontext.Decoder, out any, opts ...Options) (err error) {
+	return stream.UnmarshalDecode(in, out, opts)
+}
