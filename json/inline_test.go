@@ -17,7 +17,7 @@ func TestHotHelpersInline(t *testing.T) {
 	const root = "github.com/briskgo/brisk/"
 	want := map[string][]string{
 		"internal/mem":    {"Load64", "Store64", "Copy32", "Split", "Join"},
-		"internal/vector": {"Anticipate"},
+		"internal/vector": {"PrefetchNext"},
 		"internal/wire": {
 			"(*Scanner).At", "(*Scanner).Word", "(*Scanner).NextSpecialByte", "(*Scanner).SkipSpaceInWindow", "(*Scanner).SkipSpace",
 			"(*Scanner).TryOpen", "(*Scanner).TryColon", "(*Scanner).TryComma", "(*Scanner).codeUnit",

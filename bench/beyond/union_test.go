@@ -106,3 +106,26 @@ func BenchmarkUnion(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkUnionCost sets a union whose tag comes first beside its concrete type.
+func BenchmarkUnionCost(b *testing.B) {
+	type taggedImage struct {
+		Type string `json:"type"`
+		imageBlock
+	}
+	images := make([]taggedImage, 200)
+	for i := range images {
+		images[i] = taggedImage{"image", imageBlock{fmt.Sprintf("https://images.example.com/%x.png", i*7919), i, 2 * i, []string{"day"}}}
+	}
+	doc, err := std.Marshal(images)
+	if err != nil {
+		b.Fatal(err)
+	}
+	codec := json.New(json.Union("type", map[string]block{"text": &textBlock{}, "image": &imageBlock{}}))
+	b.Run("images/union", func(b *testing.B) {
+		timeAfterWarmUp(b, int64(len(doc)), func() error { return codec.Unmarshal(doc, new([]block)) })
+	})
+	b.Run("images/concrete", func(b *testing.B) {
+		timeAfterWarmUp(b, int64(len(doc)), func() error { return codec.Unmarshal(doc, new([]*taggedImage)) })
+	})
+}

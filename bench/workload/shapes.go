@@ -168,6 +168,13 @@ func newTileMap(f *faker) tileMap {
 	return tileMap{f.slug(), list(f, 3, layer), list(f, 64, func(f *faker) [3]uint8 { return [3]uint8(f.blob(3)) })}
 }
 
+// newOutline returns the points of a shape, of which some have a height.
+func newOutline(f *faker) [][]float64 {
+	coordinate := func(f *faker) float64 { return float64(f.IntN(360_000_000)-180_000_000) / 1e6 }
+	size := oneOf(f, 2, 2, 3)
+	return list(f, 4+f.IntN(40), func(f *faker) []float64 { return list(f, size, coordinate) })
+}
+
 // Message has text in scripts other than Latin.
 type Message struct {
 	ID     int    `json:"id"`

@@ -48,6 +48,8 @@ var All = []Workload{
 	generated[[]Tick]("short-rows", 10, many(500, newTick)),
 	generated[[]survey]("long-keys", 20, many(20, newSurvey)),
 	generated[tileMap]("small-ints", 15, newTileMap),
+	generated[[][][]float64]("number-lists", 15, many(20, newOutline)),
+	generated[float64]("bare-numbers", 500, (*faker).price),
 	generated[[]Message]("non-latin", 20, many(25, newMessage)),
 	generated[attachment]("bytes", 60, newAttachment),
 	generated[[]map[string]any]("map-rows", 20, many(50, newRow)),

@@ -74,7 +74,7 @@ func (d *Decoder) new(pl *plan, i int) unsafe.Pointer {
 		return d.Arena.New(pl.arenaType)
 	}
 	p := pl.allocate()
-	vector.Anticipate(p, int(pl.size))
+	vector.PrefetchNext(p, int(pl.size))
 	return p
 }
 

@@ -72,7 +72,7 @@ func (d *Decoder) anyString(pl *plan, v *any, i int) int {
 		box = (*string)(d.Arena.New(pl.elem.arenaType))
 	default:
 		box = new(string)
-		vector.Anticipate(unsafe.Pointer(box), int(unsafe.Sizeof(*box)))
+		vector.PrefetchNext(unsafe.Pointer(box), int(unsafe.Sizeof(*box)))
 	}
 	i = d.storeString(box, i)
 	*v = mem.Join(mem.TypeOf(""), unsafe.Pointer(box))

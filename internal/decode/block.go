@@ -40,6 +40,9 @@ func (d *Decoder) beginBlocks(pl *plan) { d.need = int(*d.needs.of(pl)) }
 
 // endBlocks ends it. A need falls slowly, since running short costs an allocation.
 func (d *Decoder) endBlocks(pl *plan) {
+	if d.given == 0 {
+		return
+	}
 	taken := d.given - d.room
 	*d.needs.of(pl) = uint16(min(max(taken, d.need-d.need/16), math.MaxUint16))
 	d.block = block{}
@@ -62,7 +65,7 @@ func (d *Decoder) newBlock(n, i int) {
 	size = (size + 15) &^ 15
 	d.free = unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8)))
 	d.room, d.given = size, taken+size
-	vector.Anticipate(d.free, size)
+	vector.PrefetchNext(d.free, size)
 }
 
 // clone returns a copy of text, which ends near cursor i. It has no spare capacity.

@@ -86,7 +86,7 @@ func (d *Decoder) document(data []byte, v any) error {
 		v = call.Target
 		d.ReusesInput = call.ReusesInput
 	}
-	_, err := d.Value(v, d.SkipSpace(d.Reset(data)), 0, true)
+	_, err := d.Value(v, d.ResetWhole(data), 0, true)
 	if err == nil {
 		return nil
 	}

@@ -71,7 +71,7 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		room := d.roomFor(n, more, start, i)
 		*list = mem.MakeList(elem.moveOut(s, n, room), room)[:n]
 		d.giveBack(s)
-		vector.Anticipate(list.Start(), room*int(elem.size))
+		vector.PrefetchNext(list.Start(), room*int(elem.size))
 	}
 	if more {
 		i = d.extend(elem, list, start, i)

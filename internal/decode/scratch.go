@@ -142,7 +142,7 @@ func (d *Decoder) moveFlat(flat *flatScratch, n, room, i int) unsafe.Pointer {
 	own := make([]byte, room) // the allocator aligns all that is this large
 	copy(own, from)
 	clear(from)
-	vector.Anticipate(mem.Start(own), room)
+	vector.PrefetchNext(mem.Start(own), room)
 	return mem.Start(own)
 }
 
@@ -165,7 +165,7 @@ func (d *Decoder) newArray(elem *plan, n, i int) (array unsafe.Pointer) {
 		elem.slice.Value(&d.spare).Grow(n)
 		array, d.spare = d.spare.Start(), nil
 	}
-	vector.Anticipate(array, n*int(elem.size))
+	vector.PrefetchNext(array, n*int(elem.size))
 	return array
 }
 

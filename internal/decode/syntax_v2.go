@@ -3,7 +3,6 @@
 package decode
 
 import (
-	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"io"
@@ -88,7 +87,12 @@ func (d *Decoder) failLikewise(target any, options jsonv2.Options) error {
 	if lead == "" && start < r.Offset { // the bracket before it is a token
 		reader.targetAt++
 	}
-	err := jsonv2.UnmarshalRead(io.MultiReader(strings.NewReader(before), bytes.NewReader(d.Data[start:])), &reader, options)
+	end := len(d.Data)
+	if inToken || r.Offset < end && !startsValue(d.Data[r.Offset]) {
+		const lookAhead = 32 // more than any escape or character
+		end = min(r.Offset+lookAhead, end)
+	}
+	err := jsonv2.Unmarshal(append([]byte(before), d.Data[start:end]...), &reader, options)
 
 	move := func(offset *int64, pointer *jsontext.Pointer) {
 		*offset += int64(start - len(before))

@@ -46,7 +46,7 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 		d.checkedEnd, d.Depth = end, depth
 		i = d.Seek(d.start)
 	} else {
-		vector.Anticipate(p, int(pl.size)) // a zero target is mostly a new one
+		vector.PrefetchNext(p, int(pl.size)) // a zero target is mostly a new one
 	}
 
 	i = d.run(pl, p, i)

@@ -2,12 +2,12 @@ package vector
 
 import "unsafe"
 
-// Anticipate is told of a new allocation of n bytes at p, and has the processor
+// PrefetchNext is told of a new allocation of n bytes at p, and has the processor
 // fetch the memory where the next ones of that size are likely to lie. Fresh
 // memory is seldom in any cache, and waiting for it was a tenth of most calls.
 //
 // It is only a hint: it reads nothing, and cannot fault.
-func Anticipate(p unsafe.Pointer, n int) {
+func PrefetchNext(p unsafe.Pointer, n int) {
 	const line, page = 64, 4096
 	// Of small neighbours, one for each cache line is enough.
 	if hasPrefetch && int(uintptr(p)%line) < n && n <= 2*page {
@@ -15,10 +15,10 @@ func Anticipate(p unsafe.Pointer, n int) {
 	}
 }
 
-// Clone returns a copy of b with no spare capacity, and anticipates the next.
+// Clone returns a copy of b with no spare capacity, and prefetches for the next.
 func Clone(b []byte) []byte {
 	own := make([]byte, len(b)) // quicker than append, and not zeroed either
 	copy(own, b)
-	Anticipate(unsafe.Pointer(unsafe.SliceData(own)), len(own))
+	PrefetchNext(unsafe.Pointer(unsafe.SliceData(own)), len(own))
 	return own
 }

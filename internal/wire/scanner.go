@@ -65,6 +65,16 @@ func (s *Scanner) Reset(data []byte) int {
 	return s.load(0)
 }
 
+// ResetWhole is Reset for data that is all the input, and skips the space at its start.
+func (s *Scanner) ResetWhole(data []byte) int {
+	i := s.Reset(data)
+	if c := s.At(i); c <= '9' && c > '"' && s.n == len(data) {
+		// The quick attempts at a number decline at the window's end, since more might follow.
+		s.window.text[s.n] = '\n'
+	}
+	return s.SkipSpace(i)
+}
+
 // ClearFailure forgets a failure, so that s can go on from a place that Seek finds.
 func (s *Scanner) ClearFailure() {
 	if s.Failure.Kind != failure.None {

@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"math/bits"
 	"sync"
+	"unsafe"
 
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
 )
 
@@ -26,10 +29,24 @@ func Valid(src []byte) bool {
 // Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
 func (s *Scanner) Valid() bool {
 	strict := s.RejectDuplicates || s.RejectInvalidUTF8
-	if len(s.Data) >= minOutline && !strict && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
+	if len(s.Data) >= minOutline && !strict && !s.hasFewStrings() && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
 		return true
 	}
 	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
+}
+
+// hasFewStrings reports whether Data is short, lies in the window, and is mostly
+// a few long strings. Jumping over those takes less than starting an Outline.
+func (s *Scanner) hasFewStrings() bool {
+	const short, bytesPerQuote = 1024, 12
+	if s.n != len(s.Data) || s.n > short {
+		return false
+	}
+	quotes := 0
+	for at := 0; at+64 <= s.n; at += 64 {
+		quotes += bits.OnesCount64(mem.Load64(unsafe.Pointer(&s.window.specials), at/8))
+	}
+	return quotes > 0 && quotes*bytesPerQuote <= s.n
 }
 
 // outlineAccepts is the quick attempt at Valid, for input that is not empty.
