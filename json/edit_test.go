@@ -94,7 +94,7 @@ func checkMergePatch(t *testing.T, data, patch []byte) {
 }
 
 func TestEditsMatchModel(t *testing.T) {
-	for seed := range uint64(500) {
+	for seed := range seeds(500) {
 		m := newTextMaker(seed)
 		data := []byte(m.space() + m.value(3) + m.space())
 		checkEdits(t, data, m.edits(data, 1)...)

@@ -83,7 +83,7 @@ func nodeDiffers(n json.Node, p *plain) error {
 func sameSyntaxError(err error, data []byte) error {
 	want := json.Unmarshal(data, new(any))
 	if want == nil || !reflect.DeepEqual(err, want) {
-		return fmt.Errorf("got %v, want %v", err, want)
+		return fmt.Errorf("got %w, want %w", err, want)
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func checkParse(t *testing.T, data []byte) {
 }
 
 func TestParseMatchesModel(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range seeds(400) {
 		m := newTextMaker(seed)
 		data := []byte(m.space() + m.value(int(seed%5)) + m.space())
 		checkParse(t, data)
@@ -288,6 +288,9 @@ func heapInUse() int {
 }
 
 func TestNodeMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses megabytes")
+	}
 	deep := strings.Repeat("[", 70) + strings.Repeat("]", 70)
 	for _, element := range []string{"0", "[]", "[[[[[[[[[[]]]]]]]]]]", deep} {
 		data := []byte("[" + strings.Repeat(element+",", 1<<20/len(element)) + `"last"]`)
@@ -307,7 +310,7 @@ func TestNodeMemory(t *testing.T) {
 func TestArenaParse(t *testing.T) {
 	a := json.NewArena()
 	defer a.Release()
-	for seed := range uint64(100) {
+	for seed := range seeds(100) {
 		m := newTextMaker(seed)
 		texts := []string{m.value(m.IntN(4)), "[1,", m.value(m.IntN(4))}
 		var nodes []json.Node
@@ -351,6 +354,9 @@ func TestResetEndsAWalk(t *testing.T) {
 }
 
 func TestArenaKeepsNoLargeDocument(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses megabytes")
+	}
 	a := json.NewArena()
 	defer a.Release()
 	data := []byte("[" + strings.Repeat("0,", 6<<20) + "0]")

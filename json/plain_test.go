@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/json"
@@ -373,6 +374,14 @@ func plainMerge(target, patch *plain) (*plain, error) {
 type textMaker struct{ *rand.Rand }
 
 func newTextMaker(seed uint64) textMaker { return textMaker{rand.New(rand.NewPCG(seed, 1))} }
+
+// seeds returns how many documents a test draws: n, or a fifth under -short.
+func seeds(n uint64) uint64 {
+	if testing.Short() {
+		return n / 5
+	}
+	return n
+}
 
 func (m textMaker) pick(from ...string) string { return from[m.IntN(len(from))] }
 func (m textMaker) space() string              { return m.pick("", "", "", " ", "\n\t ", "\r\n") }

@@ -14,8 +14,8 @@ import (
 	"github.com/briskgo/brisk/json"
 )
 
-// A set is a group of different documents of one shape and size. The first three, and
-// the last, are made of the public documents that ship with the Go toolchain.
+// A set is a group of different documents of one shape and size. Orders and issues are
+// generated. The others are made of public documents that ship with the Go toolchain.
 type set struct {
 	name string
 	load func() [][]byte

@@ -87,7 +87,11 @@ func TestTwinsAcrossChunks(t *testing.T) {
 	var d twins
 	r := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"0", "[]", "[[[[[[{}]]]]]]", `{"a" : [true, -1.5e3]}`, `"\\\"\u00e9"`, " null\n", `"` + strings.Repeat("x", 300) + `"`}
-	for n := range 150 {
+	rounds := 150
+	if testing.Short() {
+		rounds = 14
+	}
+	for n := range rounds {
 		text, from := []byte("["), pieces[n%len(pieces):]
 		for size := vector.MaxOutline*(1+n%3) + r.IntN(200) - 100; len(text) < size; {
 			text = append(append(text, from[r.IntN(min(len(from), 1+n%4))]...), ',')
