@@ -3,6 +3,7 @@
 package stream
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
@@ -22,13 +23,13 @@ import (
 // UnmarshalDecode is json/v2's. Only the standard package can move a jsontext.Decoder
 // on, so that reads the value whole, and the engine then decodes its bytes.
 func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
-	if in == nil || !paysToReadWhole(v) {
+	if in == nil || !paysToReadWhole(v) || !atLongValue(in) {
 		return jsonv2.UnmarshalDecode(in, v, opts...)
 	}
 	var room [4]jsonv2.Options
 	joined := append(append(room[:0], in.Options()), opts...)
 	engine := decode.ForOptions(joined...)
-	if engine == nil || !engine.Gains(v) || !atArrayOrObject(in) {
+	if engine == nil || !engine.Gains(v) {
 		return jsonv2.UnmarshalDecode(in, v, opts...)
 	}
 
@@ -49,14 +50,27 @@ func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
 	return err
 }
 
-// atArrayOrObject reports whether one comes next, and not in the place of a key.
-func atArrayOrObject(in *jsontext.Decoder) bool {
-	around, length := in.StackIndex(in.StackDepth())
-	if around == '{' && length%2 == 0 {
+// shortValue is the size below which the standard package's one pass is the quicker:
+// it takes 270 ns for 40 bytes against 360, and 2,900 for 600 bytes against 1,900.
+const shortValue = 96
+
+// atLongValue reports whether an array or object comes next, and does not seem to end
+// within shortValue bytes. A wrong guess only costs time.
+func atLongValue(in *jsontext.Decoder) bool {
+	opener := byte(in.PeekKind())
+	if opener != '{' && opener != '[' {
 		return false
 	}
-	next := in.PeekKind()
-	return next == '{' || next == '['
+	closer := opener + 2
+	ahead := in.UnreadBuffer()
+	ahead = ahead[:min(len(ahead), shortValue)]
+	ahead = ahead[:bytes.LastIndexByte(ahead, closer)+1]
+	if len(ahead) > 0 && bytes.Count(ahead, []byte{closer}) >= bytes.Count(ahead, []byte{opener}) {
+		return false
+	}
+	// In the place of a key it is an error.
+	around, length := in.StackIndex(in.StackDepth())
+	return around != '{' || length%2 == 1
 }
 
 // decodeBadValue leaves a value that could not be read to the standard package, which
