@@ -41,12 +41,16 @@ func (d *Decoder) toStdError(err error, c call) error {
 // the error, which then does not depend on what came before the value.
 func (d *Decoder) failedWithinValue() bool {
 	s := d.session
-	if behavior.ReadErrorsBecomeSyntaxErrors && s.Broken() {
-		return false
-	}
 	record := &s.engine.Failure
-	// The error quotes a stray character, of which more may have to be read.
-	return record.Kind != failure.None && record.Offset > d.valueStart && (s.Err != nil || !cutsStrayCharacter(s.Data, record.Offset))
+	switch {
+	case record.Kind == failure.None || record.Offset <= d.valueStart:
+		return false
+	case s.Err != nil:
+		return !behavior.ReadErrorsBecomeSyntaxErrors || s.AtEOF()
+	case d.position.Depth() > 0 && record.Offset < len(s.Data) && isCloser(s.Data[record.Offset]):
+		return false // the words for a stray closer go by what Token has opened
+	}
+	return !cutsStrayCharacter(s.Data, record.Offset) // the error quotes it whole
 }
 
 // valueError words the engine's failure.
