@@ -16,8 +16,8 @@ const (
 	// Larger sets are not copied.
 	maxSetKeys = 128
 	maxSetText = 2 << 10
-	// Where there is no sorting to spare, only the start of ranging is, and that pays for a few look-ups.
-	maxUnsortedSetKeys = 8
+	// Where there is no sorting to spare, look-ups beat ranging only up to about here.
+	maxUnsortedSetKeys = 64
 )
 
 // learn copies the keys of g's entries, in their order. It does so for only one miss in

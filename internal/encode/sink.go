@@ -17,7 +17,8 @@ type sink struct {
 	w        io.Writer
 	err      error // of the write that failed
 	sent     int   // how much of the output has been written
-	dropped  int64 // how much more than that w has had
+	dropped  int64 // how much longer the spilled values before the running method's were than their zeros
+	spilled  int64 // how much of that method's value w has had
 	spilling bool  // the running method's value has begun to go out
 }
 
@@ -77,7 +78,7 @@ func (c *coder) spill() error {
 	if s.err == nil && s.sent < len(c.out) {
 		_, s.err = s.w.Write(c.out[s.sent:])
 	}
-	s.dropped += int64(len(c.out) - c.start)
+	s.spilled += int64(len(c.out) - c.start)
 	s.sent, s.spilling = c.start, true
 	c.out, c.direct = c.out[:c.start], false
 	return s.err
@@ -88,7 +89,7 @@ func (c *coder) endSpill() []byte {
 	_ = c.spill() // EncodeTo reports it
 	s := &c.owner.sink
 	s.sent++
-	s.dropped--
-	s.spilling = false
+	s.dropped += s.spilled - 1
+	s.spilled, s.spilling = 0, false
 	return append(c.out, '0')
 }
