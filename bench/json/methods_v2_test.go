@@ -3,6 +3,7 @@
 package json_test
 
 import (
+	"bytes"
 	stdv1 "encoding/json"
 	"encoding/json/jsontext"
 	std "encoding/json/v2"
@@ -74,6 +75,24 @@ func BenchmarkMarshalStreamingMethods(b *testing.B) {
 			b.Run(name+"-"+lib.name, func(b *testing.B) { marshalEach(b, lib.marshal, value) })
 		}
 	}
+}
+
+// BenchmarkMarshalWriteOneMethod times the fixed cost of a call, with options and a streaming method.
+func BenchmarkMarshalWriteOneMethod(b *testing.B) {
+	var out bytes.Buffer
+	value := new(cents(1234))
+	b.Run("tiny/brisk", func(b *testing.B) {
+		for b.Loop() {
+			out.Reset()
+			_ = brisk.MarshalWrite(&out, value, brisk.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		}
+	})
+	b.Run("tiny/std", func(b *testing.B) {
+		for b.Loop() {
+			out.Reset()
+			_ = std.MarshalWrite(&out, value, std.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		}
+	})
 }
 
 // marshalAndWrite is the alternative to leaving MarshalEncode to the standard package.

@@ -286,6 +286,7 @@ func (c *compiler) optional(v variant, offset uintptr) {
 	test := len(c.code) - 1
 	inner := v.within(value.Type, v.addressable, single)
 	inner.borrowed = !v.addressable // as the copy that Optional's own methods point to
+	inner.quoted = v.quoted && c.Config.V2
 	c.value(inner, offset+value.Offset)
 	c.flush()
 	c.jumpHere(test)

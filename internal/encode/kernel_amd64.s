@@ -297,10 +297,6 @@ slice:
 filled:
 	TESTB  $const_int64List, instr_traits(IN)
 	JZ     list
-	IMUL3Q $9, CX, AX
-	ADDQ   DI, AX
-	CMPQ   AX, LIMIT
-	JHI    list
 	LEAQ   (SI)(CX*8), BX
 	VMOVQ  LEFT, X3
 	MOVQ   CX, LEFT
@@ -314,6 +310,8 @@ integer:
 	INCQ DI
 	CMPQ AX, $100000000
 	JCC  mixed
+	CMPQ DI, LIMIT
+	JHI  mixed
 	PUT_LEADING
 	MOVB $',', (DI)
 	INCQ LEFT

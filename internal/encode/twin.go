@@ -152,9 +152,12 @@ perform:
 		}
 	case opSlice:
 		list := *(*mem.List)(field)
-		if len(list) > 0 && in.traits&int64List != 0 && len(list) < roomBetween(out, limit)/maxIntLength {
-			out = putInt64s(out, unsafe.Slice((*int64)(list.Start()), len(list)))
-			goto next
+		if len(list) > 0 && in.traits&int64List != 0 {
+			end := putInt64s(out, limit, unsafe.Slice((*int64)(list.Start()), len(list)))
+			if end != nil {
+				out = end
+				goto next
+			}
 		}
 		if len(list) > 0 {
 			out = put(out, '[', 1)
@@ -251,13 +254,14 @@ func (e *Encoder) putLead(out, limit unsafe.Pointer, in *instr) unsafe.Pointer {
 	return mem.End(e.appendLead(fromLastByte[:1], in.lead, int(in.depth)))
 }
 
-// maxIntLength is the length of the longest int64, with a comma.
-const maxIntLength = len("-9223372036854775808,")
-
-// putInt64s writes a list that is not empty, and returns the address after it.
-func putInt64s(out unsafe.Pointer, list []int64) unsafe.Pointer {
+// putInt64s writes a list that is not empty, and returns the address after it,
+// or nil if it gets past limit.
+func putInt64s(out, limit unsafe.Pointer, list []int64) unsafe.Pointer {
 	start := out
 	for _, v := range list {
+		if uintptr(out) > uintptr(limit) {
+			return nil
+		}
 		*(*byte)(out) = ','
 		out = unsafe.Add(out, 1)
 		if uint64(v) < 1e8 {

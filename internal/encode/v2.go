@@ -8,12 +8,14 @@ import (
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/stdv2"
 )
 
@@ -30,6 +32,44 @@ func BeginV2(opts []jsonv2.Options) *Encoder {
 		}
 		return g.Begin(NoHTMLEscape)
 	}
+	for i := range choices {
+		if known := choices[i].Load(); known != nil && slices.Equal(known.options, opts) {
+			e := known.engine.Begin(known.style)
+			e.streams, e.options = true, append(e.options, opts...)
+			return e
+		}
+	}
+	return beginByReading(opts)
+}
+
+// A choice is what a list of plain options comes to. Programs use a few such
+// lists over and over, and reading one takes longer than a small value does.
+type choice struct {
+	options []jsonv2.Options
+	engine  *Engine
+	style   Style
+}
+
+// choices fills up once. Replacing entries would have cores write to it all the time.
+var choices [8]atomic.Pointer[choice]
+
+// remember adds a choice, if there is room and its options are all booleans,
+// which are comparable and never change.
+func remember(opts []jsonv2.Options, g *Engine, style Style) {
+	for _, option := range opts {
+		if mem.TypeOf(option) != mem.TypeOf(jsonv2.Deterministic(true)) {
+			return
+		}
+	}
+	for i := range choices {
+		if choices[i].Load() == nil {
+			choices[i].CompareAndSwap(nil, &choice{append([]jsonv2.Options(nil), opts...), g, style})
+			return
+		}
+	}
+}
+
+func beginByReading(opts []jsonv2.Options) *Encoder {
 	s := stdv2.Read(opts...)
 	style, ok := styleFor(&s)
 	if !ok || s.Hidden {
@@ -58,6 +98,8 @@ func BeginV2(opts []jsonv2.Options) *Encoder {
 			s.Indent = "\t"
 		}
 		e.Margin.Reset(s.Prefix, s.Indent)
+	} else {
+		remember(opts, e.engine, style)
 	}
 	return e
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	jsonv1 "github.com/briskgo/brisk/json"
 	"github.com/briskgo/brisk/json/v2"
 )
 
@@ -186,4 +187,16 @@ func TestNewClosuresShareTheirPrograms(t *testing.T) {
 		)
 		checkMarshal(t, []any{true, io.EOF, struct{ B *bool }{new(false)}, map[string]bool{"k": true}}, json.WithMarshalers(funcs))
 	}
+}
+
+func TestOptionalIsWrittenAsByItsMethod(t *testing.T) {
+	type patch struct {
+		Absent jsonv1.Optional[int]      `json:",omitzero"`
+		Null   jsonv1.Optional[int]      `json:",omitzero"`
+		Empty  jsonv1.Optional[[]string] `json:",omitempty"`
+		Quoted jsonv1.Optional[int]      `json:",string"`
+		List   jsonv1.Optional[[]string]
+	}
+	checkMarshal(t, patch{})
+	checkMarshal(t, patch{Null: jsonv1.Null[int](), Empty: jsonv1.Some([]string{}), Quoted: jsonv1.Some(7), List: jsonv1.Some[[]string](nil)})
 }
