@@ -2,7 +2,9 @@ package jsonptr
 
 import (
 	"encoding/binary"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/mem"
@@ -39,6 +41,9 @@ func (n Name) Matches(text []byte) bool {
 		case i == len(step):
 			return c == '"' && (seen < utf8.RuneSelf || utf8.ValidString(step))
 		case c == '\\':
+			if seen < utf8.RuneSelf && escapesOtherRune(key[i:], step[i:]) {
+				return false
+			}
 			return decodesTo(text, n.Text)
 		case c != step[i] || c == '"':
 			// Invalid UTF-8 is decoded as U+FFFD, so it can still match that.
@@ -46,6 +51,17 @@ func (n Name) Matches(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// escapesOtherRune reports whether key starts with a \uXXXX for another character than
+// step does. That spares decoding each key where an encoder has escaped all but ASCII.
+func escapesOtherRune(key []byte, step string) bool {
+	if len(key) < len(`\u0000`) || key[1] != 'u' {
+		return false
+	}
+	unit, err := strconv.ParseUint(mem.String(key[2:6]), 16, 16)
+	want, _ := utf8.DecodeRuneInString(step)
+	return err == nil && !utf16.IsSurrogate(rune(unit)) && rune(unit) != want
 }
 
 func decodesTo(text []byte, step string) bool {
