@@ -24,6 +24,11 @@ const (
 	// largeSize is the size from which a second slice costs far more than a search
 	// for an idle one, in other classes and on other processors.
 	largeSize = 256 << 10
+
+	// Before a slice of hugeSize or more is made, idle ones are trimmed to idleBudget,
+	// or to twice its size, which spares the steps by which a buffer has doubled.
+	hugeSize   = 1 << 20
+	idleBudget = 16 << 20
 )
 
 // classes holds pointers to first bytes. The class implies the capacity, and a
@@ -64,7 +69,28 @@ func getLarge(n int) []byte {
 			break
 		}
 	}
+	if n >= hugeSize {
+		trim(max(idleBudget, 2*min(n, maxSize/2)))
+	}
 	return make([]byte, 0, classSize(class))
+}
+
+// trim drops idle huge slices until at most budget bytes of them are left. It is
+// called when none of them would do. The collector counts them as live, so each
+// costs the program twice its size.
+func trim(budget int) {
+	var kept [][]byte
+	for class := classAbove(hugeSize); class < len(classes); class++ {
+		for b := take(class); b != nil; b = take(class) {
+			if cap(b) <= budget {
+				budget -= cap(b)
+				kept = append(kept, b)
+			}
+		}
+	}
+	for _, b := range kept {
+		Put(b)
+	}
 }
 
 // Idle is like [Get], but returns nil where Get would allocate.

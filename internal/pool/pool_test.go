@@ -90,3 +90,21 @@ func TestVariedSizesLeaveFewIdleSlices(t *testing.T) {
 		t.Errorf("%d slices lie idle", idle)
 	}
 }
+
+func TestIdleHugeSlicesGiveWayToANewOne(t *testing.T) {
+	pooltest.NeedReuse(t)
+	pooltest.SettledHeap()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	const size = 6 << 20
+	for range 5 {
+		pool.Put(make([]byte, size))
+	}
+	pool.Get(2 << 20) // for which they are too large
+	idle := 0
+	for pool.Idle(size) != nil {
+		idle++
+	}
+	if idle != 2 {
+		t.Errorf("%d slices lie idle, want the 2 that fit in 16 MiB", idle)
+	}
+}

@@ -35,7 +35,13 @@ func (s *Scanner) Unescape(i int) (text []byte, next int) {
 	text = s.scratch[:0]
 	for i != Failed {
 		// An invalid byte grows the most, to three.
-		text = pool.Grow(text, 3*(s.n-i)+vector.Block)
+		room := 3*(s.n-i) + vector.Block
+		if len(text) > keptScratch && room > cap(text)-len(text) {
+			// The string goes on at least to the next quote. Doubling all the way there
+			// would leave a buffer of every size in the pool.
+			room += max(bytes.IndexByte(s.Data[s.Offset(i):], '"'), 0) + 3*windowSize
+		}
+		text = pool.Grow(text, room)
 		var n int
 		n, i = s.unescapeWindow(mem.End(text), i)
 		text = text[:len(text)+n]
