@@ -135,6 +135,9 @@ func (c *coder) writePiece(value []byte) error {
 	if len(value) <= len(placeholder) { // omitempty must see these as they are
 		return c.enc.WriteValue(value)
 	}
+	if c.owner.sink.w != nil && len(c.text) > 2*sinkSize { // placeholders are too short to bring on a flush
+		return c.enc.WriteValue(value)
+	}
 	offset, count, size := c.nextOffset(), len(c.pieces), len(c.text)
 	c.pieces = append(c.pieces, piece{offset, size, size + len(value)})
 	c.text, c.direct = append(c.text, value...), false

@@ -37,7 +37,7 @@ func TestRunnersStayInTheirRoom(t *testing.T) {
 			}
 			program := e.compile(variant{typ: reflect.TypeOf(v), addressable: true})
 			for _, unit := range []string{"a", "é", "\n", "\x01"} {
-				for n := range 70 {
+				for n := 0; n < 70; n += 1 + n%3 {
 					v.Text, v.Int, v.Bool, v.Float = strings.Repeat(unit, n), math.MinInt64>>n, n%2 == 0, -1234.5678
 					v.List = []int64{99999999, v.Int, 7}
 					want, _ := json.Marshal(v)

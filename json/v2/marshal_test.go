@@ -115,12 +115,12 @@ func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 func TestMarshalWritePassesLongMethodsOn(t *testing.T) {
 	currentEncode = json.MarshalEncode
 	var got bytes.Buffer
-	heldBack := 0
+	heldBack, text := 0, strings.Repeat("0123456789", 50)
 	rows := script(func(enc *jsontext.Encoder, encode marshalEncode) error {
 		start, err := got.Len(), enc.WriteToken(jsontext.BeginArray)
-		for i := 0; i < 20_000 && err == nil; i++ {
-			err = encode(enc, struct{ Row string }{"0123456789"})
-			heldBack = max(heldBack, i*len(`{"Row":"0123456789"},`)-(got.Len()-start))
+		for i := 0; i < 2000 && err == nil; i++ {
+			err = encode(enc, struct{ Row string }{text})
+			heldBack = max(heldBack, i*(len(text)+len(`{"Row":""},`))-(got.Len()-start))
 		}
 		if err != nil {
 			return err
@@ -150,6 +150,17 @@ func TestMarshalWritePassesLongMethodsOn(t *testing.T) {
 	if !errors.Is(got1, io.ErrClosedPipe) || got1.Error() != want.Error() {
 		t.Errorf("got %v, want %v", got1, want)
 	}
+}
+
+func TestAMethodThatResetsItsEncoderFails(t *testing.T) {
+	elsewhere := script(func(enc *jsontext.Encoder, _ marshalEncode) error {
+		enc.Reset(io.Discard)
+		return enc.WriteToken(jsontext.Null)
+	})
+	if out, err := json.Marshal([]any{elsewhere}); err == nil {
+		t.Errorf("got %s", out)
+	}
+	checkMarshal(t, listOf(1))
 }
 
 // A keeper keeps and changes its receiver.
