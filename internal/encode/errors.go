@@ -28,8 +28,8 @@ type fault struct {
 	output []byte        // the invalid output, or what was written of the value at fault
 	level  int           // of that value, as far as it counts towards the depth limit
 	// afterValue says that raw JSON is at fault for what follows its first value.
-	afterValue bool
-	stream     streamFault
+	afterValue bool        //nolint:unused // only with json/v2
+	stream     streamFault //nolint:unused // only with json/v2
 }
 
 // fail notes a failure of the value that would come after b, and returns b.

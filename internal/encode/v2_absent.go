@@ -15,7 +15,7 @@ import (
 
 type (
 	streaming   struct{ streams bool }
-	streamFault struct{}
+	streamFault struct{} //nolint:unused // stands in for the one with json/v2
 )
 
 func (*Encoder) endStreaming()                                    {}
