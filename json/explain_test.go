@@ -295,3 +295,52 @@ func FuzzExplain(f *testing.F) {
 	f.Add([]byte("{\"List\":[1,\n2,]}"))
 	f.Fuzz(func(t *testing.T, data []byte) { checkExplanation(t, data, reflect.TypeFor[form]()) })
 }
+
+// A fickle fails with another text each time.
+type fickle struct{ calls *int }
+
+func (f *fickle) UnmarshalJSON([]byte) error {
+	*f.calls++
+	return fmt.Errorf("attempt %d", *f.calls)
+}
+
+func TestExplainCallsNoMethod(t *testing.T) {
+	calls := 0
+	data, v := []byte(`{"A":1, "Own":true}`), struct{ Own fickle }{fickle{&calls}}
+	why := json.Explain(json.Unmarshal(data, &v), data, &v)
+	if got := why.Error(); got != `line 1, column 15, at "/Own": attempt 1` || calls != 1 {
+		t.Errorf("got %s, after %d calls", got, calls)
+	}
+}
+
+func TestOneErrorIsPlacedInEachInput(t *testing.T) {
+	inputs := map[string]string{`["green"]`: "/0", `["red","red","green"]`: "/2", `["red","pink"]`: "/1"}
+	errs := map[string]error{}
+	for input := range inputs {
+		errs[input] = json.Unmarshal([]byte(input), new([]colour))
+	}
+	for input, pointer := range inputs {
+		if why := json.Explain(errs[input], []byte(input), new([]colour)); why.Pointer != pointer {
+			t.Errorf("%s: got %v", input, why)
+		}
+	}
+}
+
+func TestAllMissingFieldsAreExplained(t *testing.T) {
+	type item struct {
+		Code  string `json:"code" brisk:"required"`
+		Count int    `json:"count" brisk:"required"`
+	}
+	var v struct {
+		Items []item `json:"items"`
+		Owner string `json:"owner" brisk:"required"`
+	}
+	data := []byte("{\"items\":[\n{\"code\":\"a\"},\nnull]}")
+	var got []string
+	for _, why := range json.Explain(json.Unmarshal(data, &v), data, &v).All() {
+		got = append(got, fmt.Sprint(why.Line, why.Pointer))
+	}
+	if want := "1/owner 2/items/0/count 3/items/1/code 3/items/1/count"; strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
+	}
+}

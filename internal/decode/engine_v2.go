@@ -7,9 +7,11 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/behavior"
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/stdv2"
 )
@@ -23,7 +25,7 @@ const decodingFlags = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8 |
 	behavior.StringifyWithLegacySemantics | behavior.UnmarshalArrayFromAnyLength
 
 // defaultV2 is the Engine for a call without options.
-var defaultV2 = sync.OnceValue(func() *Engine { return newV2(0, nil) })
+var defaultV2 = Engine{Options: Options{V2: true, RejectDuplicates: true, RejectInvalidUTF8: true}, Config: layout.Config{V2: true}}
 
 func newV2(flags behavior.Options, intercepted []reflect.Type) *Engine {
 	e := &Engine{intercepted: intercepted}
@@ -43,8 +45,9 @@ func newV2(flags behavior.Options, intercepted []reflect.Type) *Engine {
 // makes its Unmarshalers anew for each call still compiles its plans once.
 type typeList struct {
 	types   []reflect.Type
-	longer  sync.Map // from a type to the *typeList with that added
-	engines sync.Map // from behavior.Options to *Engine
+	longer  sync.Map                  // from a type to the *typeList with that added
+	engines sync.Map                  // from behavior.Options to *Engine
+	recent  [8]atomic.Pointer[Engine] // by a hash of their flags
 }
 
 var (
@@ -65,10 +68,15 @@ func (l *typeList) with(t reflect.Type) *typeList {
 }
 
 func (l *typeList) engine(flags behavior.Options) *Engine {
+	slot := &l.recent[uint32(flags)*0x9e3779b1>>29]
+	if e := slot.Load(); e != nil && e.Flags == flags {
+		return e
+	}
 	e, ok := l.engines.Load(flags)
 	if !ok {
 		e, _ = l.engines.LoadOrStore(flags, newV2(flags, l.types))
 	}
+	slot.Store(e.(*Engine))
 	return e.(*Engine)
 }
 
@@ -95,11 +103,20 @@ func NoteJoined(joined *jsonv2.Unmarshalers, parts []*jsonv2.Unmarshalers) {
 	}
 }
 
-// ForOptions returns the Engine for a call of json/v2, or nil if the whole call
-// must go to the standard package.
-func ForOptions(opts ...jsonv2.Options) *Engine {
+// ForCall returns the Engine for a call of json/v2 with the target v, or nil if the
+// whole call goes to the standard package. It does if v is no pointer, or if all the
+// work is a streaming method's.
+func ForCall(v any, opts []jsonv2.Options) *Engine {
+	if call, ok := v.(*Call); ok {
+		v = call.Target
+	}
+	e := &defaultV2
+	pl := e.planFor(v)
+	if _, p := mem.Split(v); pl == nil || p == nil || pl.fallback != nil {
+		return nil
+	}
 	if len(opts) == 0 {
-		return defaultV2()
+		return e
 	}
 	settings := stdv2.Read(opts...)
 	flags := settings.Flags & decodingFlags
@@ -109,7 +126,7 @@ func ForOptions(opts ...jsonv2.Options) *Engine {
 	case settings.Flags.Has(behavior.ReportErrorsWithLegacySemantics):
 		return classicFor(settings)
 	case settings.Unmarshalers == nil && flags == 0:
-		return defaultV2()
+		return &defaultV2
 	case settings.Unmarshalers == nil:
 		return noTypes.engine(flags)
 	}
@@ -120,36 +137,25 @@ func ForOptions(opts ...jsonv2.Options) *Engine {
 	return list.engine(flags)
 }
 
-// classicEngines holds the Engines that classicFor has made, by their Options.
-var classicEngines sync.Map
+var (
+	classic       Engine
+	classicStrict = Engine{Options: Options{RejectUnknown: true}}
+)
 
-// classicFor returns the Engine for settings that are encoding/json's, or a Codec's, and else nil.
+// classicFor returns the Engine for settings that are encoding/json's, and else nil.
 func classicFor(settings stdv2.Settings) *Engine {
-	const ofCodecs = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8 | behavior.RejectUnknownMembers | behavior.MatchCaseInsensitiveNames
-	const fixed = (decodingFlags | behavior.CallMethodsWithLegacySemantics | behavior.ParseBytesWithLooseRFC4648 | behavior.ParseTimeWithLooseRFC3339) &^ ofCodecs
-	const lenient = behavior.AllowDuplicateNames | behavior.AllowInvalidUTF8
-	flags := settings.Flags
-	if flags&fixed != behavior.V1&fixed || flags&lenient != lenient || !flags.Has(behavior.MatchCaseInsensitiveNames) ||
-		settings.Unmarshalers != nil || settings.FormatTags {
+	const relevant = decodingFlags&^behavior.RejectUnknownMembers | behavior.CallMethodsWithLegacySemantics |
+		behavior.ParseBytesWithLooseRFC4648 | behavior.ParseTimeWithLooseRFC3339
+	switch {
+	case settings.Flags&relevant != behavior.V1&relevant, settings.Unmarshalers != nil, settings.FormatTags:
 		return nil
+	case settings.Flags.Has(behavior.RejectUnknownMembers):
+		return &classicStrict
 	}
-	options := Options{RejectUnknown: flags.Has(behavior.RejectUnknownMembers)}
-	e, ok := classicEngines.Load(options.RejectUnknown)
-	if !ok {
-		e, _ = classicEngines.LoadOrStore(options.RejectUnknown, &Engine{Options: options})
-	}
-	return e.(*Engine)
+	return &classic
 }
 
-// Gains reports whether v is a target that e is quicker with than the standard
-// package. It is not if v is no pointer, or if all the work is a streaming method's.
-func (e *Engine) Gains(v any) bool {
-	pl := e.planFor(v)
-	_, p := mem.Split(v)
-	return pl != nil && p != nil && pl.fallback == nil
-}
-
-// BeginV2 is Begin for an Engine from ForOptions, which gave it for opts.
+// BeginV2 is Begin for an Engine from ForCall, which gave it for opts.
 func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 	d := e.Begin()
 	if e.V2 && len(opts) > 0 {
@@ -159,7 +165,7 @@ func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 	return d
 }
 
-// UnmarshalV2 is Unmarshal for an Engine from ForOptions, which gave it for opts.
+// UnmarshalV2 is Unmarshal for an Engine from ForCall, which gave it for opts.
 func (e *Engine) UnmarshalV2(data []byte, v any, memory *arena.Arena, opts []jsonv2.Options) error {
 	d := e.BeginV2(opts)
 	d.Arena = memory

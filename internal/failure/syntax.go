@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+	"unicode/utf8"
 )
 
 // SyntaxError returns encoding/json's error for data, in which r is a failure
@@ -37,6 +38,17 @@ func (r *Record) Excerpt(data []byte) (text []byte, shift int) {
 	return text, start - len(lead)
 }
 
+// startOfCutCharacter moves an offset at the end of data back over a character
+// that the end has cut. A scanner that does not check UTF-8 passes over one.
+func startOfCutCharacter(data []byte, offset int) int {
+	for start := max(offset-utf8.UTFMax+1, 0); start < offset && offset == len(data); start++ {
+		if !utf8.FullRune(data[start:]) {
+			return start
+		}
+	}
+	return offset
+}
+
 // Lead returns JSON that leaves a parser in the state that it has at start in data.
 func (r *Record) Lead(data []byte) (lead string, start int) {
 	switch r.Kind {
@@ -49,7 +61,7 @@ func (r *Record) Lead(data []byte) (lead string, start int) {
 	case ExpectedEnd:
 		return `""`, r.Offset
 	case ExpectedStringText, InvalidUTF8:
-		return `"`, r.Offset
+		return `"`, startOfCutCharacter(data, r.Offset)
 	case TooDeep:
 		return strings.Repeat("[", MaxDepth), r.Offset
 	}

@@ -21,10 +21,16 @@ func timeConverter(format string) Converter {
 	if !isLayout(layout) {
 		return refuse[time.Time](fmt.Errorf("json: time format %q is not %s, %s or a layout", format, Unix, UnixMilli))
 	}
-	// A zone's name says too little: CST is in Chicago, Havana and Shanghai.
-	onlyName := strings.Contains(layout, "MST") && !strings.Contains(layout, "-07") && !strings.Contains(layout, "Z07")
+	hasOffset := strings.Contains(layout, "-07") || strings.Contains(layout, "Z07")
+	hasName := strings.Contains(layout, "MST")
+	hasDateAndClock := strings.Contains(layout, "06") && strings.Contains(layout, "04")
+	onlyName := hasName && !hasOffset
 	return Convert(func(dst []byte, t time.Time) ([]byte, error) {
-		if name, offset := t.Zone(); onlyName && (offset != 0 || name != "GMT") {
+		// A time is written in UTC where it would otherwise be read as another instant,
+		// or not at all. A zone's name says too little: CST is in Chicago, Havana and Shanghai.
+		name, offset := t.Zone()
+		unnamed := name == "" || name[0] < 'A'
+		if hasName && unnamed || !hasOffset && (hasName || hasDateAndClock) && (offset != 0 || name != "GMT") {
 			t = t.UTC()
 		}
 		var text [64]byte

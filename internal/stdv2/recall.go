@@ -12,73 +12,88 @@ import (
 )
 
 // Asking for every option takes longer than decoding a small document, so the
-// answers for the options in recent use are kept. An option is known by its
-// bytes and not by its address, since those of a coder change in place. The
-// bytes are only compared, never interpreted.
+// answers for the options in recent use are kept.
 
 // A memo is the settings of one option.
 type memo struct {
-	typ mem.Type
-	// bytes views a copy of the option. The copy keeps alive what the option
-	// points to, so that no other object can come to have the same address.
-	bytes    string
+	// option keeps alive what it points to, so that no other object can come to
+	// have the same address. Of a joined set it is a copy.
+	option   jsonv2.Options
 	settings Settings
 }
 
-const memoBits = 8
+// A bucket holds the memos that share a hash, the newest first. It has room for
+// several, so that the options of one call cannot keep pushing each other out.
+type bucket [4]atomic.Pointer[memo]
 
-var memos [1 << memoBits]atomic.Pointer[memo]
+func (b *bucket) add(option jsonv2.Options) *Settings {
+	added := &memo{option, ask(jsonv2.JoinOptions(option))}
+	moving := added
+	for n := range b {
+		moving = b[n].Swap(moving)
+	}
+	return &added.settings
+}
+
+const memoBits = 6
+
+// Most options are constants, and known by their address. A joined set is known
+// by its bytes, since that of a coder changes in place; so is an indent, which is
+// boxed anew each time. The bytes are only compared, never interpreted.
+var byAddress, byBytes [1 << memoBits]bucket
 
 // recall returns the settings of one option, which must not be changed.
 func recall(option jsonv2.Options) *Settings {
-	typ, _ := mem.Split(option)
-	var word unsafe.Pointer
-	bytes := bytesOf(option, &word)
-	slot := &memos[slotFor(typ, bytes)]
-	known := slot.Load()
-	if known != nil && known.typ == typ && known.bytes == bytes {
-		return &known.settings
+	typ, data := mem.Split(option)
+	if typ == mem.TypeOf(jsonv2.DefaultOptionsV2()) {
+		return recallByBytes(option, reflect.TypeOf(option).Elem().Size())
 	}
-
-	joined := jsonv2.JoinOptions(option)
-	if reflect.TypeOf(option) == reflect.TypeOf(joined) {
-		option = clone(option)
+	slots := &byAddress[slotFor(uint64(uintptr(data)))]
+	for n := range slots {
+		if known := slots[n].Load(); known != nil {
+			knownType, knownData := mem.Split(known.option)
+			if knownType == typ && knownData == data {
+				return &known.settings
+			}
+		}
 	}
-	known = &memo{typ: typ, bytes: bytesOf(option, new(unsafe.Pointer)), settings: ask(joined)}
-	slot.Store(known)
-	return &known.settings
+	if t := reflect.TypeOf(option); t.Kind() == reflect.String {
+		return recallByBytes(option, t.Size())
+	}
+	return slots.add(option)
 }
 
-// bytesOf views the bytes that tell an option from others of its type. Those of
-// a joined set lie behind its pointer. Any other pointer is to something that
-// does not change, and counts itself; it is put in word.
-func bytesOf(option jsonv2.Options, word *unsafe.Pointer) string {
-	t := reflect.TypeOf(option)
-	_, data := mem.Split(option)
-	size := t.Size()
-	switch {
-	case mem.TypeOf(option) == mem.TypeOf(jsonv2.DefaultOptionsV2()):
-		size = t.Elem().Size()
-	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Struct && mem.PointerShaped(t):
-		*word = data
-		data = unsafe.Pointer(word)
+// recallByBytes is recall for an option that has size bytes behind its second word.
+func recallByBytes(option jsonv2.Options, size uintptr) *Settings {
+	typ, data := mem.Split(option)
+	var hash uint64
+	for at := 0; at+8 <= int(size); at += 8 {
+		hash = 31*hash + mem.Load64(data, at)
 	}
-	return unsafe.String((*byte)(data), size)
+	slots := &byBytes[slotFor(hash)]
+	for n := range slots {
+		if known := slots[n].Load(); known != nil {
+			knownType, knownData := mem.Split(known.option)
+			if knownType == typ && unsafe.String((*byte)(knownData), size) == unsafe.String((*byte)(data), size) {
+				return &known.settings
+			}
+		}
+	}
+	return slots.add(clone(option))
 }
 
-// clone copies a joined set of options, byte for byte.
-func clone(joined jsonv2.Options) jsonv2.Options {
-	original := reflect.ValueOf(joined).Elem()
-	copied := reflect.New(original.Type())
-	copied.Elem().Set(original)
+// clone copies what an option points to, if it is a pointer.
+func clone(option jsonv2.Options) jsonv2.Options {
+	original := reflect.ValueOf(option)
+	if original.Kind() != reflect.Pointer {
+		return option
+	}
+	copied := reflect.New(original.Type().Elem())
+	copied.Elem().Set(original.Elem())
 	return copied.Interface().(jsonv2.Options)
 }
 
-func slotFor(typ mem.Type, bytes string) uint64 {
+func slotFor(hash uint64) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	hash := uint64(uintptr(typ))
-	for at := 0; at+8 <= len(bytes); at += 8 {
-		hash = 31*hash + mem.Load64(mem.Start(mem.Bytes(bytes)), at)
-	}
 	return (hash ^ hash>>32) * odd >> (64 - memoBits)
 }

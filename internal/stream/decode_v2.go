@@ -28,8 +28,8 @@ func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
 	}
 	var room [4]jsonv2.Options
 	joined := append(append(room[:0], in.Options()), opts...)
-	engine := decode.ForOptions(joined...)
-	if engine == nil || !engine.Gains(v) {
+	engine := decode.ForCall(v, joined)
+	if engine == nil {
 		return jsonv2.UnmarshalDecode(in, v, opts...)
 	}
 

@@ -31,8 +31,8 @@ var documents = sync.Pool{New: func() any { return new(document) }}
 // package starts over on it. Nothing has been decoded by then, so the error and what is
 // left in v are its own, and it needs no memory for the rest.
 func UnmarshalRead(r io.Reader, v any, opts []jsonv2.Options) error {
-	engine := decode.ForOptions(opts...)
-	if r == nil || engine == nil || !engine.Gains(v) {
+	engine := decode.ForCall(v, opts)
+	if r == nil || engine == nil {
 		return jsonv2.UnmarshalRead(r, v, opts...)
 	}
 

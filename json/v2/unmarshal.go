@@ -26,20 +26,13 @@ func UnmarshalInArena(a *brisk.Arena, in []byte, out any, opts ...Options) error
 }
 
 func unmarshal(memory *arena.Arena, in []byte, out any, opts []Options) error {
-	engine := decode.ForOptions(opts...)
-	call, isCall := out.(*decode.Call)
-	switch {
-	case isCall && (engine == nil || !isTarget(call.Target)):
-		return jsonv2.Unmarshal(bytes.Clone(in), call.Target, opts...)
-	case engine == nil || !engine.Gains(out):
-		return jsonv2.Unmarshal(in, out, opts...)
+	if engine := decode.ForCall(out, opts); engine != nil {
+		return engine.UnmarshalV2(in, out, memory, opts)
 	}
-	return engine.UnmarshalV2(in, out, memory, opts)
-}
-
-func isTarget(out any) bool {
-	target := reflect.ValueOf(out)
-	return target.Kind() == reflect.Pointer && !target.IsNil()
+	if call, ok := out.(*decode.Call); ok {
+		in, out = bytes.Clone(in), call.Target
+	}
+	return jsonv2.Unmarshal(in, out, opts...)
 }
 
 // JoinUnmarshalers makes one list of many. The first function that takes a value has it.

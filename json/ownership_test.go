@@ -1,0 +1,167 @@
+package json_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/briskgo/brisk/internal/arena"
+	"github.com/briskgo/brisk/json"
+)
+
+func TestStructsAndArraysCanHaveFinalizers(t *testing.T) {
+	for range 50 { // SetFinalizer ends the process for a pointer into an allocation
+		var v struct {
+			Name  string
+			Pair  *struct{ A, B int64 }
+			Array *[3]int64
+			Map   map[string]*struct{ A, B int64 }
+		}
+		if err := json.Unmarshal([]byte(`{"Name":"some text","Pair":{"A":1},"Array":[1,2,3],"Map":{"k":{"B":2}}}`), &v); err != nil {
+			t.Fatal(err)
+		}
+		runtime.SetFinalizer(v.Pair, func(any) {})
+		runtime.SetFinalizer(v.Array, func(any) {})
+		runtime.SetFinalizer(v.Map["k"], func(any) {})
+		if v.Array[2] != 3 {
+			t.Fatalf("got %v", *v.Array)
+		}
+	}
+}
+
+func TestSlicesHaveAtMostTwiceTheRoom(t *testing.T) {
+	for _, n := range []int{1, 5, 1025, 2731, 20_001} {
+		list := func(element string) string { return "[" + strings.Repeat(element+",", n-1) + element + "]" }
+		var v struct {
+			Rows    []struct{ Name string }
+			Numbers []float64
+			Any     any
+			Own     []counted
+			Padding string
+		}
+		doc := fmt.Sprintf(`{"Rows":%s,"Numbers":%s,"Any":%[2]s,"Own":%[2]s,"Padding":%q}`, list(`{"Name":"a"}`), list("1"), strings.Repeat("x", 3*n))
+		if err := json.Unmarshal([]byte(doc), &v); err != nil {
+			t.Fatal(err)
+		}
+		if most := max(cap(v.Rows), cap(v.Numbers), cap(v.Any.([]any)), cap(v.Own)); len(v.Rows) != n || most > 2*n {
+			t.Errorf("a list of %d has room for %d", n, most)
+		}
+	}
+}
+
+// A nesting calls Unmarshal for each of its levels, and runs atBottom within the last.
+type nesting []nesting
+
+var atBottom func()
+
+func (n *nesting) UnmarshalJSON(data []byte) error {
+	if len(data) == len("[]") {
+		atBottom()
+	}
+	return json.Unmarshal(data, (*[]nesting)(n))
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // pools are emptied by the second
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestUnmarshalWithinUnmarshalJSONTakesLittleMemory(t *testing.T) {
+	const depth = 3000
+	before, deepest := liveHeap(), int64(0)
+	atBottom = func() { deepest = liveHeap() }
+	if err := json.Unmarshal([]byte(strings.Repeat("[", depth)+strings.Repeat("]", depth)), new(nesting)); err != nil {
+		t.Fatal(err)
+	}
+	if perLevel := (deepest - before) / depth; deepest == 0 || perLevel > 4<<10 {
+		t.Errorf("each level holds %d bytes", perLevel)
+	}
+}
+
+type parcel struct {
+	Name    *string
+	Weights []float64
+	Parts   []*parcel
+	Labels  map[string][]string
+	Counts  map[int]int
+	Extra   any
+	Photo   []byte
+	Raw     json.RawMessage
+}
+
+const parcelText = `{"Name":"box","Weights":[1,2.5],"Parts":[{"Name":"lid","Parts":[{}]}],"Labels":{"to":["a","b\n"]},"Counts":{"7":1},
+	"Extra":{"list":[1,"two",[3],{"four":true}]},"Photo":"AAECAw==","Raw":[null]}`
+
+func TestWarmArenaAllocatesNothing(t *testing.T) {
+	if arena.Poisoning {
+		t.Skip("nothing is used again")
+	}
+	a := json.NewArena()
+	defer a.Release()
+	doc, target := []byte(parcelText), new(parcel)
+	allocations := testing.AllocsPerRun(20, func() {
+		*target = parcel{}
+		a.Reset()
+		if err := a.Unmarshal(doc, target); err != nil {
+			t.Fatal(err)
+		}
+	})
+	if allocations != 0 || *target.Parts[0].Name != "lid" {
+		t.Errorf("%v allocations, for %+v", allocations, target)
+	}
+}
+
+func TestKeptResultIsSpoiltWhenPoisoning(t *testing.T) {
+	if !arena.Poisoning {
+		t.Skip("needs the race detector")
+	}
+	a := json.NewArena()
+	var kept parcel
+	if err := a.Unmarshal([]byte(parcelText), &kept); err != nil {
+		t.Fatal(err)
+	}
+	name := *kept.Name
+	a.Release()
+	if name == "box" || *kept.Name != "" || kept.Parts[0] != nil || len(kept.Labels) != 0 {
+		t.Errorf("%q and %+v are as they were", name, kept)
+	}
+}
+
+func TestIdleArenaHoldsABoundedAmount(t *testing.T) {
+	a := json.NewArena()
+	defer a.Release()
+	doc := []byte("[" + strings.Repeat("{},", 400_000) + "{}]")
+	before := liveHeap()
+	if err := a.Unmarshal(doc, new([]parcel)); err != nil {
+		t.Fatal(err)
+	}
+	a.Reset()
+	if held := liveHeap() - before; held > arena.MaxHeld {
+		t.Errorf("it holds %d bytes", held)
+	}
+}
+
+func TestArenaAfterRelease(t *testing.T) {
+	a := json.NewArena()
+	a.Release()
+	next := json.NewArena()
+	defer next.Release()
+	var got parcel
+	if err := next.Unmarshal([]byte(parcelText), &got); err != nil {
+		t.Fatal(err)
+	}
+	a.Release()
+	if *got.Name != "box" {
+		t.Error("a second Release took the memory from its next user")
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("Reset after Release does not panic")
+		}
+	}()
+	a.Reset()
+}

@@ -1,0 +1,107 @@
+package json_test
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/briskgo/brisk/json"
+)
+
+type figure interface{ isFigure() }
+
+type (
+	disc  struct{ Radius int }
+	block struct {
+		Kind string `json:"kind"`
+		Side int
+	}
+	group struct{ Parts []figure }
+	link  struct{ To *disc } // an interface holds this one itself, and not a pointer to it
+	other struct{ Text json.RawMessage }
+)
+
+func (disc) isFigure()   {}
+func (*block) isFigure() {}
+func (group) isFigure()  {}
+func (link) isFigure()   {}
+func (other) isFigure()  {}
+
+func (o *other) UnmarshalJSON(data []byte) error { return o.Text.UnmarshalJSON(data) }
+
+var figures = json.New(
+	json.DisallowUnknownFields(),
+	json.Union("kind", map[string]figure{"disc": disc{}, "block": &block{}, "group": group{}, "link": link{}}),
+)
+
+func TestUnionFindsItsTagAnywhere(t *testing.T) {
+	const doc = `[{"kind":"disc","Radius":1}, { "Side" : 2, "kind" : "block" }, null, {"To":{"Radius":3},"k\u0069nd":"l\u0069nk"},
+		{"Parts":[{"Radius":4,"kind":"disc"}],"kind":"group"}]`
+	want := []figure{disc{1}, &block{"block", 2}, nil, link{&disc{3}}, group{[]figure{disc{4}}}}
+	arena := figures.NewArena()
+	defer arena.Release()
+	for _, unmarshal := range []func([]byte, any) error{figures.Unmarshal, arena.Unmarshal} {
+		got := []figure{&block{Side: 9}, disc{9}, disc{9}}
+		if err := unmarshal([]byte(doc), &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %#v, %v", got, err)
+		}
+	}
+}
+
+func TestUnionErrors(t *testing.T) {
+	const choices = `expected one of "block", "disc", "group", "link"`
+	for _, c := range []struct {
+		doc, pointer, message string
+		is                    error
+	}{
+		{`[{"Radius":1,"kind":"ring"}]`, "/0/kind", choices, json.ErrUnionTag},
+		{`[{"kind":7}]`, "/0/kind", choices, json.ErrUnionTag},
+		{`[null,{"KIND":"disc"}]`, "/1/kind", `the field "kind" is missing: ` + choices, json.ErrUnionTag},
+		{`[{"kind":"block","kind":"disc"}]`, "/0/kind", `the key "kind" appears more than once`, json.ErrDuplicateKey},
+		{`[{"Radius":"1","kind":"disc"}]`, "/0/Radius", "expected an integer, found a string", nil},
+		{`["disc"]`, "/0", "expected an object, found a string", nil},
+	} {
+		var got []figure
+		err := figures.Unmarshal([]byte(c.doc), &got)
+		if err == nil || c.is != nil && (!errors.Is(err, c.is) || !strings.Contains(err.Error(), c.pointer)) {
+			t.Fatalf("%s: got %v", c.doc, err)
+		}
+		if why := figures.Explain(err, []byte(c.doc), &got); why.Pointer != c.pointer || why.Message != c.message {
+			t.Errorf("%s: got %v", c.doc, why)
+		}
+	}
+}
+
+func TestUnionFallback(t *testing.T) {
+	var got []figure
+	lenient := figures.With(json.UnionFallback[figure](other{}))
+	err := lenient.Unmarshal([]byte(`[{"kind":"ring"},{},{"kind":"disc"}]`), &got)
+	if want := []figure{other{[]byte(`{"kind":"ring"}`)}, other{[]byte(`{}`)}, disc{}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if err := figures.Unmarshal([]byte(`[{}]`), &got); !errors.Is(err, json.ErrUnionTag) {
+		t.Errorf("the Codec that it derives from gives %v", err)
+	}
+}
+
+// With every tag last, this takes the way that notes the tags of inner objects.
+func TestDeeplyNestedUnions(t *testing.T) {
+	const depth = 4000
+	doc := strings.Repeat(`{"Parts":[{"Radius":1,"kind":"disc"},`, depth) + "null" + strings.Repeat(`],"kind":"group"}`, depth)
+	var got figure
+	if err := figures.Unmarshal([]byte(doc), &got); err != nil {
+		t.Fatal(err)
+	}
+	levels := 0
+	for ; got != nil; levels++ {
+		parts := got.(group).Parts
+		if parts[0] != (disc{1}) {
+			t.Fatalf("level %d starts with %v", levels, parts[0])
+		}
+		got = parts[1]
+	}
+	if levels != depth {
+		t.Errorf("got %d levels", levels)
+	}
+}
