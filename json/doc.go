@@ -6,6 +6,8 @@
 // [Marshal], [MarshalIndent] and [Unmarshal] follow the rules that encoding/json
 // documents. [Append] encodes into a buffer that the caller has already.
 //
+// An [Arena] decodes into memory that it uses again, for results that soon die.
+//
 // # Streams
 //
 // [NewEncoder] and [NewDecoder] are cheap enough to call once for each request.
@@ -24,6 +26,7 @@
 //
 // [New] makes a [Codec], which has the package's calls and differs from
 // encoding/json as its options say. [For] gives it the calls that are generic.
+// [Union] reads and writes an interface as one of several types.
 //
 // # Fields
 //

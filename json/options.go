@@ -114,8 +114,8 @@ func FieldNames(rule func(goName string) string) Option {
 
 // The named formats, for [TimeFormat], [DurationFormat] and the tag `brisk:"format=..."`.
 const (
-	FormatUnix      = layout.Unix      // "unix": a time as whole seconds since 1970
-	FormatUnixMilli = layout.UnixMilli // "unixmilli": a time as whole milliseconds since 1970
+	FormatUnix      = layout.Unix      // "unix": a time as seconds since 1970
+	FormatUnixMilli = layout.UnixMilli // "unixmilli": a time as milliseconds since 1970
 	FormatUnits     = layout.Units     // "units": a duration as a string such as "1.5s"
 	FormatSeconds   = layout.Seconds   // "sec": a duration as a number of seconds
 	FormatMillis    = layout.Millis    // "milli": a duration as a number of milliseconds

@@ -12,8 +12,8 @@ import (
 
 // The named formats. Any other format for a time is a layout of package time.
 const (
-	Unix      = "unix"      // a time as whole seconds since 1970
-	UnixMilli = "unixmilli" // a time as whole milliseconds since 1970
+	Unix      = "unix"      // a time as seconds since 1970
+	UnixMilli = "unixmilli" // a time as milliseconds since 1970
 	Units     = "units"     // a duration as a string such as "1.5s"
 	Seconds   = "sec"       // a duration as a number of seconds
 	Millis    = "milli"     // a duration as a number of milliseconds

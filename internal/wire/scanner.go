@@ -36,7 +36,7 @@ type Scanner struct {
 	Depth  int    // how many more arrays and objects may open
 
 	CheckUTF8         bool // strings will be read and not only skipped
-	RejectInvalidUTF8 bool // fail where U+FFFD would be put in; needs CheckUTF8
+	RejectInvalidUTF8 bool // fail where U+FFFD would be put in; without CheckUTF8, only at half a surrogate pair
 	RejectDuplicates  bool // Skip and NewKey fail at an object's second key of a name; needs CheckUTF8
 	SkippedDeep       bool // Skip has met more than 64 levels, since the caller last cleared this
 
