@@ -71,7 +71,9 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 		}
 		if d.At(i) != '"' {
 			i = d.failAtKey(i)
-			d.readWhole = d.readWhole && !pl.dynamic
+			// json/v2 has a quicker way for an object in an interface, which reads tokens.
+			byTokens := pl.dynamic && d.Options.RejectDuplicates
+			d.readWhole = d.readWhole && !byTokens
 			break
 		}
 		if key.quick == quickString && (!checksKeys || !b.merges && d.tryNewKey(i)) {
