@@ -3,8 +3,10 @@
 package json
 
 import (
+	jsonv1 "encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
+	"errors"
 
 	"github.com/briskgo/brisk/internal/layout"
 )
@@ -17,6 +19,9 @@ func (o Optional[T]) MarshalJSONTo(enc *jsontext.Encoder) error {
 	if o.state != layout.Set {
 		return enc.WriteToken(jsontext.Null)
 	}
+	if quotesByV1Rules(enc.Options()) {
+		return errors.ErrUnsupported
+	}
 	return jsonv2.MarshalEncode(enc, &o.value)
 }
 
@@ -26,6 +31,18 @@ func (o *Optional[T]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		*o = Null[T]()
 		return dec.SkipValue()
 	}
+	if quotesByV1Rules(dec.Options()) {
+		return errors.ErrUnsupported
+	}
 	o.state = layout.Set
 	return jsonv2.UnmarshalDecode(dec, &o.value)
+}
+
+// quotesByV1Rules reports whether the field has the "string" tag under encoding/json.
+// There the tag has no effect on an Optional, on any toolchain, so such a field is
+// left to MarshalJSON and UnmarshalJSON.
+func quotesByV1Rules(opts jsonv2.Options) bool {
+	tagged, _ := jsonv2.GetOption(opts, jsonv2.StringifyNumbers)
+	legacy, _ := jsonv2.GetOption(opts, jsonv1.StringifyWithLegacySemantics)
+	return tagged && legacy
 }

@@ -3,6 +3,7 @@
 package json_test
 
 import (
+	stdjson "encoding/json"
 	jsonv2 "encoding/json/v2"
 	"errors"
 	"strings"
@@ -51,5 +52,22 @@ func TestOptionalFollowsTheOptionsOfStandardV2(t *testing.T) {
 	patch := optional{json.Some(account{N: 1})}
 	if err := jsonv2.Unmarshal([]byte(`{"A":null}`), &patch); err != nil || !patch.A.IsNull() {
 		t.Errorf("null gave %+v, %v", patch, err)
+	}
+}
+
+func TestStringTagLeavesOptionalAloneUnderStandardV1(t *testing.T) {
+	type tagged struct {
+		N json.Optional[int]    `json:"n,string"`
+		S json.Optional[string] `json:"s,string"`
+	}
+	const doc = `{"n":1,"s":"a"}`
+	var v tagged
+	if err := stdjson.Unmarshal([]byte(doc), &v); err != nil {
+		t.Fatal(err)
+	}
+	for _, marshal := range []func(any) ([]byte, error){stdjson.Marshal, json.Marshal} {
+		if got, err := marshal(v); err != nil || string(got) != doc {
+			t.Errorf("got %s, %v", got, err)
+		}
 	}
 }
