@@ -13,6 +13,11 @@ const (
 	// has more after all.
 	PassingEOFSplitsNumber = current&onV2 != 0
 
+	// UnsupportedTypeLosesPlace says that Unmarshal does not pass over the value for
+	// a channel, function or complex number. It then misreads what follows, and in a
+	// list of them it never returns.
+	UnsupportedTypeLosesPlace = current&go126v2 != 0
+
 	// PlaceAfterSyntaxErrorIsDefined says that a Decoder stays at a known place
 	// after a syntax error. Otherwise how much it has consumed is an accident.
 	PlaceAfterSyntaxErrorIsDefined = current&onV2 != 0

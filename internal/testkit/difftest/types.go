@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/briskgo/brisk/internal/behavior"
 )
 
 func typesOf(values ...any) []reflect.Type {
@@ -96,7 +98,7 @@ func (g *Gen) typ(depth int) reflect.Type {
 
 func (g *Gen) leafType() reflect.Type {
 	switch {
-	case g.hostile && g.oneIn(30):
+	case g.hostile && g.oneIn(30) && !behavior.UnsupportedTypeLosesPlace:
 		return pick(g, unsupportedTypes...)
 	case g.oneIn(4):
 		return pick(g, zoo...)
