@@ -25,29 +25,35 @@ var parts = []part{
 	{"twin", "Marshal without the kernel for programs, as on arm64", chart{rows: "^marshal/", tags: "noencodekernel"}.take},
 	{"arena", "Unmarshal into an arena, beside the peers as usual", chart{rows: "^arena-"}.take},
 	{"v2", "package json/v2 beside its peers", chart{rows: "^v2-"}.take},
-	{"corners", "values that are hard to encode fast", benchmarks(benchmark{pkg: "./json", pattern: "MarshalCorners$", units: speed})},
+	{"corners", "values that are hard to encode fast", benchmarks(benchmark{pkg: "./json", pattern: "MarshalCorners$", units: speed, flags: oneCore})},
 	{"methods", "streaming methods, and calls on a coder", benchmarks(
-		benchmark{pkg: "./json", pattern: "(.*StreamingMethods|MarshalEncode|UnmarshalDecode)$", units: elapsed},
+		benchmark{pkg: "./json", pattern: "(.*StreamingMethods|MarshalEncode|MarshalWriteOneMethod)$", units: elapsed, flags: oneCore},
+		benchmark{pkg: "./beyond", pattern: "V2Streams$", units: speed, flags: oneCore},
 	)},
-	{"sizes", "documents of 1 to 100 MB", benchmarks(benchmark{pkg: "./json", pattern: "Size//^(brisk|std|goccy)$", units: speed})},
+	{"sizes", "documents of 1 to 100 MB", benchmarks(benchmark{pkg: "./json", flags: oneCore, pattern: "Size//^(brisk|std|goccy)$", units: speed})},
 	{"cores", "one core, and then all", benchmarks(
 		benchmark{pkg: "./json", pattern: "Parallel//^(brisk|std)$", units: speed, env: largeHeap, flags: oneCore},
 		benchmark{pkg: "./json", pattern: "Parallel//^(brisk|std)$", units: speed, env: largeHeap},
 	)},
 	{"first-use", "the first call on a type", benchmarks(benchmark{pkg: "./json", pattern: "FirstUse$", count: "200x"})},
 	{"binary", "what brisk adds to a program's size", takeSize},
-	{"options", "ZeroCopy, the checks and unions", benchmarks(benchmark{pkg: "./beyond", pattern: "(ZeroCopy|Checks|Union)$", units: speed})},
+	{"options", "ZeroCopy, the checks and unions", benchmarks(
+		benchmark{pkg: "./beyond", pattern: "(ZeroCopy|Checks|Union|UnionCost)$", units: speed, flags: oneCore},
+		benchmark{pkg: "./json", pattern: "MarshalUnion$", units: elapsed, flags: oneCore},
+	)},
 	{"gen", "generated allocators and methods", benchmarks(benchmark{pkg: "./gen", count: "40x"})},
 	{"streams", "records, tokens and writers", benchmarks(
-		benchmark{pkg: "./beyond", pattern: "(Records|Writers|Tokens)$", units: speed},
-		benchmark{pkg: "./beyond", pattern: "ShortStreams$", units: elapsed},
+		benchmark{pkg: "./beyond", pattern: "(Records|Writers|Tokens)$", units: speed, flags: oneCore},
+		benchmark{pkg: "./beyond", pattern: "ShortStreams$", units: elapsed, flags: oneCore},
 	)},
 	{"gigabyte", "memory and cores on 1 GB of records", benchmarks(
 		benchmark{pkg: "./beyond", pattern: "Gigabyte$", count: "1x"},
 		benchmark{pkg: "./beyond", pattern: "AllCores$", units: speed, count: "1x"},
 	)},
-	{"get", "one value by its pointer", benchmarks(benchmark{pkg: "./beyond", pattern: "Get$", units: elapsed})},
-	{"documents", "reading and editing without structs", benchmarks(benchmark{pkg: "./documents", units: speed})},
+	{"get", "one value by its pointer", benchmarks(benchmark{pkg: "./beyond", pattern: "Get$", units: elapsed, flags: oneCore})},
+	{"documents", "reading and editing without structs", benchmarks(
+		benchmark{pkg: "./documents", pattern: "/(records|tweets)", units: elapsed, flags: oneCore},
+	)},
 	{"http", "handlers, clients and events, in process", benchmarks(
 		benchmark{pkg: "./http", pattern: "(Handler|GzippedRequest|Response|Stream|NDJSON)$", units: elapsed},
 		benchmark{pkg: "./http", pattern: "(Read|Write)Events$", units: speed},
@@ -63,13 +69,20 @@ var parts = []part{
 	)},
 	{"vet", "what each piece of advice gains", benchmarks(benchmark{pkg: "./advice", units: elapsed})},
 	{"postgres", "rows to JSON", benchmarks(
-		benchmark{pkg: "./pg", pattern: "ManyRows$", units: elapsed, count: "5x"},
-		benchmark{pkg: "./pg", pattern: "(FewRows|TextMode|Formats|AlreadyJSON)$"},
+		benchmark{pkg: "./pg", pattern: "ManyRows$", units: elapsed, count: "9x"},
+		benchmark{pkg: "./pg", pattern: "FewRows$", count: "1500x"},
+		benchmark{pkg: "./pg", pattern: "(TextMode|Formats|AlreadyJSON)$"},
 		benchmark{pkg: "./pg", pattern: "LongResult$", count: "1x"},
 	)},
 	{"postgres-load", "JSON to rows", benchmarks(
 		benchmark{pkg: "./pg", pattern: "Load(FewRows)?$", units: "ns/op cpu-ns/op", count: "1x"},
-		benchmark{pkg: "./pg", pattern: "LoadCommand$", units: elapsed, count: "3x"},
+		benchmark{pkg: "./pg", pattern: "LoadCommand$", units: elapsed, count: "2x"},
 	)},
-	{"fetch", "downloads beside curl, aria2c and net/http", benchmarks(benchmark{pkg: "./fetch", units: "ns/op cpu-ms/op", count: "3x"})},
+	{"fetch", "downloads beside curl and aria2c", benchmarks(
+		benchmark{pkg: "./fetch", pattern: "Files$", units: "ns/op cpu-ms/op", count: "3x"},
+	)},
+	{"fetch-more", "downloads over HTTP/2, into memory and as streams", benchmarks(
+		benchmark{pkg: "./fetch", pattern: "FilesHTTP2$", units: elapsed, count: "2x"},
+		benchmark{pkg: "./fetch", pattern: "(Memory|Stream)$", units: "cpu-ms/op", count: "2x"},
+	)},
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,19 +17,15 @@ type result struct {
 	values    map[string]float64
 }
 
-// procsSuffix is what go test adds to a name when it runs on several processors.
-var procsSuffix = regexp.MustCompile(`-\d+$`)
-
 func parseResults(output string) (results []result) {
+	procsSuffix := fmt.Sprint("-", runtime.GOMAXPROCS(0)) // which go test adds, unless it is 1
 	for line := range strings.Lines(output) {
 		fields := strings.Fields(line)
 		if len(fields) < 4 || !strings.HasPrefix(fields[0], "Benchmark") {
 			continue
 		}
 		name := strings.TrimPrefix(fields[0], "Benchmark")
-		if runtime.GOMAXPROCS(0) > 1 {
-			name = procsSuffix.ReplaceAllString(name, "")
-		}
+		name = strings.TrimSuffix(name, procsSuffix)
 		path := strings.Split(name, "/")
 		r := result{benchmark: path[0], path: path[1:], values: map[string]float64{}}
 		for i := 2; i+1 < len(fields); i += 2 { // after the count of iterations

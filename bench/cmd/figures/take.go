@@ -68,7 +68,7 @@ func benchmarks(runs ...benchmark) func(session, string) (blocks, error) {
 	return func(s session, name string) (blocks, error) {
 		var tables []string
 		for _, b := range runs {
-			args := []string{"test", b.pkg, "-run=^$", "-timeout=0", "-bench=^Benchmark" + b.pattern, "-benchtime=" + cmp.Or(b.count, s.scaled(300*time.Millisecond))}
+			args := []string{"test", b.pkg, "-run=^$", "-timeout=0", "-bench=^Benchmark" + b.pattern, "-benchtime=" + cmp.Or(b.count, s.scaled(200*time.Millisecond))}
 			out, err := goCommand(b.env, append(args, b.flags...)...)
 			if err != nil {
 				return nil, err
