@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/briskgo/brisk/internal/testkit/difftest"
+	"github.com/briskgo/brisk/json"
 )
 
 func TestDeclaredTypesMatchStd(t *testing.T) {
@@ -34,6 +35,12 @@ func TestUnionsMatchStd(t *testing.T) {
 func TestFormattingMatchesStd(t *testing.T) {
 	t.Parallel()
 	difftest.Check(t, difftest.Formats, difftest.Types(300), 5000)
+}
+
+// Number makes its own errors, which have no place in Go 1.26's experiment.
+func TestErrorsOfNumbersMatchStd(t *testing.T) {
+	decodesAlike[struct{ N *json.Number }](t, ` {"N":""}`, `{"N":true}`)
+	decodesAlike[[]json.Number](t, ` [1,"x"]`, ` [{}]`)
 }
 
 // same fails the test if a comparison with encoding/json found a difference.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/testkit/difftest"
 	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
@@ -70,6 +71,10 @@ func TestStreamEndingsStayDistinct(t *testing.T) {
 		{`{"a":[1]}`, difftest.ErrBroken, nil},
 		{`12`, io.EOF, nil},
 	} {
+		if behavior.ReadErrorsBecomeSyntaxErrors && errors.Is(c.want, difftest.ErrBroken) {
+			same(t, difftest.Stream(difftest.Script{Data: []byte(c.text), End: c.end, Calls: "A", Target: difftest.Zero[any]()}))
+			continue
+		}
 		if err := decode(c.text, c.end); err != c.want { //nolint:errorlint // callers compare these with ==
 			t.Errorf("%q then %v: got %v, want %v", c.text, c.end, err, c.want)
 		}

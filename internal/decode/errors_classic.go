@@ -90,7 +90,11 @@ func (d *Decoder) movedError(root *plan) error {
 	r := &d.first
 	r.Kind = failure.MethodFailed
 	inner, ok := r.Cause.(*json.UnmarshalTypeError) //nolint:errorlint // encoding/json does not unwrap either
-	if !ok || inner == nil || inner.Offset == 0 && !behavior.TypeErrorAtStart {
+	if !ok || inner == nil {
+		return r.Cause
+	}
+	// An error that a method makes itself, as Number's does, has no place to move.
+	if inner.Offset == 0 && (!behavior.TypeErrorAtStart || inner.Type == reflect.TypeFor[json.Number]()) {
 		return r.Cause
 	}
 	moved := *inner

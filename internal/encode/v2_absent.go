@@ -5,8 +5,10 @@ package encode
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/text"
 )
 
 // Before Go 1.27 brisk has no json/v2, so no Engine has its rules or Funcs.
@@ -24,8 +26,13 @@ func (*Encoder) appendRawByStandard([]byte, *site, []byte) []byte { panic("no js
 func (*compiler) funcConversion(variant, int) encodeFunc          { panic("no json/v2") }
 func (*fault) streamStandIn([]byte) any                           { panic("no json/v2") }
 
-func keyIsNoStringError([]byte) error {
-	return &json.UnsupportedValueError{Str: "object member name must be a string"}
+// keyIsNoStringError returns the experiment's error for a key that would follow before.
+func keyIsNoStringError(before []byte) error {
+	message := "jsontext: object member name must be a string"
+	if pointer := text.PointerAt(before, len(before)); pointer != "" {
+		message += fmt.Sprintf(" within %q", pointer)
+	}
+	return &json.UnsupportedValueError{Str: fmt.Sprintf("%s after offset %d", message, len(before))}
 }
 
 func (s *site) streamingConversion() encodeFunc { return leaveToStandard(s.next.variant) }
