@@ -44,7 +44,7 @@ func init() { println("cgo:", C.answer(), reflect.TypeOf(json.Decoder{}).PkgPath
 }
 
 func TestMatrixOfFlags(t *testing.T) {
-	for _, flags := range []string{"-race", "-gcflags=all=-N -l", "-buildmode=pie", "-tags=purego", "-coverpkg=all", "-coverpkg=./..."} {
+	for _, flags := range []string{"-race", "-gcflags=all=-N -l", "-buildmode=pie", "-tags=purego", "-coverpkg=all", "-coverpkg=maps,./...", "-coverpkg=./..."} {
 		t.Run(flags, func(t *testing.T) {
 			p := newMatrixShop(t, "")
 			p.needCgo()

@@ -42,14 +42,18 @@ func (b *build) coverFlags(required bool) Flags {
 // not what only a test's generated main package does.
 func (b *build) importedByRoots() (packages []*goPackage) {
 	wanted := map[string]bool{}
-	for i := len(b.packages) - 1; i >= 0; i-- { // go lists a package after its imports
-		p := &b.packages[i]
-		if b.isTestMain(p) || p.DepOnly && !wanted[p.ImportPath] {
+	for _, p := range b.packages {
+		if p.DepOnly || b.isTestMain(&p) {
 			continue
 		}
-		packages = append(packages, p)
-		for _, imported := range p.Imports {
-			wanted[imported] = true
+		wanted[p.ImportPath] = true
+		for _, path := range p.Deps {
+			wanted[path] = true
+		}
+	}
+	for i, p := range b.packages {
+		if wanted[p.ImportPath] {
+			packages = append(packages, &b.packages[i])
 		}
 	}
 	return packages

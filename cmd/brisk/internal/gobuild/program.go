@@ -20,7 +20,7 @@ type goPackage struct {
 	ImportPath, Name, Dir string
 	Standard, DepOnly     bool
 	ForTest               string
-	Imports               []string
+	Imports, Deps         []string
 	GoFiles, CgoFiles     []string
 	Module                *goModule
 	Export, BuildID       string
@@ -88,7 +88,10 @@ func (b *build) listPackages(ctx context.Context) (err error) {
 	}
 	flags := append(b.listFlags(), Flag{"deps", "true"}, Flag{"test", fmt.Sprint(b.Verb == "test")},
 		Flag{"json", "ImportPath,Name,Dir,Standard,DepOnly,ForTest,Imports,GoFiles,CgoFiles,Module"})
-	flags = append(flags, b.goFlags.Only("coverpkg")...) // which gives a main package more imports
+	if patterns := b.goFlags.Get("coverpkg"); patterns != "" {
+		// Coverage links more into a main package, which only the lengthy field Deps shows.
+		flags = append(flags, Flag{"coverpkg", patterns}, Flag{"json", "Deps"})
+	}
 	b.packages, err = b.module.list(ctx, flags, patterns...)
 	return err
 }
