@@ -337,7 +337,11 @@ func eachReader[T any](codec *json.Codec, records []string, f func(name string, 
 }
 
 func TestReuseRecords(t *testing.T) {
-	const count, last = 30_000, 29_000
+	count := 30_000      // enough for each batch of Parallel to be used again
+	if arena.Poisoning { // then each record takes new memory
+		count = 1000
+	}
+	last := count - 10
 	records := make([]string, count)
 	for n := range records {
 		records[n] = fmt.Sprintf(`{"Name":"%d","Tags":["a","%[1]d"],"Inner":{"n":%[1]d},"Map":{"%[1]d":[1]}}`, n)
@@ -366,8 +370,8 @@ func TestReuseRecords(t *testing.T) {
 			}
 		})
 		check(name+" after the loop", last, kept, nil)
-		if name != "Parallel" && !arena.Poisoning && used > 20*count { // one that owns its memory takes hundreds
-			t.Errorf("%s allocates %d bytes for each record", name, used/count)
+		if name != "Parallel" && !arena.Poisoning && used > 20*int64(count) { // one that owns its memory takes hundreds
+			t.Errorf("%s allocates %d bytes for each record", name, used/int64(count))
 		}
 	})
 }

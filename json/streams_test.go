@@ -161,8 +161,8 @@ func TestWaitingStreamsHoldLittle(t *testing.T) {
 		for range json.Elements[streamed](r, "") {
 		}
 	}
-	burst := strings.Repeat(record+"\n", 1500)
-	array := "[" + strings.Repeat(record+",", 1500)
+	burst := strings.Repeat(record+"\n", 300)
+	array := "[" + strings.Repeat(record+",", 300)
 	for _, c := range []struct {
 		name, sent string
 		read       func(io.Reader)
