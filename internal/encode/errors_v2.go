@@ -38,11 +38,28 @@ func (e *Encoder) concludeV2(before []byte, f *fault) ([]byte, error) {
 	if len(f.output) > 0 {
 		return append(before[:len(before):len(before)], f.output...), err
 	}
-	before = bytes.TrimRight(before, " \t\n")
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && f.afterValue && !bytes.HasSuffix(before, []byte(":")) {
+	tokens := bytes.TrimRight(before, " \t\n")
+	inList := len(tokens) > 0 && !bytes.HasSuffix(tokens, []byte(":"))
+	afterComma := bytes.HasSuffix(tokens, []byte(","))
+	tokens = bytes.TrimRight(tokens, ",:")
+
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case isSyntax && inList && f.raw.afterValue:
 		syntax.JSONPointer = syntax.JSONPointer.Parent() // it is no part of the element
+	case isSyntax && inList && f.raw.isCloser: // it stands where the list's own would
+		syntax.ByteOffset -= int64(len(before) - len(tokens))
+		if afterComma && e.isMultiline() {
+			syntax.ByteOffset += int64(e.Margin.Width(f.level - 1))
+		}
 	}
-	return bytes.TrimRight(before, ",:"), err
+	return tokens, err
+}
+
+// A rawFault says what about invalid raw JSON moves the position of its error.
+type rawFault struct {
+	afterValue bool // what is at fault follows a complete value
+	isCloser   bool // it starts with a closing bracket or brace
 }
 
 var (

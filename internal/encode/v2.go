@@ -218,7 +218,8 @@ func (e *Encoder) appendRawByStandard(b []byte, s *site, raw []byte) []byte {
 	if err, ok := e.fault.Cause.(*jsonv2.SemanticError); ok { //nolint:errorlint // never wrapped
 		err.GoType = s.named
 		_, firstErr := jsontext.NewDecoder(bytes.NewReader(raw), e.appendOptions(nil)...).ReadValue()
-		e.fault.afterValue = firstErr == nil
+		first := jsontext.Value(raw).Kind()
+		e.fault.raw = rawFault{afterValue: firstErr == nil, isCloser: first == jsontext.KindEndArray || first == jsontext.KindEndObject}
 	}
 	return b
 }

@@ -18,6 +18,7 @@ import (
 type (
 	streaming   struct{ streams bool }
 	streamFault struct{} //nolint:unused // stands in for the one with json/v2
+	rawFault    struct{} //nolint:unused // likewise
 )
 
 func (*Encoder) endStreaming()                                    {}

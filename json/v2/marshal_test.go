@@ -163,6 +163,16 @@ func TestAMethodThatResetsItsEncoderFails(t *testing.T) {
 	checkMarshal(t, listOf(1))
 }
 
+func TestPlaceOfInvalidRawValues(t *testing.T) {
+	for _, text := range []string{"]", " }", "1 2", "[1,]", ""} {
+		raw := jsontext.Value(text)
+		for _, v := range []any{raw, []any{raw}, []any{[]any{1, raw}}, map[string]any{"k": raw}} {
+			checkMarshal(t, v)
+			checkMarshal(t, v, jsontext.WithIndent("  "))
+		}
+	}
+}
+
 // A keeper keeps and changes its receiver.
 type keeper struct{ N int }
 
