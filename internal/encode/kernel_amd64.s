@@ -297,6 +297,10 @@ slice:
 filled:
 	TESTB  $const_int64List, instr_traits(IN)
 	JZ     list
+	IMUL3Q $const_roomPerSmallInt, CX, AX
+	ADDQ   DI, AX
+	CMPQ   AX, LIMIT
+	JHI    stop
 	LEAQ   (SI)(CX*8), BX
 	VMOVQ  LEFT, X3
 	MOVQ   CX, LEFT
@@ -310,8 +314,6 @@ integer:
 	INCQ DI
 	CMPQ AX, $100000000
 	JCC  mixed
-	CMPQ DI, LIMIT
-	JHI  mixed
 	PUT_LEADING
 	MOVB $',', (DI)
 	INCQ LEFT

@@ -81,11 +81,15 @@ func isInvalidUTF8(s string) bool { return !utf8.ValidString(s) }
 
 // appendEntries writes the members of g, which was gathered from m, without braces.
 func (plan *mapPlan) appendEntries(e *Encoder, b []byte, g *gathering, m unsafe.Pointer) []byte {
-	n := len(g.entries)
-	var bad fault
 	if plan.keys.checked {
-		n, bad = plan.firstBadKey(e, g)
+		return plan.appendCheckedEntries(e, b, g, m)
 	}
+	return e.runWithin(b, e.follow(&plan.members), unsafe.Pointer(&g.entries[0]), len(g.entries), visit{m, 0, plan.typ})
+}
+
+// appendCheckedEntries writes the members up to a key that json/v2 refuses, and fails there.
+func (plan *mapPlan) appendCheckedEntries(e *Encoder, b []byte, g *gathering, m unsafe.Pointer) []byte {
+	n, bad := plan.firstBadKey(e, g)
 	if n > 0 {
 		b = e.runWithin(b, e.follow(&plan.members), unsafe.Pointer(&g.entries[0]), n, visit{m, 0, plan.typ})
 	}

@@ -53,11 +53,15 @@ type programCache struct {
 
 // follow returns the program that l names.
 func (e *Encoder) follow(l *link) *instr {
-	program := l.program.Load()
-	if program == nil {
-		program = e.compile(l.variant)
-		l.program.Store(program)
+	if program := l.program.Load(); program != nil {
+		return program
 	}
+	return e.compileLink(l)
+}
+
+func (e *Encoder) compileLink(l *link) *instr {
+	program := e.compile(l.variant)
+	l.program.Store(program)
 	return program
 }
 

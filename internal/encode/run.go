@@ -125,6 +125,9 @@ func (e *Encoder) step(m *machine, b []byte) []byte {
 const needsOnlyRoom = uint32(1<<opInt64 | 1<<opBool | 1<<opLiteral | 1<<opNext | 1<<opReturn | 1<<opOptional |
 	1<<opUint64 | 1<<opInt32 | 1<<opUint32 | 1<<opInt16 | 1<<opUint16 | 1<<opInt8 | 1<<opUint8)
 
+// roomPerSmallInt is what the kernel wants for each element of an int64List: eight digits and a comma.
+const roomPerSmallInt = 9
+
 // stepDown runs the program for what a field holds on a machine of its own. That
 // is for a program's first use, and for values that lie too deep for one machine.
 func (e *Encoder) stepDown(b []byte, in *instr, field unsafe.Pointer) []byte {
@@ -144,6 +147,9 @@ func (e *Encoder) stepDown(b []byte, in *instr, field unsafe.Pointer) []byte {
 			return appendNullOr(b, "[]", list == nil && in.traits&nilIsEmpty == 0)
 		}
 		first, n = list.Start(), len(list)
+		if in.traits&int64List != 0 { // so that the kernel has room for the next such list
+			b = e.reserve(b, roomPerSmallInt*min(n, maxOwnSize/16))
+		}
 		b = append(b, '[')
 	case opArray:
 		n = in.details.count
