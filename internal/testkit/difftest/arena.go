@@ -61,7 +61,7 @@ func (t *transcript) editEach(unmarshal unmarshalFunc, typ reflect.Type, docs []
 	for _, result := range results {
 		edit(reflect.ValueOf(result), 0)
 	}
-	if len(docs[0])%64 == 0 { // now and then, since a collection takes far longer than a case
+	if len(docs[0])%128 == 100 { // now and then, since a collection takes far longer than a case
 		runtime.GC()
 	}
 	t.add("the results, once their slices are appended to and their nil pointers and maps are filled,", Dump(results))
