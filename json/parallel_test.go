@@ -69,7 +69,8 @@ func TestParallelLinesReadAheadWithinBounds(t *testing.T) {
 			read.Add(int64(n))
 			return n, err
 		})
-		for range json.For[int](parallel).Lines(r) {
+		for _, err := range json.For[int](parallel).Lines(r) {
+			must(t, err)
 			synctest.Wait()
 			break
 		}
@@ -101,8 +102,10 @@ func TestParallelLinesPanicInTheLoop(t *testing.T) {
 		count, got := 0, make(chan any)
 		go func() {
 			defer func() { got <- recover() }()
-			for range json.For[trap](parallel).Lines(io.MultiReader(repeated("", "1\n", before, ""), rest)) {
-				count++
+			for _, err := range json.For[trap](parallel).Lines(io.MultiReader(repeated("", "1\n", before, ""), rest)) {
+				if err == nil {
+					count++
+				}
 			}
 			panic("the loop has ended")
 		}()

@@ -305,7 +305,8 @@ func TestALoopThatStoppedCannotBeTakenUp(t *testing.T) {
 		}
 	}
 	for _, seq := range []iter.Seq2[int, error]{json.Lines[int](strings.NewReader("1\n2\n")), json.Elements[int](strings.NewReader("[1,2]"), "")} {
-		for range seq {
+		for _, err := range seq {
+			must(t, err)
 			break
 		}
 		if got := outcomes(seq); len(got) != 1 || !strings.Contains(got[0], "stopped early") {
@@ -366,7 +367,8 @@ func TestReuseRecords(t *testing.T) {
 			n++
 		}
 		used := pooltest.Allocated(func() {
-			for range open() {
+			for _, err := range open() {
+				must(t, err)
 			}
 		})
 		check(name+" after the loop", last, kept, nil)

@@ -153,14 +153,8 @@ func TestWaitingStreamsHoldLittle(t *testing.T) {
 			_, err = dec.Token()
 		}
 	}
-	readLines := func(r io.Reader) {
-		for range json.Lines[streamed](r) {
-		}
-	}
-	readElements := func(r io.Reader) {
-		for range json.Elements[streamed](r, "") {
-		}
-	}
+	readLines := func(r io.Reader) { json.Lines[streamed](r)(func(streamed, error) bool { return true }) }
+	readElements := func(r io.Reader) { json.Elements[streamed](r, "")(func(streamed, error) bool { return true }) }
 	burst := strings.Repeat(record+"\n", 300)
 	array := "[" + strings.Repeat(record+",", 300)
 	for _, c := range []struct {

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -44,14 +45,14 @@ func (s *selection) repeatedKey(record []byte) error {
 
 // explainEnd returns what to yield for the result of the Selector's run, or nil.
 func (s *selection) explainEnd(err error, pointer string, whole reflect.Type) error {
-	switch err { //nolint:errorlint // never wrapped
-	case text.ErrStopped:
+	switch {
+	case errors.Is(err, text.ErrStopped):
 		return nil
-	case text.ErrRepeatedKey:
+	case errors.Is(err, text.ErrRepeatedKey):
 		return s.repeatedKey(nil)
-	case text.ErrWrongKind:
+	case errors.Is(err, text.ErrWrongKind):
 		return s.wrongKind(whole)
-	case text.ErrUnreadable:
+	case errors.Is(err, text.ErrUnreadable):
 		return s.unreadable(pointer)
 	}
 	return err

@@ -100,7 +100,7 @@ func (d *Decoder) cursor() (*decode.Decoder, int) {
 
 // attach gives d a session that holds the unread input.
 func (d *Decoder) attach() *session {
-	s := sessions.Get().(*session) //nolint:errcheck // the pool holds nothing else
+	s := sessions.Get().(*session)
 	buffer := s.Data
 	s.Input = d.input
 	if s.Data == nil {

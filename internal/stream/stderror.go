@@ -95,7 +95,7 @@ func (d *Decoder) replay(c call) error {
 	switch c {
 	case tokenCall:
 		_, err = std.Token()
-		if behavior.OffsetPassesDelimiterAtEOF && err == io.EOF && d.position.Depth() > 0 { //nolint:errorlint // only the bare error ends a stream
+		if behavior.OffsetPassesDelimiterAtEOF && err == io.EOF && d.position.Depth() > 0 {
 			d.hasHitEOF = true
 		}
 	case moreCall:
