@@ -143,6 +143,7 @@ func TestSignedURLIsTheSameFile(t *testing.T) {
 		"X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Credential=k%2F#&X-Amz-Date=#&X-Amz-Expires=60&X-Amz-Signature=#&versionId=7",
 		"X-Goog-Date=#&X-Goog-Signature=#",
 		"Expires=#&Signature=#&Key-Pair-Id=#",
+		"Policy=#&Signature=#&Key-Pair-Id=#",
 		"sv=2024&se=#&sp=r&sr=b&sig=#",
 		"alt=media&token=#",
 	} {
@@ -206,7 +207,8 @@ func TestOtherQueryForAGivenName(t *testing.T) {
 
 func TestKeptPathsShareNoFile(t *testing.T) {
 	s, dir := serveEcho(t), t.TempDir()
-	paths := []string{"/a/list.json?page=1", "/a/list.json?page=2", "/b/list.json", "/get?token=1", "/get?token=2", "/get?se=1", "/../up", "/a/"}
+	paths := []string{"/a/list.json?page=1", "/a/list.json?page=2", "/b/list.json", "/get?token=1", "/get?token=2", "/get?se=1", "/../up", "/a/",
+		"/r.csv?st=CA&token=k", "/r.csv?st=NY&token=k", "/p.pdf?policy=1&sig=k", "/p.pdf?policy=2&sig=k"}
 	opts := Options{KeepPaths: true, Refresh: true}
 	want := map[string]string{}
 	var urls []string

@@ -15,14 +15,20 @@ var (
 		"x-amz-signature", "x-goog-signature", "x-oss-signature", "temp_url_sig", "__token__", "hdnts",
 	}
 
-	// grantParameters say who signed, for what and until when. Their names are so
-	// common that they count only beside a signature.
+	// grantParameters say who signed and until when. Their names are so common that
+	// they count only beside a signature.
 	grantParameters = []string{
-		"expires", "expiry", "exp", "policy", "key-pair-id", "keyname", "temp_url_expires", "security-token",
+		"expires", "expiry", "exp", "key-pair-id", "keyname", "temp_url_expires", "security-token",
 		"awsaccesskeyid", "googleaccessid", "ossaccesskeyid",
-		"se", "st", "sp", "spr", "sr", "srt", "ss", "sv", "si", "sip", "skoid", "sktid", "skt", "ske", "sks", "skv",
 	}
 	grantPrefixes = []string{"x-amz-", "x-goog-", "x-oss-date", "x-oss-expires", "x-oss-credential", "x-oss-security-token"}
+
+	// schemeParameters count only beside the parameter that marks their own scheme.
+	// Elsewhere they may well choose the file, as in "st=CA" or "policy=1234".
+	schemeParameters = map[string][]string{
+		"sv":          {"se", "st", "sp", "spr", "sr", "srt", "ss", "sv", "si", "sip", "skoid", "sktid", "skt", "ske", "sks", "skv"}, // Azure
+		"key-pair-id": {"policy"},                                                                                                    // CloudFront
+	}
 )
 
 // withoutSignature returns a query without its signature and the parameters that
@@ -42,15 +48,21 @@ func withoutSignature(query string, fileIsKnown bool) string {
 		name := nameOf(parameter)
 		return slices.Contains(signatureParameters, name) || fileIsKnown && name == "token"
 	}
-	isGrant := func(parameter string) bool {
-		name := nameOf(parameter)
-		hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-		return slices.Contains(grantParameters, name) || slices.ContainsFunc(grantPrefixes, hasPrefix)
-	}
-
 	parameters := strings.Split(query, "&")
 	if !slices.ContainsFunc(parameters, isSignature) {
 		return query
+	}
+
+	grants := slices.Clone(grantParameters)
+	for mark, names := range schemeParameters {
+		if slices.ContainsFunc(parameters, func(parameter string) bool { return nameOf(parameter) == mark }) {
+			grants = append(grants, names...)
+		}
+	}
+	isGrant := func(parameter string) bool {
+		name := nameOf(parameter)
+		hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		return slices.Contains(grants, name) || slices.ContainsFunc(grantPrefixes, hasPrefix)
 	}
 	parameters = slices.DeleteFunc(parameters, isSignature)
 	parameters = slices.DeleteFunc(parameters, isGrant)
