@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/briskgo/brisk/internal/bridge"
+	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -16,13 +18,14 @@ import (
 // stops at the iterator's first error, inserts nothing, and returns that error wrapped.
 //
 // A field fills the column that its db tag or else its JSON name names. Failing
-// that, names match without case and underscores, so UserID fills user_id.
+// that, names match without case and underscores, so UserID fills user_id. A field
+// tagged db:"-" fills none. Text that is not UTF-8 is refused, as by Load.
 //
 // Three kinds of fields keep their meaning in Go, which their JSON would lose: a
 // []byte for a bytea, a [time.Duration] for an interval, and the Null types of
 // database/sql. A field for which the same could happen unseen is refused: an
-// interface for a bytea or an interval, a []byte for json, or a type that has only a
-// Value method.
+// interface for a bytea or an interval, a []byte for json, a type that has only a
+// Value method, or a field tagged json:"-" whose column would be left NULL.
 func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Seq2[T, error], opts ...LoadOption) (rows int64, err error) {
 	return load(ctx, db, table, opts, func(l *loader) error {
 		if err := l.table.record.adapt(reflect.TypeFor[T]()); err != nil {
@@ -44,6 +47,9 @@ func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Se
 			if err != nil {
 				return &LoadError{Line: number, Err: err}
 			}
+			if refusal := text.CheckUTF8(record, 1); refusal != nil {
+				return l.errorAt(number, record, refusal.Offset, bareRefusal{refusal})
+			}
 			if err := l.add(number, l.encoder.scanner.Reset(record)); err != nil {
 				return err
 			}
@@ -53,4 +59,9 @@ func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Se
 }
 
 // copyCodec leaves < and > alone, since a json column would keep their escapes.
-var copyCodec = sync.OnceValue(func() *json.Codec { return json.New(json.NoHTMLEscape()) })
+// It leaves invalid UTF-8 alone too, so that Copy can refuse that and not store U+FFFD.
+var copyCodec = sync.OnceValue(func() *json.Codec {
+	codec := json.New(json.NoHTMLEscape())
+	bridge.PartsOf(codec).Encoder.KeepInvalidUTF8 = true
+	return codec
+})

@@ -107,3 +107,51 @@ func TestCopyFailures(t *testing.T) {
 	}
 	expectCount(t, conn, 0)
 }
+
+func TestCopyRefusesInvalidUTF8(t *testing.T) {
+	conn := withItems(t, "name text, doc json")
+	type item struct {
+		Name string
+		Doc  json.RawMessage
+	}
+	for _, name := range []string{"caf\xe9", strings.Repeat("x", 200) + "\xe9" + strings.Repeat("x", 200)} {
+		_, err := copyItems(t, conn, item{Name: "a true \uFFFD"}, item{Name: name})
+		expectLoadError(t, err, 2, "/Name", "name", "0xE9")
+	}
+	_, err := copyItems(t, conn, item{Doc: json.RawMessage("\"\xe2\x80\"")})
+	expectLoadError(t, err, 1, "/Doc", "doc", "0xE2")
+	if !errors.Is(err, json.ErrInvalidUTF8) {
+		t.Errorf("got %v", err)
+	}
+	expectCount(t, conn, 0)
+}
+
+func TestCopyFollowsDBTags(t *testing.T) {
+	conn := withItems(t, "name text, password_hash text, note text")
+	type byTag struct {
+		Name   string
+		Secret string `json:"-" db:"password_hash"`
+	}
+	type byName struct {
+		Name         string
+		PasswordHash string `json:"-"`
+	}
+	_, tagErr := copyItems(t, conn, byTag{"a", "b"})
+	_, nameErr := copyItems(t, conn, byName{"a", "b"})
+	for _, err := range []error{tagErr, nameErr} {
+		if err == nil || !strings.Contains(err.Error(), `column "password_hash" would be NULL`) {
+			t.Errorf("got %v", err)
+		}
+	}
+
+	type item struct {
+		Title        string `db:"name,omitempty"`
+		PasswordHash string `json:"-" db:"-"`
+		Note         string `json:"note" db:"-"`
+		Cache        string `json:"-"`
+	}
+	if _, err := copyItems(t, conn, item{"a", "b", "c", "d"}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, `[{"name":"a","password_hash":null,"note":null}]`, pgjson.Write, conn, "table items")
+}

@@ -47,24 +47,31 @@ func (r *record) adapt(goType reflect.Type) error {
 	return nil
 }
 
+// namingRules say whether a field with a JSON name fills a column. Each has its turn
+// before the next, so that no field takes a column which another names more exactly.
+var namingRules = []func(f reflect.StructField, name, column string) bool{
+	func(f reflect.StructField, _, column string) bool { return dbName(f) == column },
+	func(_ reflect.StructField, name, column string) bool { return name == column },
+	func(_ reflect.StructField, name, column string) bool {
+		return strings.EqualFold(squeeze(name), squeeze(column))
+	},
+}
+
+// dbName returns the name in a field's db tag, without the options that may follow it.
+func dbName(f reflect.StructField) string {
+	name, _, _ := strings.Cut(f.Tag.Get("db"), ",")
+	return name
+}
+
 func (r *record) adaptToStruct(goType reflect.Type) error {
 	resolved := new(layout.Config).Struct(goType)
 	fields := resolved.Fields
-	// Each rule has its turn before the next, so that no field takes a column which
-	// another names more exactly.
-	rules := []func(f reflect.StructField, name, column string) bool{
-		func(f reflect.StructField, _, column string) bool { return f.Tag.Get("db") == column },
-		func(_ reflect.StructField, name, column string) bool { return name == column },
-		func(_ reflect.StructField, name, column string) bool {
-			return strings.EqualFold(squeeze(name), squeeze(column))
-		},
-	}
 	placed, taken := make([]bool, len(fields)), make([]bool, len(r.slots))
-	for _, matches := range rules {
+	for _, matches := range namingRules {
 		for n, f := range fields {
 			declared := goType.FieldByIndex(f.Index)
 			for i := range r.slots {
-				if placed[n] || taken[i] || !matches(declared, f.Name, r.slots[i].name) {
+				if placed[n] || taken[i] || dbName(declared) == "-" || !matches(declared, f.Name, r.slots[i].name) {
 					continue
 				}
 				placed[n], taken[i] = true, true
@@ -78,12 +85,36 @@ func (r *record) adaptToStruct(goType reflect.Type) error {
 			}
 		}
 	}
+	if err := r.checkHiddenFields(goType, taken); err != nil {
+		return err
+	}
 	if len(r.slots) > 0 && !slices.Contains(placed, true) && resolved.Rest == nil {
 		return fmt.Errorf("no exported field of %v matches a column, so all would be NULL", goType)
 	}
 	for n, f := range fields {
 		if !placed[n] && r.columnFor(f.Name) != "" {
-			delete(r.members, f.Name) // another field's db tag has taken its column
+			delete(r.members, f.Name) // a db tag keeps it from the column of its name
+		}
+	}
+	return nil
+}
+
+// checkHiddenFields refuses a field that is meant for a slot which no other has taken,
+// but is left out of the JSON, as a password's hash often is. Its value would be lost.
+func (r *record) checkHiddenFields(goType reflect.Type, taken []bool) error {
+	for _, f := range reflect.VisibleFields(goType) {
+		isHidden := f.IsExported() && f.Tag.Get("json") == "-" && f.Tag.Get("brisk") != "unknown"
+		if !isHidden || dbName(f) == "-" {
+			continue
+		}
+		for i := range r.slots {
+			column := r.slots[i].name
+			for _, matches := range namingRules {
+				if !taken[i] && matches(f, f.Name, column) {
+					return fmt.Errorf(`column %q would be NULL, since the field %s is tagged json:"-": `+
+						`load a struct without that tag, or add db:"-" to leave the field out`, column, f.Name)
+				}
+			}
 		}
 	}
 	return nil

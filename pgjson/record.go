@@ -48,7 +48,7 @@ var (
 func (e *recordEncoder) init(s *settings, disallowUnknown bool) {
 	e.settings, e.disallowUnknown = s, disallowUnknown
 	// As the server does, refuse half of a surrogate pair. The bytes themselves need
-	// no check: the line reader has made one, and so does the server.
+	// no check: Load and Copy have made one, and so does the server.
 	e.scanner.RejectInvalidUTF8 = true
 }
 

@@ -12,6 +12,7 @@ type Options struct {
 	NilSliceAsEmpty bool
 	NilMapAsEmpty   bool
 	NonFiniteAsNull bool
+	KeepInvalidUTF8 bool // for a caller that checks the output: no byte becomes U+FFFD
 
 	// The rest are for json/v2, and can be set only together with Config.V2. That
 	// itself chooses v2's errors, its calling of methods, and its "string" option.
@@ -38,6 +39,9 @@ func (o *Options) escaping(style Style) wire.Escaping {
 		escaping = wire.Plain
 	}
 	escaping.KeepSeparators = o.KeepSeparators
+	if o.KeepInvalidUTF8 {
+		escaping.Invalid = ""
+	}
 	return escaping
 }
 
