@@ -27,7 +27,7 @@ func pages(t *testing.T) map[string]string {
 		t.Fatal("no pages: ", err)
 	}
 	texts := map[string]string{}
-	for _, name := range append(names, "README.md") {
+	for _, name := range append(names, "README.md", "CHANGELOG.md") {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
