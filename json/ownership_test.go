@@ -80,6 +80,11 @@ func TestUnmarshalWithinUnmarshalJSONTakesLittleMemory(t *testing.T) {
 	if perLevel := (deepest - before) / depth; deepest == 0 || perLevel > 4<<10 {
 		t.Errorf("each level holds %d bytes", perLevel)
 	}
+	var after runtime.MemStats
+	runtime.ReadMemStats(&after)
+	if perLevel := (int64(after.HeapAlloc) - before) / depth; perLevel > 4<<10 && !arena.Poisoning { // the race detector's pools drop items
+		t.Errorf("each level has left %d bytes in the pools", perLevel)
+	}
 }
 
 type parcel struct {

@@ -34,6 +34,7 @@ type Decoder struct {
 
 	start      int       // the offset of the value that Value is reading
 	checkedEnd int       // and of its end, if its syntax has been checked; else 0
+	nestsCalls bool      // it has given up its buffers while a method ran
 	hops       int       // pointers followed out of interfaces, to end a loop of them
 	tags       tagSearch // for unions
 	spare      mem.List  // for reflect to work in
@@ -76,6 +77,11 @@ func (d *Decoder) End() {
 	d.forgetErrors()
 	d.coder.release()
 	d.Release()
+	if d.nestsCalls { // the call around this one is about to want the buffers
+		d.nestsCalls = false
+		d.Park()
+		d.parkWorkspace()
+	}
 	decoders.Put(d)
 }
 

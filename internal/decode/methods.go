@@ -78,7 +78,7 @@ func (d *Decoder) handOver(pl *plan, p unsafe.Pointer, i int) int {
 	// call holds a Decoder. If there are many levels, this one gives up its buffers.
 	deep := d.SkippedDeep
 	if deep {
-		d.SkippedDeep = false
+		d.SkippedDeep, d.nestsCalls = false, true
 		d.Park()
 		d.parkWorkspace()
 	}
