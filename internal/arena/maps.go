@@ -29,6 +29,7 @@ func (a *Arena) Map(t *Type, n int) unsafe.Pointer {
 	s.used++
 	if kept.pointer == nil {
 		kept.pointer = reflect.MakeMapWithSize(t.of, n).UnsafePointer()
+		s.grown(kept, n) // it keeps that room, even if the n keys turn out to be one
 	}
 	return kept.pointer
 }
@@ -36,30 +37,36 @@ func (a *Arena) Map(t *Type, n int) unsafe.Pointer {
 // MapValue returns the map that m is, where t is a map type.
 func (t *Type) MapValue(m unsafe.Pointer) reflect.Value { return reflect.ValueOf(mem.Join(t.word, m)) }
 
-// need returns about how many bytes the maps take. A map has room for eight
-// entries at least, and may be half empty.
+// smallMap is how many entries every map has room for.
+const smallMap = 8
+
+// need returns about how many bytes the maps take. Each may be half empty.
 func (s *mapStore) need(t reflect.Type) uintptr {
 	if len(s.all) == 0 {
 		return 0
 	}
-	const header, least = 64, 8
+	const header = 64
 	entry := t.Key().Size() + t.Elem().Size() + 1
-	return uintptr(len(s.all))*(header+least*entry) + 2*uintptr(s.entries)*entry
+	return uintptr(len(s.all))*(header+smallMap*entry) + 2*uintptr(s.entries)*entry
+}
+
+// grown notes that a map has room for n entries.
+func (s *mapStore) grown(kept *keptMap, n int) {
+	if n > max(kept.most, smallMap) {
+		s.entries += n - kept.most
+		kept.most = n
+	}
 }
 
 // empty clears the maps that have been handed out, and notes their sizes.
 func (s *mapStore) empty(t *Type) {
-	const small = 8
 	for n := range s.all[:s.used] {
 		kept := &s.all[n]
 		m := t.MapValue(kept.pointer)
 		length := m.Len()
 		m.Clear()
-		switch {
-		case length > max(kept.most, small):
-			s.entries += length - kept.most
-			kept.most = length
-		case kept.most > 16*max(length, small):
+		s.grown(kept, length)
+		if kept.most > 16*max(length, smallMap) {
 			// Clearing it and ranging over it would cost out of proportion.
 			s.entries -= kept.most
 			*kept = keptMap{}
