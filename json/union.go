@@ -16,13 +16,18 @@ import (
 //	json.Union("type", map[string]Shape{"circle": Circle{}, "rect": &Rect{}})
 //
 // The tag may stand anywhere in an object, and is written first. It need not be
-// a field of the type. A tag that is missing or unknown is an [ErrUnionTag],
-// unless there is a [UnionFallback]; one that comes twice is an [ErrDuplicateKey].
+// a field of the type, and becomes no entry of a map. A tag that is missing or
+// unknown is an [ErrUnionTag], unless there is a [UnionFallback]; one that comes
+// twice is an [ErrDuplicateKey].
+//
 // Only the types of the examples count, and not their values. If several tags
 // stand for one type, the first in alphabetical order is written.
 //
-// Union panics if I is no interface type, or if an example is nil.
+// Union panics if I is no interface type, key is empty, or an example is nil.
 func Union[I any](key string, cases map[string]I) Option {
+	if key == "" {
+		panic("json: a union needs a key for its tag")
+	}
 	var listed []layout.UnionCase
 	for _, tag := range slices.Sorted(maps.Keys(cases)) {
 		listed = append(listed, layout.UnionCase{Tag: tag, Type: caseType(cases[tag])})
@@ -39,20 +44,24 @@ func UnionFallback[I any](example I) Option {
 }
 
 func caseType[I any](example I) reflect.Type {
-	iface, t := reflect.TypeFor[I](), reflect.TypeOf(example)
-	if iface.Kind() != reflect.Interface || t == nil {
-		panic(fmt.Sprintf("json: a union needs an interface type and examples that are not nil, but has %v and %v", iface, t))
+	t := reflect.TypeOf(example)
+	if t == nil {
+		panic(fmt.Sprintf("json: an example for the union %v is nil", reflect.TypeFor[I]()))
 	}
 	return t
 }
 
 func changeUnion[I any](change func(*layout.Union)) Option {
+	iface := reflect.TypeFor[I]()
+	if iface.Kind() != reflect.Interface {
+		panic(fmt.Sprintf("json: a union needs an interface type, but has %v", iface))
+	}
 	return bothWays(func(c *layout.Config) {
 		unions := make(map[reflect.Type]layout.Union) // the Codec that this one derives from keeps its own
 		maps.Copy(unions, c.Unions)
-		union := unions[reflect.TypeFor[I]()]
+		union := unions[iface]
 		change(&union)
-		unions[reflect.TypeFor[I]()] = union
+		unions[iface] = union
 		c.Unions = unions
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/briskgo/brisk/json"
 )
@@ -103,5 +104,80 @@ func TestDeeplyNestedUnions(t *testing.T) {
 	}
 	if levels != depth {
 		t.Errorf("got %d levels", levels)
+	}
+}
+
+type (
+	tally   map[string]int
+	unknown map[string]any
+)
+
+func (tally) isFigure()   {}
+func (unknown) isFigure() {}
+
+func TestUnionOfMaps(t *testing.T) {
+	codec := json.New(json.Union("kind", map[string]figure{"tally": tally{}}), json.UnionFallback[figure](unknown{}))
+	const doc = `[{"kind":"tally","a":1},{"a":1,"kind":"ring"}]`
+	var got []figure
+	must(t, codec.Unmarshal([]byte(doc), &got))
+	if want := []figure{tally{"a": 1}, unknown{"a": 1.0, "kind": "ring"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v", got)
+	}
+	if again, err := codec.Marshal(got); string(again) != doc {
+		t.Errorf("it is written as %s, %v", again, err)
+	}
+}
+
+func TestNoCaseTakesASecondTag(t *testing.T) {
+	union := json.Union("kind", map[string]figure{"disc": disc{}, "tally": tally{}, "other": other{}})
+	for _, fallback := range []figure{&block{}, unknown{}, other{}} {
+		codec := json.New(union, json.UnionFallback(fallback))
+		for _, tag := range []string{"disc", "tally", "other", "ring"} {
+			doc := `[{"kind":"` + tag + `","a":1,"k\u0069nd":"disc"}]`
+			err := codec.Unmarshal([]byte(doc), new([]figure))
+			if !errors.Is(err, json.ErrDuplicateKey) {
+				t.Errorf("%s with the fallback %T: got %v", doc, fallback, err)
+			}
+		}
+	}
+}
+
+func TestUnionWithOnlyAFallback(t *testing.T) {
+	var got []figure
+	must(t, json.New(json.UnionFallback[figure](unknown{})).Unmarshal([]byte(`[{"":1,"":2},null]`), &got))
+	if want := []figure{unknown{"": 2.0}, nil}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestUnionInAStream(t *testing.T) {
+	padding := strings.Repeat(" ", 20<<10) // more than the window, so the way back from the tag refills it
+	doc := `{"Parts":[{"Radius":1,` + padding + `"kind":"disc"},{"x":[],"kind":"other"}],"kind":"group"}`
+	want := group{[]figure{disc{1}, other{[]byte(`{"x":[],"kind":"other"}`)}}}
+	codec := json.New(json.DisallowDuplicateKeys(), json.Union("kind", map[string]figure{"disc": disc{}, "group": group{}, "other": other{}}))
+	dec := codec.NewDecoder(iotest.OneByteReader(strings.NewReader(doc + `{"kind":"ring"}` + doc)))
+	for _, wantErr := range []error{nil, json.ErrUnionTag, nil} {
+		var got figure
+		err := dec.Decode(&got)
+		if !errors.Is(err, wantErr) || err == nil && !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, %v; want the error %v", got, err, wantErr)
+		}
+	}
+}
+
+func TestUnionRefusesBadArguments(t *testing.T) {
+	for name, build := range map[string]func(){
+		"an empty key":  func() { json.Union("", map[string]figure{"disc": disc{}}) },
+		"a nil example": func() { json.Union("kind", map[string]figure{"disc": nil}) },
+		"no interface":  func() { json.Union("kind", map[string]disc{}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			build()
+		})
 	}
 }

@@ -16,14 +16,18 @@ import (
 func (d *Decoder) entry(pl *plan, b *batch, i int) int {
 	keyOffset := d.Offset(i)
 	key, repeated := pl.key, false
-	if d.V2 || d.Options.RejectDuplicates {
+	if d.V2 || d.Options.RejectDuplicates || pl.tagKey != "" {
 		text, end := d.String(i)
 		if end == wire.Failed {
 			return end
 		}
 		repeated = !d.AddKey(text, keyOffset)
-		if repeated && d.Options.RejectDuplicates {
+		isTag := pl.tagKey != "" && string(text) == pl.tagKey
+		if repeated && (d.Options.RejectDuplicates || isTag) {
 			return d.FailAtKey(text, keyOffset)
+		}
+		if isTag && !pl.isFallback {
+			return d.Skip(d.Colon(end))
 		}
 		i = d.Seek(keyOffset)
 	}

@@ -63,6 +63,7 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	key, elem := pl.key, pl.elem
 	b := batch{m: m, keys: d.borrow(key), values: d.borrow(elem), merges: m != nil && !d.mergesAsV1()}
 	checksKeys := d.V2 || d.Options.RejectDuplicates
+	quickKeys := key.quick == quickString && pl.tagKey == ""
 	outer := d.OpenKeys()
 	for more {
 		// Inserting in batches bounds the scratch space, however often keys repeat.
@@ -76,7 +77,7 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			d.readWhole = d.readWhole && !byTokens
 			break
 		}
-		if key.quick == quickString && (!checksKeys || !b.merges && d.tryNewKey(i)) {
+		if quickKeys && (!checksKeys || !b.merges && d.tryNewKey(i)) {
 			i = d.afterKey(d.storeString((*string)(b.keys.at(b.n)), i))
 			i = elem.decode(d, elem, b.values.at(b.n), i)
 			b.endEntry(i != wire.Failed || d.V2) // json/v2 keeps what it has of a bad value

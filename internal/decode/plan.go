@@ -72,7 +72,9 @@ type variant struct {
 	format string // from a brisk tag
 	quoted bool   // under the "string" option, or as a key
 	isKey  bool
-	tagKey string // it is a case of a union, whose tag has this key
+
+	tagKey     string // it is a case of a union, whose tag has this key
+	isFallback bool   // of that union, so the tag is data like any other member
 
 	ignoreMethods   bool // see behavior.SomeMethodsOutOfReach
 	ignoreStreaming bool // its streaming method has declined

@@ -51,6 +51,18 @@ func (d *Decoder) string(pl *plan, p unsafe.Pointer, i int) int {
 	return d.storeString((*string)(p), i)
 }
 
+// tryPlainString reads a string that has no escapes and lies in the window. It declines by returning cursor 0.
+func (d *Decoder) tryPlainString(i int) (text []byte, next int) {
+	if d.At(i) != '"' {
+		return nil, 0
+	}
+	end := d.NextSpecialByte(i + 1)
+	if d.At(end) != '"' {
+		return nil, 0
+	}
+	return d.Text(i+1, end), end + 1
+}
+
 func (d *Decoder) pointer(pl *plan, p unsafe.Pointer, i int) int {
 	switch {
 	case d.At(i) != 'n':

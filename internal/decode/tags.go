@@ -95,3 +95,26 @@ func (d *Decoder) searchValue(key string, index *tagIndex, i int) int {
 	}
 	return i
 }
+
+// refuseSecondTag fails if the object at i has a key twice, and else returns a cursor for that object again.
+func (d *Decoder) refuseSecondTag(key string, i int) int {
+	start, seen := d.Offset(i), false
+	i, more := d.Open(i, '}')
+	for ; more; i, more = d.Next(i, '}') {
+		if d.At(i) != '"' {
+			return d.Fail(failure.ExpectedKey, i)
+		}
+		keyOffset := d.Offset(i)
+		name, end := d.String(i)
+		isTag := string(name) == key
+		if isTag && seen {
+			return d.FailAtKey(name, keyOffset)
+		}
+		seen = seen || isTag
+		i = d.Skip(d.Colon(end))
+	}
+	if i == wire.Failed {
+		return i
+	}
+	return d.Seek(start)
+}

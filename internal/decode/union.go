@@ -7,6 +7,7 @@ import (
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -27,34 +28,39 @@ type unionCase struct {
 	word   mem.Type
 	direct bool
 	copied bool // a method has seen the value's address, so the interface gets a copy
+
+	// opaque says that a user's function reads the object, and would not mind a second tag.
+	opaque bool
 }
 
 func (e *Engine) planUnion(pl *plan, from layout.Union) {
 	u := &union{key: from.Key, byTag: make(map[string]*unionCase), cases: make([]unionCase, len(from.Cases))}
 	for n, c := range from.Cases {
-		u.cases[n] = e.planCase(pl.typ, c.Type, from.Key)
+		u.cases[n] = e.planCase(pl.typ, variant{typ: c.Type, tagKey: from.Key})
 		u.cases[n].tag = c.Tag
 		u.byTag[c.Tag] = &u.cases[n]
 		u.tags = append(u.tags, c.Tag)
 	}
 	if from.Fallback != nil {
-		u.fallback = new(e.planCase(pl.typ, from.Fallback, from.Key))
+		u.fallback = new(e.planCase(pl.typ, variant{typ: from.Fallback, tagKey: from.Key, isFallback: true}))
 	}
 	pl.decode, pl.union = (*Decoder).union, u
 }
 
-func (e *Engine) planCase(iface, t reflect.Type, key string) unionCase {
+// planCase plans the case v of the interface type iface.
+func (e *Engine) planCase(iface reflect.Type, v variant) unionCase {
 	holder := reflect.New(iface)
-	holder.Elem().Set(reflect.Zero(t))
+	holder.Elem().Set(reflect.Zero(v.typ))
 	c := unionCase{word: mem.Get[mem.Type](holder.UnsafePointer())}
-	isPointer := t.Kind() == reflect.Pointer
+	isPointer := v.typ.Kind() == reflect.Pointer
 	if isPointer {
-		t = t.Elem()
+		v.typ = v.typ.Elem()
 	}
-	c.plan = e.compile(variant{typ: t, tagKey: key})
+	c.plan = e.compile(v)
 	e.survey(c.plan)
-	c.direct = !isPointer && mem.PointerShaped(t)
+	c.direct = !isPointer && mem.PointerShaped(v.typ)
 	c.copied = !isPointer && c.plan.pinned
+	c.opaque = v.tagKey != "" && (c.plan.method != method.None || c.plan.parse != nil)
 	return c
 }
 
@@ -72,11 +78,8 @@ func (t *table) addTag(key string) {
 }
 
 func (d *Decoder) skipTag(_ *plan, _ unsafe.Pointer, i int) int {
-	if d.At(i) == '"' {
-		end := d.NextSpecialByte(i + 1)
-		if d.At(end) == '"' {
-			return end + 1
-		}
+	if _, end := d.tryPlainString(i); end != 0 {
+		return end
 	}
 	return d.Skip(i)
 }
@@ -95,6 +98,12 @@ func (d *Decoder) union(pl *plan, p unsafe.Pointer, i int) int {
 	if c == nil {
 		c, i = d.findCase(pl.union, i)
 		if c == nil {
+			return i
+		}
+	}
+	if c.opaque {
+		i = d.refuseSecondTag(pl.union.key, i)
+		if i == wire.Failed {
 			return i
 		}
 	}
@@ -139,21 +148,12 @@ func (d *Decoder) tryLeadingTag(u *union, i int) *unionCase {
 	return nil
 }
 
-// tryPlainString reads a string that has no escapes and lies in the window. It declines by returning cursor 0.
-func (d *Decoder) tryPlainString(i int) (text []byte, next int) {
-	if d.At(i) != '"' {
-		return nil, 0
-	}
-	end := d.NextSpecialByte(i + 1)
-	if d.At(end) != '"' {
-		return nil, 0
-	}
-	return d.Text(i+1, end), end + 1
-}
-
 // findCase returns the case for the object at i, and a cursor for that object
 // again. If there is none it notes the error, and returns the cursor to go on with.
 func (d *Decoder) findCase(u *union, i int) (*unionCase, int) {
+	if len(u.cases) == 0 && u.fallback != nil {
+		return u.fallback, i
+	}
 	start := d.Offset(i)
 	tag, ok := d.findTag(u.key, i)
 	if !ok {
