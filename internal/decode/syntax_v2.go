@@ -87,12 +87,7 @@ func (d *Decoder) failLikewise(target any, options jsonv2.Options) error {
 	if lead == "" && start < r.Offset { // the bracket before it is a token
 		reader.targetAt++
 	}
-	end := len(d.Data)
-	if inToken || r.Offset < end && !startsValue(d.Data[r.Offset]) {
-		const lookAhead = 32 // more than any escape or character
-		end = min(r.Offset+lookAhead, end)
-	}
-	err := jsonv2.Unmarshal(append([]byte(before), d.Data[start:end]...), &reader, options)
+	err := jsonv2.Unmarshal(append([]byte(before), d.Data[start:excerptEnd(r, d.Data)]...), &reader, options)
 
 	move := func(offset *int64, pointer *jsontext.Pointer) {
 		*offset += int64(start - len(before))
@@ -111,6 +106,25 @@ func (d *Decoder) failLikewise(target any, options jsonv2.Options) error {
 		move(&err.ByteOffset, &err.JSONPointer)
 	}
 	return err
+}
+
+// excerptEnd returns an offset in data that the standard package does not read past before it fails at r.
+func excerptEnd(r *failure.Record, data []byte) int {
+	const lookAhead = 32 // more than any escape or character
+	rest := data[r.Offset:]
+	// It sees a wrong delimiter at once, but may read a value before it finds that out of place.
+	if r.Kind == failure.ExpectedValue || r.Kind == failure.ExpectedKey {
+		s := wire.Borrow(rest)
+		value, i := s.Raw(0)
+		rest = rest[len(value):]
+		if i == wire.Failed {
+			rest = rest[s.Failure.Offset:]
+			digits, _ := wire.NumberPrefix(rest)
+			rest = rest[digits:]
+		}
+		s.Return()
+	}
+	return len(data) - max(len(rest)-lookAhead, 0)
 }
 
 // outerLevels returns how many of the open arrays and objects a lead does not stand for.
