@@ -79,8 +79,13 @@ func (c *Codec) Explain(err error, data []byte, v any) *Explanation {
 	if own, ok := errors.AsType[*Explanation](err); ok && (!found || record.Kind != failure.MethodFailed) {
 		return own // and not from a method within v, which spoke of a part of data
 	}
-	if limit := c.decoder.MaxBytes; !found && errors.Is(err, ErrTooLarge) && limit != 0 && len(data) > limit {
-		record, found = failure.Record{Kind: failure.TooLarge, Offset: limit, Limit: limit}, true
+	maxBytes, maxDepth := c.decoder.MaxBytes, c.decoder.MaxDepth
+	switch {
+	case found:
+	case errors.Is(err, ErrTooLarge) && maxBytes != 0 && len(data) > maxBytes:
+		record, start, found = failure.Record{Kind: failure.TooLarge, Offset: maxBytes, Limit: maxBytes}, 0, true
+	case errors.Is(err, failure.ErrTooDeep) && maxDepth != 0:
+		record, start, found = explain.SearchTooDeep(data, maxDepth)
 	}
 	if !found {
 		return explainPart(err, nil, data, "", 0)

@@ -176,6 +176,24 @@ func TestExplainErrorsOfOtherCalls(t *testing.T) {
 	}
 }
 
+func TestExplainErrorsInsideAStream(t *testing.T) {
+	codec := json.New(json.MaxDepth(4), json.DisallowDuplicateKeys())
+	for input, want := range map[string]string{
+		`[{"C":"red"}, {"C":"green"}]`:        `line 1, column 20, at "/1/C": must be red or blue`,
+		`[{}, {"a":1,"a":2}]`:                 `line 1, column 13, at "/1/a": the key "a" appears more than once`,
+		`[{}, {"a":[[[]]]}, {}]` + "\n[]\n[]": `line 1, column 13, at "/1/a/0/0": the value exceeds the depth limit of 4`,
+	} {
+		dec := codec.NewDecoder(strings.NewReader(input))
+		_, err := dec.Token()
+		for err == nil {
+			err = dec.Decode(new(struct{ C colour }))
+		}
+		if got := codec.Explain(err, []byte(input), nil).Error(); got != want {
+			t.Errorf("%s: got %s, want %s", input, got, want)
+		}
+	}
+}
+
 func TestExplainGivesNothingElseAway(t *testing.T) {
 	if e := json.Explain(nil, nil, nil); e != nil {
 		t.Errorf("got %v for no error", e)

@@ -53,7 +53,7 @@ func lookInside(r failure.Record, data []byte) failure.Record {
 	s.Return()
 	inner, _, ok := searchNotes(r.Cause, value)
 	if ok && inner.Kind != failure.MethodFailed && inner.Kind != failure.MissingField {
-		inner.Offset += r.Offset
+		inner.Offset = min(r.Offset+inner.Offset, len(data))
 		return inner
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](r.Cause); ok {

@@ -4,14 +4,9 @@
 package explain
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/briskgo/brisk/internal/failure"
-	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -32,10 +27,39 @@ func Search(err error, data []byte) (r failure.Record, start int, ok bool) {
 	if r, start, ok = searchNotes(err, data); ok {
 		return r, start, true
 	}
+	if r, start, ok = searchV2(err, data); ok {
+		return r, start, true
+	}
 	if isSyntax(err) {
 		return searchSyntax(err, data)
 	}
-	return searchForeign(err, data)
+	if r, start, ok = searchForeign(err, data); ok {
+		return r, start, true
+	}
+	return searchInnerNotes(err, data)
+}
+
+// SearchTooDeep is Search for an error that says data nests deeper than limit.
+// A stream stops there, so its note cannot tell which value it is about.
+func SearchTooDeep(data []byte, limit int) (r failure.Record, start int, ok bool) {
+	s := wire.Borrow(data)
+	defer s.Return()
+	s.Depth = limit
+	r, start, _ = firstFailure(s, s.SkipSpace(0))
+	r.Limit = limit
+	return r, start, r.Kind == failure.TooDeep
+}
+
+// firstFailure skips top-level values from cursor i on. It returns the first failure, and the offset of its value.
+func firstFailure(s *wire.Scanner, i int) (r failure.Record, start int, ok bool) {
+	for ; s.Left(i) > 0; i = s.SkipSpace(i) {
+		start = s.Offset(i)
+		i = s.Skip(i)
+		if i == wire.Failed {
+			return s.Failure, start, true
+		}
+	}
+	return r, 0, false
 }
 
 // eachValue calls f with the bounds of each top-level value of data, until it
@@ -56,27 +80,6 @@ func eachValue(data []byte, f func(start, end int) bool) bool {
 	return false
 }
 
-// searchNotes looks for a note that the engine has made on err, or on an error that it wraps.
-func searchNotes(err error, data []byte) (r failure.Record, start int, ok bool) {
-	walkErrors(err, func(noted error) bool {
-		notes := failure.Notes(noted)
-		isAbout := func(from, to int) bool {
-			for n := range notes {
-				if notes[n].IsAbout(data[from:to]) {
-					r, start = notes[n].Record, from
-					r.Offset += from
-					r.Cause = noted
-					return true
-				}
-			}
-			return false
-		}
-		ok = len(notes) > 0 && (isAbout(len(data)-len(trimStart(data)), len(data)) || eachValue(data, isAbout))
-		return ok
-	})
-	return r, start, ok
-}
-
 // walkErrors calls f for err and all that it wraps, the outermost first, until f returns true.
 func walkErrors(err error, f func(error) bool) bool {
 	if err == nil {
@@ -93,43 +96,4 @@ func walkErrors(err error, f func(error) bool) bool {
 		}
 	}
 	return walkErrors(errors.Unwrap(err), f)
-}
-
-// searchForeign places the errors that have no note, such as those of encoding/json itself.
-func searchForeign(err error, data []byte) (r failure.Record, start int, ok bool) {
-	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
-	// encoding/json has no type for this error, so the name is only in its text.
-	quotedName, isUnknown := strings.CutPrefix(innermost(err).Error(), failure.UnknownFieldText)
-	name, _ := strconv.Unquote(quotedName)
-
-	ok = (isMismatch || isUnknown) && eachValue(data, func(from, to int) (found bool) {
-		if isMismatch {
-			// Unmarshal counts the space before its value, and a Decoder may.
-			r, found = placeMismatch(mismatch, data[from:to], from-len(trimEnd(data[:from])))
-		} else {
-			r, found = placeKey(name, data[from:to])
-		}
-		r.Offset += from
-		start = from
-		return found
-	})
-	return r, start, ok
-}
-
-func innermost(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
-}
-
-// placeKey returns the record for the first key in value that has a name.
-func placeKey(name string, value []byte) (r failure.Record, ok bool) {
-	for span, position := range text.Values(value) {
-		if position.Innermost() == '{' && string(position.Key()) == name {
-			closingQuote := bytes.LastIndexByte(value[:span.Start], '"')
-			return failure.Record{Kind: failure.UnknownField, Name: name, Offset: wire.StringStart(value, closingQuote)}, true
-		}
-	}
-	return r, false
 }

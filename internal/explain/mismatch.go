@@ -5,15 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/method"
-	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -76,55 +73,6 @@ func describeValue(rest []byte) (kind string, token []byte, isKey bool) {
 	defer s.Return()
 	token, i := s.Raw(0)
 	return kind, token, s.At(s.SkipSpace(i)) == ':'
-}
-
-// placeMismatch returns the record for err, which arose in the JSON value data.
-// Its Offset counts from some array or object in data, since methods that call
-// Unmarshal pass errors on as they are; or from so many bytes before data.
-func placeMismatch(err *json.UnmarshalTypeError, data []byte, before int) (r failure.Record, found bool) {
-	r = failure.Record{Kind: failure.Mismatch, Type: err.Type, Cause: err}
-	kind, detail, _ := strings.Cut(err.Value, " ")
-	want := expected(err.Type, false)
-
-	var open []int // where the open arrays and objects start
-	for span, position := range text.Values(data) {
-		open = open[:position.Depth()]
-		first := data[span.Start]
-		from := span.End - int(err.Offset)
-		if behavior.TypeErrorAtStart {
-			from = span.Start - int(err.Offset)
-		}
-		quotedNumber := first == '"' && kind == "number"
-		counted := from == 0 || from == -before || isOneOf(from, open) || from == span.Start && err.Field == ""
-		if counted && (isOfKind(first, kind) || quotedNumber) && endsField(position, err.Field) {
-			r.Offset = span.Start
-			r.Quoted = quotedNumber || kind == "number" && detail == "" && isNumeric(want) || kind == "bool" && want == boolean
-			return r, true
-		}
-		if first == '[' || first == '{' {
-			open = append(open, span.Start)
-		}
-	}
-	return r, false
-}
-
-func isOneOf(offset int, sorted []int) bool {
-	_, found := slices.BinarySearch(sorted, offset)
-	return found
-}
-
-// isOfKind reports whether a value with a first byte has the kind that an UnmarshalTypeError names.
-func isOfKind(first byte, kind string) bool {
-	firstBytes := map[string]string{"array": "[", "object": "{", "string": `"`, "number": "-0123456789", "bool": "tf", "null": "n"}
-	return strings.IndexByte(firstBytes[kind], first) >= 0
-}
-
-// endsField reports whether an error's Field may be that of the value at position.
-// Some dialects leave out indexes and the keys of maps, so any step may be its last.
-func endsField(position *text.Tracker, field string) bool {
-	return field == "" || slices.ContainsFunc(position.Path(), func(step string) bool {
-		return strings.EqualFold(field[max(len(field)-len(step), 0):], step)
-	})
 }
 
 // expected says what JSON a type takes, if it can, with the range of a number if asked to.

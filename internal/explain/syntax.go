@@ -39,14 +39,7 @@ func searchSyntax(err error, data []byte) (r failure.Record, start int, ok bool)
 	if given != nil && *given == *own {
 		return trailing, 0, true
 	}
-	for i = s.Seek(trailing.Offset); s.Left(i) > 0; i = s.SkipSpace(i) {
-		start = s.Offset(i)
-		i = s.Skip(i)
-		if i == wire.Failed {
-			return s.Failure, start, true
-		}
-	}
-	return r, 0, false
+	return firstFailure(s, s.Seek(trailing.Offset))
 }
 
 // describeSyntax explains a failure of syntax in data.

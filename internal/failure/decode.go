@@ -13,7 +13,7 @@ const (
 	Mismatch Kind = 64 + iota
 	// Unfit is a Mismatch for which Cause is the standard error as it stands.
 	Unfit
-	// WrongLength is an array that is too short or too long for Type. Limit is its length.
+	// WrongLength is an array that is too short or too long for Type. Limit is how many elements it has.
 	WrongLength
 	// UnknownField is the key Name, which no field of Type has.
 	UnknownField

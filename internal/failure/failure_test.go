@@ -56,21 +56,26 @@ func TestNotesTellInputsApart(t *testing.T) {
 	failure.Remember(shared, failure.Record{Kind: failure.MethodFailed, Offset: 3, Cause: shared}, first)
 	failure.Remember(shared, failure.Record{Kind: failure.MethodFailed, Offset: 1}, second)
 
-	notes := failure.Notes(shared)
-	if len(notes) < 2 || notes[0].Offset != 1 || notes[1].Offset != 3 || notes[1].Cause != nil {
-		t.Fatalf("got the notes %+v", notes)
+	notes, _ := failure.NotesOn(shared)
+	for input, offset := range map[string]int{string(first): 3, string(first) + "\n": 3, string(second): 1} {
+		if r, ok := notes.About([]byte(input)); !ok || r.Offset != offset || r.Cause != nil {
+			t.Errorf("%q: got %+v, %v", input, r, ok)
+		}
 	}
-	if !notes[0].IsAbout(second) || notes[0].IsAbout(first) || !notes[1].IsAbout(append(first, '\n')) {
+	if _, ok := notes.About([]byte(`["c",1]`)); ok {
 		t.Error("a note is taken for one about another input")
 	}
-	if len(failure.Notes(other)) != 0 {
+	if _, ok := failure.NotesOn(other); ok {
 		t.Error("an error has the notes of another with the same text")
 	}
 
-	for range failure.KeptNotes {
+	for range failure.KeptNotes - 1 {
 		failure.Remember(other, failure.Record{}, first)
 	}
-	if len(failure.Notes(shared)) != 0 || len(failure.Notes(other)) != failure.KeptNotes {
+	notes, _ = failure.NotesOn(shared)
+	_, hasFirst := notes.About(first)
+	_, hasSecond := notes.About(second)
+	if hasFirst || !hasSecond {
 		t.Error("the ring does not hold just the newest notes")
 	}
 }

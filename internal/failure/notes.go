@@ -3,6 +3,7 @@ package failure
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,14 +18,18 @@ import (
 // KeptNotes is how many notes the ring holds.
 const KeptNotes = 4096
 
-// A Note is the Record of one error, without its Cause.
-type Note struct {
+// A note is the Record of one error, without its Cause.
+type note struct {
 	Record
-	err identity
-	// One error, such as a package's variable, may be returned for many inputs.
-	// These tell them apart.
-	size int
-	hash uint64
+	err   identity
+	input fingerprint
+}
+
+// A fingerprint tells apart the inputs for which one error, such as a package's variable, has been returned.
+type fingerprint struct {
+	size   int
+	offset int
+	hash   uint64 // of the bytes around offset
 }
 
 // An identity is the two words of an interface, as numbers.
@@ -40,7 +45,7 @@ func Same(a, b error) bool { return identify(a) == identify(b) }
 
 var ring struct {
 	sync.Mutex
-	notes []Note
+	notes []note
 	next  int
 	seed  maphash.Seed
 }
@@ -60,38 +65,63 @@ func Remember(err error, r Record, value []byte) {
 		ring.seed = maphash.MakeSeed()
 	}
 	if ring.next == len(ring.notes) {
-		ring.notes = append(ring.notes, Note{})
+		ring.notes = append(ring.notes, note{})
 	}
-	value = trimEnd(value)
-	ring.notes[ring.next] = Note{r, identify(err), len(value), hashNear(value, r.Offset)}
+	ring.notes[ring.next] = note{r, identify(err), fingerprintAt(trimEnd(value), r.Offset)}
 	ring.next = (ring.next + 1) % KeptNotes
 }
 
-// Notes returns the notes on err, the newest first.
-func Notes(err error) (notes []Note) {
+// Notes are the notes on one error. The zero Notes has none.
+type Notes struct {
+	records map[fingerprint]Record
+	offsets map[int][]int // by the size of the input, the newest first
+}
+
+// NotesOn returns the notes on err, and reports whether there are any.
+func NotesOn(err error) (notes Notes, ok bool) {
 	wanted := identify(err)
 	ring.Lock()
 	defer ring.Unlock()
 	for age := range len(ring.notes) {
-		note := &ring.notes[(ring.next-1-age+len(ring.notes))%len(ring.notes)]
-		if note.err == wanted {
-			notes = append(notes, *note)
+		n := &ring.notes[(ring.next-1-age+len(ring.notes))%len(ring.notes)]
+		if n.err == wanted {
+			notes.add(n)
 		}
 	}
-	return notes
+	return notes, notes.records != nil
 }
 
-// IsAbout reports whether n was made for a top-level value with this text.
-func (n *Note) IsAbout(value []byte) bool {
+// add adds a note, unless there is one about the same input.
+func (notes *Notes) add(n *note) {
+	if notes.records == nil {
+		notes.records, notes.offsets = make(map[fingerprint]Record), make(map[int][]int)
+	}
+	if _, ok := notes.records[n.input]; !ok {
+		notes.records[n.input] = n.Record
+	}
+	if offsets := notes.offsets[n.input.size]; !slices.Contains(offsets, n.input.offset) {
+		notes.offsets[n.input.size] = append(offsets, n.input.offset)
+	}
+}
+
+// About returns the record that was noted for a top-level value with this text.
+func (notes Notes) About(value []byte) (r Record, ok bool) {
 	value = trimEnd(value)
-	return n.size == len(value) && n.hash == hashNear(value, n.Offset)
+	for _, offset := range notes.offsets[len(value)] {
+		r, ok = notes.records[fingerprintAt(value, offset)]
+		if ok {
+			break
+		}
+	}
+	return r, ok
 }
 
 func trimEnd(value []byte) []byte { return bytes.TrimRight(value, " \t\r\n") }
 
-// hashNear hashes the bytes around an offset. Hashing all would make an early failure slow.
-func hashNear(value []byte, offset int) uint64 {
+// fingerprintAt hashes only the bytes around an offset. Hashing all would make an early failure slow.
+func fingerprintAt(value []byte, offset int) fingerprint {
 	const reach = 64
 	end := min(offset+reach, len(value))
-	return maphash.Bytes(ring.seed, value[min(max(offset-reach, 0), end):end])
+	start := min(max(offset-reach, 0), end)
+	return fingerprint{len(value), offset, maphash.Bytes(ring.seed, value[start:end])}
 }
