@@ -107,19 +107,17 @@ func (s *Slab) zero() {
 
 // recycle makes all of s zero and free.
 func (s *Slab) recycle() {
-	switch {
-	case s.earlier > 0:
-		s.zero()
+	s.zero()
+	if s.earlier > 0 {
 		s.rewind()
-	case len(s.chunk) > 0:
-		s.value.Clear()
-		s.chunk = s.chunk[:0]
 	}
+	s.chunk = s.chunk[:0]
 }
 
-// rewind makes the whole chunk free.
+// rewind makes s free, with one chunk that has room for all that it has handed out.
 func (s *Slab) rewind() {
-	if wanted := s.wanted(); wanted > cap(s.chunk) {
+	wanted := s.wanted()
+	if wanted > cap(s.chunk) {
 		s.allocate(wanted)
 	}
 	s.chunk = s.chunk[:0]

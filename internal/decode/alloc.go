@@ -12,7 +12,7 @@ import (
 	"github.com/briskgo/brisk/internal/vector"
 )
 
-// survey works out how to allocate values of pl's type.
+// survey works out how to allocate values of pl's type, and whether they may lie in memory that is shared or used again.
 func (e *Engine) survey(pl *plan) {
 	if pl.surveyed {
 		return
@@ -60,10 +60,10 @@ func (e *Engine) inspect(t reflect.Type) (flat, pinned bool) {
 	return t.Kind() <= reflect.Complex128, pinned
 }
 
-// new allocates a zero value near cursor i. Only a plain number or boolean lies
+// newValue allocates a zero value near cursor i. Only a plain number or boolean lies
 // in the block: a struct or an array may be given a finalizer, and must then be
 // an allocation of its own.
-func (d *Decoder) new(pl *plan, i int) unsafe.Pointer {
+func (d *Decoder) newValue(pl *plan, i int) unsafe.Pointer {
 	switch {
 	case pl.pinned:
 	case pl.kind <= reflect.Float64:
@@ -82,31 +82,7 @@ func (d *Decoder) new(pl *plan, i int) unsafe.Pointer {
 func (d *Decoder) follow(target *plan, p unsafe.Pointer, i int) unsafe.Pointer {
 	pointer := (*unsafe.Pointer)(p)
 	if *pointer == nil {
-		*pointer = d.new(target, i)
+		*pointer = d.newValue(target, i)
 	}
 	return *pointer
-}
-
-// BoxString returns a string with a copy of text, which comes from the Scanner.
-// A short one shares an allocation with its own bytes.
-func BoxString(text []byte) any {
-	switch n := len(text); {
-	case n == 0 || n > 32:
-		return string(text)
-	case n <= 8:
-		return boxWithin[[8]byte](text)
-	case n <= 16:
-		return boxWithin[[16]byte](text)
-	}
-	return boxWithin[[32]byte](text)
-}
-
-func boxWithin[A [8]byte | [16]byte | [32]byte](text []byte) any {
-	box := new(struct {
-		s     string
-		bytes A
-	})
-	box.bytes = *(*A)(mem.Start(text))
-	box.s = unsafe.String((*byte)(unsafe.Pointer(&box.bytes)), len(text))
-	return mem.Join(mem.TypeOf(""), unsafe.Pointer(box))
 }

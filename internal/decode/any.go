@@ -198,9 +198,10 @@ func (d *Decoder) box(like any, bits uint64, i int) any {
 
 // filledInterface decodes into an interface that may hold something, or has methods.
 func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
-	v, isNull, isEmpty := pl.value(p), d.At(i) == 'n', pl.object != nil
-	if pointer := v.Elem(); d.isRealTarget(pointer, p, isNull) {
-		return d.throughPointer(pointer, i)
+	v, isNull := pl.value(p), d.At(i) == 'n'
+	hasMethods := pl.object == nil
+	if d.isRealTarget(v.Elem(), p, isNull) {
+		return d.throughPointer(v.Elem(), i)
 	}
 	switch {
 	case isNull:
@@ -209,11 +210,11 @@ func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 			v.SetZero()
 		}
 		return i
-	case d.V2 && (!isEmpty || !d.mergesAsV1()):
+	case d.V2 && (hasMethods || !d.mergesAsV1()):
 		return d.delegate(pl, p, i)
-	case !isEmpty && !behavior.FailureClearsInterface:
+	case hasMethods && !behavior.FailureClearsInterface:
 		return d.mismatch(pl, p, i)
-	case !isEmpty:
+	case hasMethods:
 		v.SetZero()
 		if pl.isKey {
 			return d.refuseUnread(pl.typ, i, errKeyNotRead)
@@ -233,7 +234,7 @@ func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 // isRealTarget reports whether the interface at p holds a pointer through which a value is to be decoded.
 func (d *Decoder) isRealTarget(held reflect.Value, p unsafe.Pointer, isNull bool) bool {
 	switch {
-	case held.Kind() != reflect.Pointer || held.IsNil() || d.hops >= failure.MaxDepth:
+	case held.Kind() != reflect.Pointer || held.IsNil() || d.indirections >= failure.MaxDepth:
 		return false
 	case d.engine.intercepts(held.Type()):
 		return false
@@ -247,8 +248,8 @@ func (d *Decoder) isRealTarget(held reflect.Value, p unsafe.Pointer, isNull bool
 
 func (d *Decoder) throughPointer(pointer reflect.Value, i int) int {
 	target := d.engine.planFor(pointer.Interface())
-	d.hops++
+	d.indirections++
 	i = target.decode(d, target, pointer.UnsafePointer(), i)
-	d.hops--
+	d.indirections--
 	return i
 }

@@ -23,7 +23,7 @@ const (
 type block struct {
 	free  unsafe.Pointer
 	room  int
-	given int // to small pieces in this call, counting room
+	given int // bytes of all blocks so far in this call, so given-room have been used
 	need  int // what small pieces took in recent calls for the type, or 0
 }
 

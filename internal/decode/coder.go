@@ -54,7 +54,7 @@ func (d *Decoder) coderInput(pl *plan, p unsafe.Pointer, i int) []byte {
 	raw, i := d.Raw(i)
 	switch {
 	case i != wire.Failed:
-		return d.lent(raw, i)
+		return d.lend(raw, i)
 	case !d.V2:
 		return nil
 	}
@@ -80,8 +80,9 @@ func (d *Decoder) openCoder(pl *plan, input []byte) *jsontext.Decoder {
 
 // afterCoder returns the cursor after a value that the coder has read, between two offsets.
 func (d *Decoder) afterCoder(start, end int) int {
-	// The coder does not count the levels around its value.
-	if mayBeTooDeep := end-start > 2*d.Depth; mayBeTooDeep {
+	// The coder does not count the levels around its value. A level takes two
+	// bytes, so only a long value can be too deep.
+	if end-start > 2*d.Depth {
 		return d.Skip(d.Seek(start))
 	}
 	return d.Seek(end)
@@ -96,8 +97,12 @@ func (d *Decoder) delegate(pl *plan, p unsafe.Pointer, i int) int {
 	}
 	dec := d.openCoder(pl, input)
 	err := jsonv2.UnmarshalDecode(dec, reflect.NewAt(pl.typ, p).Interface())
-	if _, malformed := err.(*jsontext.SyntacticError); malformed && pl.isReadWhole() && d.Skip(d.Seek(start)) == wire.Failed { //nolint:errorlint // json/v2 does not unwrap either
-		return d.failInValue(pl, p, start)
+	_, malformed := err.(*jsontext.SyntacticError) //nolint:errorlint // json/v2 does not unwrap either
+	if malformed && pl.isReadWhole() {
+		i = d.Skip(d.Seek(start)) // for the Scanner's record of the failure
+		if i == wire.Failed {
+			return d.failInValue(pl, p, start)
+		}
 	}
 	if err != nil {
 		return d.abort(failure.Record{Kind: failure.FromStandard, Offset: start, Type: pl.typ, Quoted: pl.quoted, Cause: err})

@@ -55,6 +55,7 @@ func (e *Engine) compile(v variant) *plan {
 	pl = &plan{variant: v, kind: v.typ.Kind(), size: v.typ.Size()}
 	e.plans[v] = pl // now, since a type may contain itself
 
+	// Each of these plans the type and reports true, or leaves it to the next.
 	switch {
 	case e.planConverter(pl):
 	case e.V2 && e.leavesToStandard(pl):
@@ -74,8 +75,11 @@ func (e *Engine) planConverter(pl *plan) bool {
 		return false
 	}
 	pl.parse = e.Config.Converter(pl.typ, pl.format).Parse
+	if pl.parse == nil {
+		return false
+	}
 	pl.decode = (*Decoder).handOver
-	return pl.parse != nil
+	return true
 }
 
 // methodOf returns the method by which a variant decodes itself, if any.

@@ -13,7 +13,8 @@ import (
 type Decoder struct {
 	wire.Scanner
 
-	// Options start as the Engine's, and may be changed between values.
+	// Options start as the Engine's, and may be changed between values. The
+	// Scanner has two of the same names, which are copied from here for each value.
 	Options
 	// CheckFirst has each value's syntax checked before any method can run.
 	CheckFirst bool
@@ -32,12 +33,12 @@ type Decoder struct {
 	errorState
 	coder coder
 
-	start      int       // the offset of the value that Value is reading
-	checkedEnd int       // and of its end, if its syntax has been checked; else 0
-	nestsCalls bool      // it has given up its buffers while a method ran
-	hops       int       // pointers followed out of interfaces, to end a loop of them
-	tags       tagSearch // for unions
-	spare      mem.List  // for reflect to work in
+	start        int       // the offset of the value that Value is reading
+	checkedEnd   int       // and of its end, if its syntax has been checked; else 0
+	nestsCalls   bool      // it has given up its buffers while a method ran
+	indirections int       // pointers followed out of interfaces, to end a loop of them
+	tags         tagSearch // for unions
+	spare        mem.List  // for reflect to work in
 }
 
 // A Feed is the reader behind a Decoder.
@@ -60,7 +61,7 @@ func (e *Engine) Begin() *Decoder {
 	if d.workspace == nil {
 		d.resumeWorkspace()
 	}
-	if d.engine != e {
+	if d.engine != e { // storing a pointer may cost a write barrier
 		d.engine = e
 	}
 	d.Options = e.Options

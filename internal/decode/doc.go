@@ -15,7 +15,8 @@
 // # Errors
 //
 // Nothing keeps track of the place in the document. A failure is noted as a
-// [failure.Record], and turned into an error once the call is over (errors.go).
+// [failure.Record] (errors.go), and turned into an error once the call is over
+// (report.go).
 //
 // Malformed text makes the cursor [wire.Failed], which every function passes on.
 // After any other error encoding/json goes on with the next value, so

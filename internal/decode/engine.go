@@ -81,8 +81,8 @@ func (e *Engine) Unmarshal(data []byte, v any, memory *arena.Arena) error {
 
 // document decodes data, which is all the input.
 func (d *Decoder) document(data []byte, v any) error {
-	call, ok := v.(*Call)
-	if ok {
+	call, isCall := v.(*Call)
+	if isCall {
 		v = call.Target
 		d.ReusesInput = call.ReusesInput
 	}
@@ -97,7 +97,7 @@ func (d *Decoder) document(data []byte, v any) error {
 		}
 		err = d.SyntaxError()
 	}
-	if ok && isTarget(v) {
+	if isCall && isTarget(v) {
 		call.Failure = new(d.Record())
 	}
 	return err

@@ -21,7 +21,7 @@ func (d *Decoder) semanticError() error {
 	r := &d.first
 	switch r.Kind {
 	case failure.FromStandard:
-		return d.moved(r.Cause)
+		return d.movedErrorV2(r.Cause)
 	case failure.MethodFailed:
 		return d.methodErrorV2()
 	}
@@ -71,12 +71,12 @@ func (d *Decoder) methodErrorV2() error {
 		return err
 	}
 	blameType(err, standIn, r.Type)
-	return d.moved(err)
+	return d.movedErrorV2(err)
 }
 
-// moved returns err, whose place counts from the value at the first error's
+// movedErrorV2 returns err, whose place counts from the value at the first error's
 // offset, with its place in the document. It makes the record say the same.
-func (d *Decoder) moved(err error) error {
+func (d *Decoder) movedErrorV2(err error) error {
 	r := &d.first
 	offset, pointer := int64(r.Offset), jsontext.Pointer(d.pathTo(r.Offset).Pointer())
 	switch inner := err.(type) { //nolint:errorlint // json/v2 does not unwrap either

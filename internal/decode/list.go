@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"reflect"
 	"sync/atomic"
 	"unsafe"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
+// slicesTaken counts the plans for slices, each of which takes the next slot among the lengths.
 var slicesTaken atomic.Uint32
 
 func (e *Engine) planSlice(pl *plan) {
@@ -45,7 +45,8 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 	}
 
 	start, n := d.Offset(i), 0
-	switch expected := d.lengths[pl.hint%hintSlots].expected(); {
+	expected := d.lengths[pl.hint%hintSlots].expected()
+	switch {
 	case cap(*list) > 0 || elem.pinned || elem.size == 0:
 		return d.overwrite(elem, list, i)
 	case d.Arena != nil:
@@ -95,7 +96,10 @@ func (r recentLength) expected() int {
 func (r *recentLength) note(length int) {
 	const longest, sure = 32, 100
 	if length != int(r.length) {
-		*r = recentLength{length: uint8(length * int(mem.Bit(length <= longest)))}
+		if length > longest {
+			length = 0 // which is never expected
+		}
+		*r = recentLength{length: uint8(length)}
 	} else if r.repeats < sure {
 		r.repeats++
 	}
@@ -236,6 +240,7 @@ func (d *Decoder) nextElement(i int) (next int, more bool) {
 	return next, more || next == wire.Failed && i != wire.Failed && d.V2
 }
 
+// array decodes an array. It skips extra elements, and zeroes those that the input lacks.
 func (d *Decoder) array(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '[' {
 		return d.mismatch(pl, p, i)
@@ -265,6 +270,3 @@ func (d *Decoder) array(pl *plan, p unsafe.Pointer, i int) int {
 	}
 	return i
 }
-
-// isPointerShaped reports whether a value of kind k is one pointer.
-func isPointerShaped(k reflect.Kind) bool { return k == reflect.Pointer || k == reflect.Map }

@@ -13,7 +13,7 @@ import (
 
 func (e *Engine) planMap(pl *plan) {
 	t := pl.typ
-	pl.decode, pl.quick = (*Decoder).dictionary, quickNilable
+	pl.decode, pl.quick = (*Decoder).mapValue, quickNilable
 	pl.key = e.element(variant{typ: t.Key(), quoted: true, isKey: true})
 	pl.elem = e.element(pl.within(t.Elem()))
 	pl.fill = fillFor(t)
@@ -24,8 +24,8 @@ func (e *Engine) planMap(pl *plan) {
 	}
 }
 
-// dictionary decodes a map.
-func (d *Decoder) dictionary(pl *plan, p unsafe.Pointer, i int) int {
+// mapValue decodes a map.
+func (d *Decoder) mapValue(pl *plan, p unsafe.Pointer, i int) int {
 	if d.At(i) != '{' {
 		return d.notMap(pl, p, i)
 	}
@@ -71,7 +71,7 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 			d.insert(pl, &b)
 		}
 		if d.At(i) != '"' {
-			i = d.failAtKey(i)
+			i = d.failExpectingKey(i)
 			// json/v2 has a quicker way for an object in an interface, which reads tokens.
 			byTokens := pl.dynamic && d.Options.RejectDuplicates
 			d.readWhole = d.readWhole && !byTokens

@@ -25,18 +25,18 @@ func (pl *plan) callText(p unsafe.Pointer, text []byte) error {
 	return mem.Join(pl.pointer, p).(encoding.TextUnmarshaler).UnmarshalText(text)
 }
 
-// called deals with the result of a user's function for the value between two
+// afterCall deals with the result of a user's function for the value between two
 // offsets. It returns the cursor to go on with.
-func (d *Decoder) called(pl *plan, start, end, next int, err error) int {
+func (d *Decoder) afterCall(pl *plan, start, end, next int, err error) int {
 	if err == nil {
 		return next
 	}
 	return d.recordFatal(failure.Record{Kind: failure.MethodFailed, Offset: start, End: end, Type: pl.typ, Method: pl.method, Cause: err}, next)
 }
 
-// lent returns a part of Data, which ends near cursor i, for a user's function.
+// lend returns a part of Data, which ends near cursor i, for a user's function.
 // That ought not to keep it, but one that does must not come to see other input.
-func (d *Decoder) lent(raw []byte, i int) []byte {
+func (d *Decoder) lend(raw []byte, i int) []byte {
 	switch {
 	case !d.ReusesInput:
 		return raw
@@ -49,7 +49,7 @@ func (d *Decoder) lent(raw []byte, i int) []byte {
 // raw checks the value at i and returns its text in Data.
 func (d *Decoder) raw(i int) (text []byte, next int) {
 	start := d.Offset(i)
-	if start == d.start && d.checkedEnd != 0 {
+	if start == d.start && d.checkedEnd != 0 { // the top-level value, which Value has checked
 		text = trimEnd(d.Data[start:d.checkedEnd])
 		return text[:len(text):len(text)], d.Seek(start + len(text))
 	}
@@ -58,6 +58,7 @@ func (d *Decoder) raw(i int) (text []byte, next int) {
 	}
 	text, next = d.Raw(i)
 	if next == wire.Failed && d.V2 && d.Failure.Kind != failure.TooDeep {
+		// json/v2 words the error as it does for any value that it reads whole.
 		whole := &plan{variant: variant{typ: rawMessageType}, method: method.JSON}
 		return nil, d.delegateFrom(whole, unsafe.Pointer(new(json.RawMessage)), start)
 	}
@@ -71,7 +72,7 @@ func (d *Decoder) handOver(pl *plan, p unsafe.Pointer, i int) int {
 	if i == wire.Failed {
 		return i
 	}
-	raw = d.lent(raw, i)
+	raw = d.lend(raw, i)
 	end := start + len(raw)
 
 	// The function may call Unmarshal for each level of its value, and each such
@@ -92,7 +93,7 @@ func (d *Decoder) handOver(pl *plan, p unsafe.Pointer, i int) int {
 		d.resumeWorkspace()
 		i = d.Resume(end)
 	}
-	return d.called(pl, start, end, i, err)
+	return d.afterCall(pl, start, end, i, err)
 }
 
 var errNotString = errors.New("JSON value must be string type")
@@ -114,12 +115,13 @@ func (d *Decoder) textUnmarshaler(pl *plan, p unsafe.Pointer, i int) int {
 		return i
 	}
 	end := d.Offset(i)
-	if input := d.Data[start+1 : end-1 : end-1]; len(text) > 0 && bytes.Equal(input, text) {
-		text = d.lent(input, i)
+	input := d.Data[start+1 : end-1 : end-1]
+	if len(text) > 0 && bytes.Equal(input, text) {
+		text = d.lend(input, i)
 	} else {
-		text = append([]byte{}, text...)
+		text = append([]byte{}, text...) // out of the Scanner's memory, and never nil
 	}
-	return d.called(pl, start, end, i, pl.callText(p, text))
+	return d.afterCall(pl, start, end, i, pl.callText(p, text))
 }
 
 func (d *Decoder) time(pl *plan, p unsafe.Pointer, i int) int {
@@ -173,3 +175,5 @@ func (d *Decoder) optional(pl *plan, p unsafe.Pointer, i int) int {
 	*state = layout.Set
 	return pl.elem.decode(d, pl.elem, p, i)
 }
+
+func trimEnd(data []byte) []byte { return bytes.TrimRight(data, " \t\r\n") }

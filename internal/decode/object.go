@@ -14,12 +14,13 @@ import (
 // object decodes a struct.
 func (d *Decoder) object(pl *plan, p unsafe.Pointer, i int) int {
 	t := pl.table.Load()
-	switch {
-	case d.At(i) != '{' || t == nil:
-	case t.plain:
-		return d.members(t, p, nil, i)
-	case t.tracksPresence:
-		return d.trackedObject(t, p, i)
+	if d.At(i) == '{' && t != nil {
+		if t.plain {
+			return d.members(t, p, nil, i)
+		}
+		if t.tracksPresence {
+			return d.trackedObject(t, p, i)
+		}
 	}
 	return d.otherObject(pl, p, i)
 }
@@ -43,7 +44,7 @@ func (d *Decoder) members(t *table, p unsafe.Pointer, seen *fieldSet, i int) int
 
 	hint := t.firstHint
 	for {
-		// The key.
+		// The key. It is compared 16 bytes at a time, up to the 32 that a field holds as words.
 		f := d.hints[hint%hintSlots]
 		input := (*[keyWords]uint64)(d.Addr(i))
 		if f.table != t || f.differs(input, 0) || f.keyLen > 16 && (f.differs(input, 2) || f.keyLen > 32 && !d.endsLongKey(f, i)) {
@@ -53,7 +54,7 @@ func (d *Decoder) members(t *table, p unsafe.Pointer, seen *fieldSet, i int) int
 			}
 		} else {
 			if seen != nil && seen.add(f) {
-				return d.FailAtKey(d.Text(i+1, i+1+len(f.name)), d.Offset(i))
+				return d.FailAsDuplicate(d.Text(i+1, i+1+len(f.name)), d.Offset(i))
 			}
 			i += f.keyLen
 			if d.At(i) <= ' ' {
@@ -146,7 +147,7 @@ func (d *Decoder) findField(t *table, p unsafe.Pointer, seen *fieldSet, hint uin
 	for {
 		i = d.SkipSpace(i)
 		if d.At(i) != '"' {
-			return nil, d.failAtKey(i)
+			return nil, d.failExpectingKey(i)
 		}
 		keyOffset, end := d.Offset(i), d.NextSpecialByte(i+1)
 		key := d.Text(i+1, end)
@@ -168,12 +169,13 @@ func (d *Decoder) findField(t *table, p unsafe.Pointer, seen *fieldSet, hint uin
 				return nil, d.abort(failure.Record{Kind: failure.AmbiguousField, Offset: keyOffset, Type: t.typ, Name: string(key)})
 			}
 			if seen != nil && seen.add(f) {
-				return nil, d.FailAtKey(key, keyOffset)
+				return nil, d.FailAsDuplicate(key, keyOffset)
 			}
 			d.learn(hint, f, d.At(i))
 			return f, d.afterKey(i)
 		}
 
+		// Mostly the member is just skipped. A key that AddKey refuses is reported by unknownMember.
 		if t.rest != nil || d.RejectUnknown || d.Options.RejectDuplicates && !d.AddKey(key, keyOffset) {
 			i = d.unknownMember(t, p, key, keyOffset, i)
 		} else {
@@ -200,8 +202,8 @@ func (d *Decoder) afterKey(i int) int {
 	return next
 }
 
-// failAtKey fails at i, where a key should start.
-func (d *Decoder) failAtKey(i int) int {
+// failExpectingKey fails at i, where a key should start.
+func (d *Decoder) failExpectingKey(i int) int {
 	if i != wire.Failed {
 		d.readWhole = true
 	}

@@ -106,3 +106,6 @@ func isInteger(k reflect.Kind) bool { return k >= reflect.Int && k <= reflect.Ui
 func isFloat(k reflect.Kind) bool { return k == reflect.Float32 || k == reflect.Float64 }
 
 func isNumeric(k reflect.Kind) bool { return isInteger(k) || isFloat(k) }
+
+// isPointerShaped reports whether a value of kind k is one pointer.
+func isPointerShaped(k reflect.Kind) bool { return k == reflect.Pointer || k == reflect.Map }

@@ -63,7 +63,7 @@ func (d *Decoder) storeLiteral(pl *plan, p unsafe.Pointer, literal []byte, start
 	}
 	switch {
 	case pl.method == method.JSON:
-		return d.called(pl, start, d.Offset(i), i, pl.callJSON(p, []byte(s)))
+		return d.afterCall(pl, start, d.Offset(i), i, pl.callJSON(p, []byte(s)))
 	case s == "null":
 		if pl.kind == reflect.Pointer {
 			mem.Set[unsafe.Pointer](p, nil)
@@ -85,19 +85,20 @@ func (d *Decoder) storeLiteral(pl *plan, p unsafe.Pointer, literal []byte, start
 	return i
 }
 
+// singleQuotes undoes \', which is an escape only in a literal within a string.
+var singleQuotes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`)
+
 // storeStringLiteral is storeLiteral for a literal that starts with a quote.
 func (d *Decoder) storeStringLiteral(pl *plan, p unsafe.Pointer, literal []byte, start, i int) int {
-	// Here alone \' is an escape too.
-	standard := strings.NewReplacer(`\\`, `\\`, `\'`, `'`).Replace
 	inner, ok := wire.Unquote(literal)
 	if !ok {
-		inner, ok = wire.Unquote([]byte(standard(string(literal))))
+		inner, ok = wire.Unquote([]byte(singleQuotes.Replace(string(literal))))
 	}
 	switch {
 	case !ok:
 		return d.recordFatal(misuse(pl, start, literal), i)
 	case pl.method == method.Text:
-		return d.called(pl, start, d.Offset(i), i, pl.callText(p, []byte(inner)))
+		return d.afterCall(pl, start, d.Offset(i), i, pl.callText(p, []byte(inner)))
 	case pl.typ == numberType && !wire.IsNumber(mem.Bytes(inner)):
 		return d.recordFatal(notNumber(pl, start, literal), i)
 	case pl.kind != reflect.String:

@@ -79,7 +79,10 @@ func (d *Decoder) streamers(pl *plan, p unsafe.Pointer, i int) int {
 
 		if after := d.TryComma(i); after != 0 {
 			i = after
-		} else if i, more = d.nextElement(i); !more {
+		} else {
+			i, more = d.nextElement(i)
+		}
+		if !more {
 			return i
 		}
 		if !inStep || !startsValue(d.At(i)) {
@@ -108,7 +111,7 @@ func (d *Decoder) streamerFailed(pl *plan, p unsafe.Pointer, call streamedCall, 
 		return next
 	}
 	if !d.V2 && d.errorCount > 0 {
-		return d.recordError(failure.Record{}, next)
+		return d.recordError(failure.Record{}, next) // only the first error is worded
 	}
 	state := d.coder.dec
 	syntactic, ok := err.(*jsontext.SyntacticError) //nolint:errorlint // json/v2 does not unwrap either

@@ -104,7 +104,7 @@ func (e *Engine) buildTable(pl *plan) *table {
 	t.tracksPresence = usable && (e.RejectDuplicates || len(t.required) > 0 || pl.tagKey != "")
 	t.plain = usable && !t.tracksPresence
 
-	t.number(pl.tagKey, e.RejectDuplicates)
+	t.assignSlots(pl.tagKey, e.RejectDuplicates)
 	t.index(t.fields, e.V2, e.Flags.Has(behavior.MatchCaseSensitiveDelimiter))
 	for n := range t.fields {
 		t.fields[n].spell(":")
@@ -139,8 +139,8 @@ func (e *Engine) planField(f *field, from *layout.Field, owner reflect.Type) {
 	f.offset, f.quick = offset, f.plan.quick
 }
 
-// number gives each field its hint and its bit.
-func (t *table) number(tagKey string, allUnique bool) {
+// assignSlots gives each field its hint and its bit.
+func (t *table) assignSlots(tagKey string, allUnique bool) {
 	count := uint32(len(t.fields))
 	t.firstHint = (hintsTaken.Add(count+1) - count) % hintSlots
 	spaced := make([]atomic.Pointer[field], count)

@@ -23,11 +23,12 @@ type union struct {
 type unionCase struct {
 	tag  string
 	plan *plan // of the value to allocate
+
 	// An interface is a word for the type and one for the value. That is a pointer
 	// to what plan is for, unless the value is itself just one pointer.
-	word   mem.Type
-	direct bool
-	copied bool // a method has seen the value's address, so the interface gets a copy
+	word   mem.Type // the first of them
+	direct bool     // the value is one pointer, and goes in the second as it is
+	copied bool     // a method has seen the value's address, so the interface gets a copy
 
 	// opaque says that a user's function reads the object, and would not mind a second tag.
 	opaque bool
@@ -108,7 +109,7 @@ func (d *Decoder) union(pl *plan, p unsafe.Pointer, i int) int {
 		}
 	}
 
-	value := d.new(c.plan, i)
+	value := d.newValue(c.plan, i)
 	i = c.plan.decode(d, c.plan, value, i)
 	switch {
 	case c.direct:

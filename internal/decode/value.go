@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/vector"
@@ -17,8 +16,8 @@ import (
 // its Feed refused. The Decoder's Failure says more, and SyntaxError words that.
 var ErrMalformed = errors.New("json: malformed input")
 
-// Value reads the value at i into what v points to. The value lies within open
-// arrays and objects, and is all the input if whole is set. Value returns the
+// Value reads the value at i into what v points to. open counts the arrays and
+// objects around it, and whole says that it is all the input. Value returns the
 // offset after it, or 0 if it could not get that far. It voids all cursors.
 //
 // encoding/json checks the syntax first, and leaves v alone if that is bad. A
@@ -34,7 +33,10 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 	}
 
 	usable := pl != nil && p != nil
-	checkFirst := !usable || !d.V2 && (d.CheckFirst || pl.method != method.None || !mem.IsZero(p, pl.size))
+	checkFirst := !usable
+	if usable && !d.V2 {
+		checkFirst = d.CheckFirst || pl.method != method.None || !mem.IsZero(p, pl.size)
+	}
 	if checkFirst {
 		end = d.check(i, whole)
 		if end == 0 {
@@ -56,9 +58,11 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 	case d.aborted && !checkFirst: // the rest has yet to be checked
 		d.ClearFailure()
 		d.Depth = depth
-		end = d.ending(d.Skip(d.Seek(d.start)), whole)
-	case !checkFirst || i == wire.Failed && !d.aborted:
-		end = d.ending(i, whole)
+		end = d.endOffset(d.Skip(d.Seek(d.start)), whole)
+	case !checkFirst:
+		end = d.endOffset(i, whole)
+	case i == wire.Failed && !d.aborted: // at what the check cannot see, such as a union's second tag
+		end = 0
 	}
 	if end == 0 {
 		if !checkFirst && !d.V2 {
@@ -104,15 +108,15 @@ func (d *Decoder) run(pl *plan, p unsafe.Pointer, i int) int {
 func (d *Decoder) check(i int, whole bool) int {
 	switch {
 	case !whole || d.feed != nil:
-		return d.ending(d.Skip(i), whole)
+		return d.endOffset(d.Skip(i), whole)
 	case d.Valid():
 		return len(d.Data)
 	}
 	return 0
 }
 
-// ending returns the offset of cursor i if a top-level value may end there, and else 0.
-func (d *Decoder) ending(i int, whole bool) int {
+// endOffset returns the offset of cursor i if a top-level value may end there, and else 0.
+func (d *Decoder) endOffset(i int, whole bool) int {
 	if i == wire.Failed {
 		return 0
 	}
@@ -132,39 +136,3 @@ func isTarget(v any) bool {
 }
 
 func badTarget(v any) error { return &json.InvalidUnmarshalError{Type: reflect.TypeOf(v)} }
-
-// Scalar reads a token that is no delimiter, and returns the offset after it,
-// or 0 if it could not get that far. The token shares memory with no other.
-func (d *Decoder) Scalar(i int) (token any, end int, err error) {
-	d.prepare(i, 0)
-	token, i = d.scalar(i)
-	end = d.ending(i, false)
-	if end == 0 {
-		end, err = d.malformed(0, false)
-		return nil, end, err
-	}
-	if d.first.Kind == failure.Mismatch { // a number that is out of range
-		return nil, end, &json.UnmarshalTypeError{Value: d.first.Name, Type: d.first.Type, Offset: int64(end)}
-	}
-	return token, end, nil
-}
-
-func (d *Decoder) scalar(i int) (token any, next int) {
-	switch c := d.At(i); c {
-	case '"':
-		text, next := d.String(i)
-		return BoxString(text), next
-	case 'n':
-		return nil, d.Keyword(i)
-	case 't', 'f':
-		return c == 't', d.Keyword(i)
-	}
-	f, next := d.TryFloat(i)
-	if next != 0 && !d.UseNumber && !d.UseInt64 {
-		return f, next
-	}
-	v := new(any)
-	next = d.anyNumber(v, i)
-	d.block = block{}
-	return *v, next
-}

@@ -42,25 +42,35 @@ func (c *Cache[V]) Put(t mem.Type, value *V) {
 	if c.Get(t) != nil {
 		return
 	}
+	c.used++
 	slots := c.slots.Load()
-	if c.used++; slots == nil || 2*c.used > len(*slots) {
-		old, size := []atomic.Pointer[entry[V]](nil), 32
-		if slots != nil {
-			old, size = *slots, 2*len(*slots)
-		}
-		slots = new(make([]atomic.Pointer[entry[V]], size))
-		for i := range old {
-			if e := old[i].Load(); e != nil {
-				insert(*slots, e)
-			}
-		}
-		c.slots.Store(slots)
+	if slots == nil || 2*c.used > len(*slots) {
+		slots = c.grow()
 	}
 	insert(*slots, &entry[V]{t, value})
 }
 
+// grow doubles the slots. Get sees the new ones only once they hold all entries.
+func (c *Cache[V]) grow() *[]atomic.Pointer[entry[V]] {
+	var old []atomic.Pointer[entry[V]]
+	if slots := c.slots.Load(); slots != nil {
+		old = *slots
+	}
+	slots := make([]atomic.Pointer[entry[V]], max(2*len(old), 32))
+	for i := range old {
+		if e := old[i].Load(); e != nil {
+			insert(slots, e)
+		}
+	}
+	c.slots.Store(&slots)
+	return &slots
+}
+
+// insert puts e in the first free slot from its own on.
 func insert[V any](slots []atomic.Pointer[entry[V]], e *entry[V]) {
-	for i := firstSlot(e.typ); !slots[i&uint32(len(slots)-1)].CompareAndSwap(nil, e); {
+	i, mask := firstSlot(e.typ), uint32(len(slots)-1)
+	for slots[i&mask].Load() != nil {
 		i++
 	}
+	slots[i&mask].Store(e)
 }

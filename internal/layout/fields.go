@@ -207,7 +207,8 @@ func dominant(fields []Field) []Field {
 	for i := range fields {
 		order[i] = &fields[i]
 	}
-	// Each use of a generic sort would add some 50 KB to programs.
+	// After this the best field of each name comes first. Each use of a generic sort,
+	// such as slices.SortFunc, would add some 50 KB to programs.
 	sort.Slice(order, func(i, j int) bool {
 		a, b := order[i], order[j]
 		return a.Name < b.Name || a.Name == b.Name && precedence(a) < precedence(b)

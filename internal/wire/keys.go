@@ -66,13 +66,13 @@ func (s *Scanner) CloseKeys(outer ObjectKeys) {
 // closing one. It returns i, or fails if the object has had the key before.
 func (s *Scanner) NewKey(text []byte, offset, i int) int {
 	if i != Failed && !s.AddKey(text, offset) {
-		return s.FailAtKey(text, offset)
+		return s.FailAsDuplicate(text, offset)
 	}
 	return i
 }
 
-// FailAtKey notes that the key at an offset is a duplicate, and returns Failed.
-func (s *Scanner) FailAtKey(text []byte, offset int) int {
+// FailAsDuplicate notes that the key at an offset is a duplicate, and returns Failed.
+func (s *Scanner) FailAsDuplicate(text []byte, offset int) int {
 	s.Failure = failure.Record{Kind: failure.DuplicateKey, Offset: offset, Name: string(text)}
 	return Failed
 }
@@ -82,7 +82,8 @@ func (s *Scanner) AddKey(text []byte, offset int) bool {
 	set, count := &s.keys, len(s.keys.open)
 	hash := quickHash(text)
 	bit := uint64(1) << (hash >> 58)
-	if set.filter&bit != 0 || count-set.first >= smallObject || count == cap(set.open) || mem.Start(text) == mem.Start(s.scratch) {
+	mayBeKnown, isLarge := set.filter&bit != 0, count-set.first >= smallObject
+	if mayBeKnown || isLarge || count == cap(set.open) || s.isUnescaped(text) {
 		return s.addAnyKey(text, offset, hash)
 	}
 	set.filter |= bit
@@ -90,6 +91,9 @@ func (s *Scanner) AddKey(text []byte, offset int) bool {
 	set.open[count] = key{hash, offset + 1, len(text)}
 	return true
 }
+
+// isUnescaped reports whether text came from Unescape, so that it may not be as in the input.
+func (s *Scanner) isUnescaped(text []byte) bool { return mem.Start(text) == mem.Start(s.scratch) }
 
 // quickHash looks only at the ends of text, from which eight bytes can be read
 // however short it is. Keys that collide cost a small object little.
@@ -115,7 +119,7 @@ func (s *Scanner) addAnyKey(text []byte, offset int, hash uint64) bool {
 	}
 
 	added := key{hash, offset + 1, len(text)}
-	if mem.Start(text) == mem.Start(s.scratch) { // it is not as in the input
+	if s.isUnescaped(text) {
 		added.start = ^len(set.unescaped)
 		set.unescaped = append(set.unescaped, text...)
 	}
@@ -142,7 +146,8 @@ func (s *Scanner) addToTable(text []byte, hash *uint64) bool {
 	mask := uint32(len(set.slots) - 1)
 	for slot := uint32(*hash) & mask; set.slots[slot] != 0; slot = (slot + 1) & mask {
 		index := int(set.slots[slot] - 1)
-		if other := &set.open[index]; other.hash == *hash && index >= set.first && bytes.Equal(s.keyText(other), text) {
+		other := &set.open[index]
+		if other.hash == *hash && index >= set.first && bytes.Equal(s.keyText(other), text) {
 			return false
 		}
 	}

@@ -68,8 +68,11 @@ func (s *Scanner) Reset(data []byte) int {
 // ResetWhole is Reset for data that is all the input, and skips the space at its start.
 func (s *Scanner) ResetWhole(data []byte) int {
 	i := s.Reset(data)
-	if c := s.At(i); c <= '9' && c > '"' && s.n == len(data) {
-		// The quick attempts at a number decline at the window's end, since more might follow.
+	c := s.At(i)
+	mayBeNumber := c > '"' && c <= '9'
+	if mayBeNumber && s.n == len(data) {
+		// The quick attempts at a number decline at the window's end, since more
+		// might follow. Here nothing does, and a newline lets them finish.
 		s.window.text[s.n] = '\n'
 	}
 	return s.SkipSpace(i)
@@ -144,11 +147,12 @@ func (s *Scanner) SkipSpace(i int) int {
 }
 
 func (s *Scanner) skipSpace(i int) int {
-	for moved := true; moved; i, moved = s.slide(i) {
+	for moved := true; moved; {
 		i = s.SkipSpaceInWindow(i)
 		if i < s.n {
 			break
 		}
+		i, moved = s.slide(i)
 	}
 	return i
 }

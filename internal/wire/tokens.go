@@ -2,7 +2,8 @@ package wire
 
 import "github.com/briskgo/brisk/internal/failure"
 
-// The keywords as Word returns them.
+// The keywords as Word returns them. uint32(w) keeps the four bytes of null or
+// true, and w<<24 the five of false.
 const (
 	Null  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
 	True  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24

@@ -152,7 +152,8 @@ func (s *Scanner) refill(i int) int {
 	switch {
 	case surrogate && s.isCut(i+unitLength), s.isCut(i):
 		var moved bool
-		if i, moved = s.slide(i); moved {
+		i, moved = s.slide(i)
+		if moved {
 			return i
 		}
 	case surrogate, s.At(i) >= utf8.RuneSelf:

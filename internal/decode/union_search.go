@@ -108,7 +108,7 @@ func (d *Decoder) refuseSecondTag(key string, i int) int {
 		name, end := d.String(i)
 		isTag := string(name) == key
 		if isTag && seen {
-			return d.FailAtKey(name, keyOffset)
+			return d.FailAsDuplicate(name, keyOffset)
 		}
 		seen = seen || isTag
 		i = d.Skip(d.Colon(end))

@@ -24,7 +24,7 @@ func (d *Decoder) entry(pl *plan, b *batch, i int) int {
 		repeated = !d.AddKey(text, keyOffset)
 		isTag := pl.tagKey != "" && string(text) == pl.tagKey
 		if repeated && (d.Options.RejectDuplicates || isTag) {
-			return d.FailAtKey(text, keyOffset)
+			return d.FailAsDuplicate(text, keyOffset)
 		}
 		if isTag && !pl.isFallback {
 			return d.Skip(d.Colon(end))
@@ -42,12 +42,15 @@ func (d *Decoder) entry(pl *plan, b *batch, i int) int {
 		return d.Skip(d.Colon(i))
 	}
 	if d.V2 {
-		// Two spellings, such as "1" and "1.0", may be one key.
-		mayRepeat := !hasOneSpelling(key) && (!isInteger(key.kind) || key.method != method.None || key.value(b.keys.at(b.n)).IsZero())
-		if (repeated || mayRepeat || b.merges) && d.recall(pl, b) && mayRepeat && d.Options.RejectDuplicates {
+		mayRepeat := hasOtherSpellings(key, b.keys.at(b.n))
+		inMap := false
+		if repeated || mayRepeat || b.merges {
+			inMap = d.findEarlier(pl, b)
+		}
+		if inMap && mayRepeat && d.Options.RejectDuplicates {
 			b.drop()
 			name, _ := wire.Unquote(d.Data[keyOffset:d.Offset(i)])
-			return d.FailAtKey([]byte(name), keyOffset)
+			return d.FailAsDuplicate([]byte(name), keyOffset)
 		}
 	}
 	i = pl.elem.decode(d, pl.elem, b.values.at(b.n), d.afterKey(i))
@@ -58,9 +61,18 @@ func (d *Decoder) entry(pl *plan, b *batch, i int) int {
 // hasOneSpelling reports whether different keys in JSON are different keys of this plan.
 func hasOneSpelling(key *plan) bool { return key.quick == quickString }
 
-// recall reports whether the map has the key that has just been decoded. If
+// hasOtherSpellings reports whether another key in JSON may decode to the one at p,
+// as "1.0" and "1" do for a float. Among integers only "0" and "-0" do.
+func hasOtherSpellings(key *plan, p unsafe.Pointer) bool {
+	if isInteger(key.kind) && key.method == method.None {
+		return key.value(p).IsZero()
+	}
+	return !hasOneSpelling(key)
+}
+
+// findEarlier reports whether the map has the key that has just been decoded. If
 // values are merged, it makes the one that is there the start of the new one.
-func (d *Decoder) recall(pl *plan, b *batch) bool {
+func (d *Decoder) findEarlier(pl *plan, b *batch) bool {
 	if b.n > 0 {
 		current := pl.key.value(b.keys.at(b.n))
 		d.insert(pl, b)
@@ -110,16 +122,16 @@ func (d *Decoder) storeKey(key *plan, target unsafe.Pointer, text []byte, start,
 		if key.kind == reflect.String {
 			mem.Set(target, string(text))
 		} else if !key.storeNumeral(target, text) {
-			// The error's offset is that after the key's opening quote.
 			return d.badKey(key, start, text, next)
 		}
 		return next
 	case method.Text:
-		return d.called(key, start, end, next, key.callText(target, text))
+		return d.afterCall(key, start, end, next, key.callText(target, text))
 	}
-	return d.called(key, start, end, next, key.callJSON(target, d.lent(d.Data[start:end:end], next)))
+	return d.afterCall(key, start, end, next, key.callJSON(target, d.lend(d.Data[start:end:end], next)))
 }
 
+// badKey is badValue for a key that is no number. The error's offset is that after its opening quote.
 func (d *Decoder) badKey(key *plan, start int, text []byte, next int) int {
 	next = d.badValue(key, start, next, "number ", text, nil)
 	if d.errorCount == 1 {
