@@ -37,7 +37,7 @@ func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Se
 			number int64
 			err    error
 		)
-		codec := copyCodec()
+		codec := copyCodec(reflect.TypeFor[T]())
 		for item, err = range items {
 			number++
 			if err != nil {
@@ -58,10 +58,23 @@ func Copy[T any](ctx context.Context, db DB, table pgx.Identifier, items iter.Se
 	})
 }
 
-// copyCodec leaves < and > alone, since a json column would keep their escapes.
+// copyCodecs holds the result of copyCodec for each type.
+var copyCodecs sync.Map
+
+// copyCodec returns the Codec for items of type t. It writes every field of an
+// item, since a false or 0 that omitempty left out would become NULL.
+// It leaves < and > alone, since a json column would keep their escapes.
 // It leaves invalid UTF-8 alone too, so that Copy can refuse that and not store U+FFFD.
-var copyCodec = sync.OnceValue(func() *json.Codec {
-	codec := json.New(json.NoHTMLEscape())
-	bridge.PartsOf(codec).Encoder.KeepInvalidUTF8 = true
-	return codec
-})
+func copyCodec(t reflect.Type) *json.Codec {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	codec, ok := copyCodecs.Load(t)
+	if !ok {
+		made := json.New(json.NoHTMLEscape())
+		encoder := bridge.PartsOf(made).Encoder
+		encoder.KeepInvalidUTF8, encoder.WholeStruct = true, t
+		codec, _ = copyCodecs.LoadOrStore(t, made)
+	}
+	return codec.(*json.Codec)
+}

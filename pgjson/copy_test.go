@@ -155,3 +155,17 @@ func TestCopyFollowsDBTags(t *testing.T) {
 	}
 	expect(t, `[{"name":"a","password_hash":null,"note":null}]`, pgjson.Write, conn, "table items")
 }
+
+func TestCopyStoresEmptyValues(t *testing.T) {
+	conn := withItems(t, "count int, done bool, note text, due int")
+	type item struct {
+		Count int    `json:"count,omitempty"`
+		Done  bool   `json:"done,omitzero"`
+		Note  string `json:"note,omitempty"`
+		Due   *int   `json:"due,omitempty"`
+	}
+	if _, err := copyItems(t, conn, &item{}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, `[{"count":0,"done":false,"note":"","due":null}]`, pgjson.Write, conn, "table items")
+}

@@ -3,10 +3,7 @@
 package decode
 
 import (
-	"encoding/json"
-	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
-	"strings"
 	"sync"
 
 	"github.com/briskgo/brisk/internal/behavior"
@@ -51,7 +48,7 @@ func standardOptions(o *Options) jsonv2.Options {
 	if !ok {
 		opts := []jsonv2.Options{jsonv2.DefaultOptionsV2(), stdv2.Join(key.flags)}
 		if key.useNumber {
-			opts = []jsonv2.Options{useNumberOption(), opts[0], opts[1]}
+			opts = []jsonv2.Options{stdv2.HiddenOptions().UseNumber, opts[0], opts[1]}
 		}
 		joined, _ = joinedOptions.LoadOrStore(key, jsonv2.JoinOptions(opts...))
 	}
@@ -67,40 +64,5 @@ func (d *Decoder) quotedOptions(pl *plan) jsonv2.Options {
 	if pl.isKey {
 		return jsonv2.JoinOptions(base, jsonv2.StringifyNumbers(true))
 	}
-	return jsonv2.JoinOptions(base, stringTagOption())
+	return jsonv2.JoinOptions(base, stdv2.HiddenOptions().StringTag)
 }
-
-// Two options have no public name. Each is taken from the coder that a method
-// is given where it holds.
-
-var stringTagOption = sync.OnceValue(func() jsonv2.Options {
-	var holder struct {
-		Spy optionSpy `json:",string"`
-	}
-	_ = jsonv2.Unmarshal([]byte(`{"Spy":0}`), &holder) // it cannot fail
-	return jsonv2.JoinOptions(holder.Spy.seen, outsideMethodOption())
-})
-
-var useNumberOption = sync.OnceValue(func() jsonv2.Options {
-	var spy optionSpy
-	dec := json.NewDecoder(strings.NewReader("0"))
-	dec.UseNumber()
-	_ = dec.Decode(&spy) // it cannot fail
-	return jsonv2.JoinOptions(spy.seen, outsideMethodOption())
-})
-
-// An optionSpy keeps the options under which it is decoded.
-type optionSpy struct{ seen jsonv2.Options }
-
-func (s *optionSpy) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	s.seen = jsonv2.JoinOptions(dec.Options())
-	return dec.SkipValue()
-}
-
-// outsideMethodOption clears the mark that options have within a method, which
-// forbids Reset. A coder is left with that option when a method returns.
-var outsideMethodOption = sync.OnceValue(func() jsonv2.Options {
-	dec := jsontext.NewDecoder(strings.NewReader("0"))
-	_ = jsonv2.UnmarshalDecode(dec, new(optionSpy)) // it cannot fail
-	return jsonv2.JoinOptions(dec.Options())
-})

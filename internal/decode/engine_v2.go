@@ -160,7 +160,7 @@ func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 	d := e.Begin()
 	if e.V2 && len(opts) > 0 {
 		d.coder.options = append(d.coder.options, opts...)
-		d.coder.options = append(d.coder.options, outsideMethodOption()) // they may be a method's
+		d.coder.options = append(d.coder.options, stdv2.HiddenOptions().OutsideMethod) // they may be a method's
 	}
 	return d
 }

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
+	"reflect"
 	"strconv"
+	"sync"
 
 	"github.com/briskgo/brisk/internal/mem"
 )
@@ -126,7 +128,7 @@ func (c *coder) hasCallsOptions() bool {
 	// Options are pointers to a comparable struct.
 	_, now := mem.Split(c.enc.Options())
 	_, original := mem.Split(c.reference.Options())
-	typ := hidden().structType
+	typ := optionsType()
 	return mem.Join(typ, now) == mem.Join(typ, original)
 }
 
@@ -181,3 +183,8 @@ func (c *coder) callbackFailed(partial []byte, err error) error {
 	}
 	return err
 }
+
+// optionsType returns the type of what a joined set of options points to.
+var optionsType = sync.OnceValue(func() mem.Type {
+	return mem.TypeOf(reflect.ValueOf(jsonv2.JoinOptions()).Elem().Interface())
+})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/stdv2"
 )
 
 // streaming is the part of an Encoder that serves MarshalJSONTo and json/v2's functions.
@@ -85,9 +86,9 @@ func (e *Encoder) resetEncoder(enc *jsontext.Encoder, quoted bool) {
 	var room [8]jsonv2.Options
 	options := e.appendOptions(room[:0])
 	if quoted {
-		options = append(options, hidden().stringTag)
+		options = append(options, stdv2.HiddenOptions().StringTag)
 	}
-	enc.Reset(e.coder, append(options, hidden().outsideMethod)...)
+	enc.Reset(e.coder, append(options, stdv2.HiddenOptions().OutsideMethod)...)
 }
 
 // Write takes what enc flushes.

@@ -33,6 +33,11 @@ const (
 // object compiles the struct v.
 func (c *compiler) object(v variant, offset uintptr) {
 	s := c.Config.Struct(v.typ)
+	if v.typ == c.WholeStruct {
+		for n := range s.Fields {
+			s.Fields[n].OmitEmpty, s.Fields[n].OmitZero = false, false
+		}
+	}
 	switch {
 	case s.NeedsStandard, s.Refusal != "" && c.viaV2: // an option may allow the tag
 		c.call(offset, leaveToStandard(v))

@@ -1,6 +1,8 @@
 package encode
 
 import (
+	"reflect"
+
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -13,6 +15,8 @@ type Options struct {
 	NilMapAsEmpty   bool
 	NonFiniteAsNull bool
 	KeepInvalidUTF8 bool // for a caller that checks the output: no byte becomes U+FFFD
+	// WholeStruct is a type whose fields are all written, whatever their omitempty and omitzero say.
+	WholeStruct reflect.Type
 
 	// The rest are for json/v2, and can be set only together with Config.V2. That
 	// itself chooses v2's errors, its calling of methods, and its "string" option.

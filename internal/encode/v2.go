@@ -227,7 +227,7 @@ func (e *Encoder) appendRawByStandard(b []byte, s *site, raw []byte) []byte {
 // appendByStandard has json/v2 write v, perhaps under the "string" tag option.
 func (e *Encoder) appendByStandard(b []byte, v any, quoted bool) []byte {
 	if quoted {
-		return e.marshalByStandard(b, v, hidden().stringTag)
+		return e.marshalByStandard(b, v, stdv2.HiddenOptions().StringTag)
 	}
 	return e.marshalByStandard(b, v, nil)
 }
