@@ -44,12 +44,15 @@ func timeShortStreams[T any](documents string) func(*testing.B) {
 		run("read/Lines", func() error { return readLines[T](open(line)) })
 		run("read/Elements", func() error { return readElements[T](open(array)) })
 		for _, d := range decoders {
+			run("once/"+d.name, func() error { return d.open(open(line)).Decode(new(T)) })
+			if d.name == "jsoniter" {
+				continue // after a last newline it reports a syntax error, not io.EOF
+			}
 			run("read/"+d.name, func() error {
 				dec := d.open(open(line))
 				_, err := each(func(_ int, v *T) error { return dec.Decode(v) })
 				return err
 			})
-			run("once/"+d.name, func() error { return d.open(open(line)).Decode(new(T)) })
 		}
 
 		run("write/WriteLines", func() error { return json.WriteLines(io.Discard, slices.Values(values)) })
