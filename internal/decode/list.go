@@ -34,7 +34,7 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		return d.notList(pl, p, i)
 	}
 	list, elem := (*mem.List)(p), pl.elem
-	more := true
+	var more bool
 	if d.TryOpen(i, ']') {
 		i++
 	} else {
@@ -44,7 +44,8 @@ func (d *Decoder) slice(pl *plan, p unsafe.Pointer, i int) int {
 		}
 	}
 
-	start, n := d.Offset(i), 0
+	var n int
+	start := d.Offset(i)
 	expected := d.lengths[pl.hint%hintSlots].expected()
 	switch {
 	case cap(*list) > 0 || elem.pinned || elem.size == 0:
