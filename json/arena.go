@@ -9,8 +9,8 @@ import (
 // An Arena decodes into memory that it uses again. A result is good until Reset
 // or Release. One that is kept after that is overwritten by later results, so it
 // may show another request's data: copy what has to live longer. Under the race
-// detector it is spoilt at once, which makes tests fail. Nor is it a target for the
-// next use, until it has been set to zero: its slices and maps would be written to.
+// detector it is spoilt at once, which makes tests fail. Set a variable to zero before it
+// is decoded into again, since its slices and maps are such results too.
 //
 //	a := json.NewArena()
 //	defer a.Release()

@@ -25,6 +25,9 @@ type Arena struct {
 	stores map[*Type]*store
 	used   []*store // since the last Reset
 	held   uintptr  // by stores, as of the last Reset
+
+	begun       bool    // NoteTarget has been called since the last Reset
+	firstTarget uintptr // what it was first given; it is only compared
 }
 
 // A Type names one supply of memory in every Arena.
@@ -108,6 +111,20 @@ func (a *Arena) OpenList(t *Type) *Slab {
 	return s.lists[s.open-1]
 }
 
+// NoteTarget notes the address of a variable that is about to be given a's memory.
+// It reports whether that is the first since Reset, and was also the first before it.
+func (a *Arena) NoteTarget(p unsafe.Pointer) (again bool) {
+	if a.begun {
+		return false
+	}
+	again = a.firstTarget == uintptr(p)
+	a.begun, a.firstTarget = true, uintptr(p)
+	return again
+}
+
+// Abandon leaves all of a's memory to whoever still points into it.
+func (a *Arena) Abandon() { *a = Arena{begun: a.begun, firstTarget: a.firstTarget} }
+
 // Reset takes back all that a has handed out.
 func (a *Arena) Reset() {
 	if Poisoning {
@@ -134,7 +151,7 @@ func (a *Arena) Reset() {
 	for _, s := range a.used {
 		s.reset()
 	}
-	a.used = a.used[:0]
+	a.used, a.begun = a.used[:0], false
 }
 
 // Held returns how many bytes a has kept at its last Reset.

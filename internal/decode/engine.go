@@ -10,6 +10,7 @@ import (
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/limit"
+	"github.com/briskgo/brisk/internal/mem"
 )
 
 // Options change what is accepted and made. The zero value does as encoding/json does.
@@ -86,6 +87,9 @@ func (d *Decoder) document(data []byte, v any) error {
 		v = call.Target
 		d.ReusesInput = call.ReusesInput
 	}
+	if d.Arena != nil {
+		d.avoidStaleMemory(v)
+	}
 	_, err := d.Value(v, d.ResetWhole(data), 0, true)
 	if err == nil {
 		return nil
@@ -101,6 +105,20 @@ func (d *Decoder) document(data []byte, v any) error {
 		call.Failure = new(d.Record())
 	}
 	return err
+}
+
+// avoidStaleMemory is for a loop that decodes into one variable and resets its
+// arena. The slices, maps and pointers left in that variable will be written
+// through, so the arena must not hand out their memory a second time.
+func (d *Decoder) avoidStaleMemory(v any) {
+	_, p := mem.Split(v)
+	if !d.Arena.NoteTarget(p) || !isTarget(v) {
+		return
+	}
+	pl := d.engine.planFor(v)
+	if !pl.flat && !mem.IsZero(p, pl.size) {
+		d.Arena.Abandon()
+	}
 }
 
 // Pins reports whether a user's method gets to see the address of what v
