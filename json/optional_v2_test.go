@@ -57,8 +57,8 @@ func TestOptionalFollowsTheOptionsOfStandardV2(t *testing.T) {
 
 func TestStringTagLeavesOptionalAloneUnderStandardV1(t *testing.T) {
 	type tagged struct {
-		N json.Optional[int]    `json:"n,string"`
-		S json.Optional[string] `json:"s,string"`
+		N json.Optional[int]    `json:"n,string"` //nolint:staticcheck // the tag is what is tested
+		S json.Optional[string] `json:"s,string"` //nolint:staticcheck // the tag is what is tested
 	}
 	const doc = `{"n":1,"s":"a"}`
 	var v tagged

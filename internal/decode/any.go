@@ -171,7 +171,10 @@ func (d *Decoder) anyNumber(v *any, i int) int {
 	} else if behavior.FailureClearsInterface {
 		*v = 0.0
 	}
-	r := failure.Record{Kind: failure.Mismatch, Offset: start, End: d.Offset(i), Type: reflect.TypeFor[float64](), Name: "number " + string(text)}
+	r := failure.Record{Kind: failure.Mismatch, Offset: start, End: d.Offset(i), Type: reflect.TypeFor[float64]()}
+	if d.errorCount == 0 {
+		r.Name = "number " + string(text)
+	}
 	return d.recordError(r, i)
 }
 

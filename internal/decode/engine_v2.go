@@ -149,6 +149,8 @@ func classicFor(settings stdv2.Settings) *Engine {
 	switch {
 	case settings.Flags&relevant != behavior.V1&relevant, settings.Unmarshalers != nil, settings.FormatTags:
 		return nil
+	case settings.Present.Has(behavior.StringifyNumbers): // even as false, it overrides a Number's "string" tag
+		return nil
 	case settings.Flags.Has(behavior.RejectUnknownMembers):
 		return &classicStrict
 	}

@@ -27,8 +27,8 @@ type fault struct {
 	quoted bool          // the invalid Number is under the "string" tag option
 	output []byte        // the invalid output, or what was written of the value at fault
 	level  int           // of that value, as far as it counts towards the depth limit
-	raw    rawFault      //nolint:unused // only with json/v2
-	stream streamFault   //nolint:unused // only with json/v2
+	raw    rawFault      // only with json/v2
+	stream streamFault   // only with json/v2
 }
 
 // fail notes a failure of the value that would come after b, and returns b.

@@ -53,7 +53,7 @@ type site struct {
 	named  reflect.Type // the type that json/v2's errors name
 	blamed reflect.Type // the type that encoding/json's errors name
 	keyOf  reflect.Type // the map, if the value is its key
-	isFunc bool         //nolint:unused // only with json/v2: it is a Func, of the same shape as method
+	isFunc bool         // only with json/v2: it is a Func, of the same shape as method
 	quoted bool
 	next   link // takes over if the code declines
 }

@@ -87,7 +87,9 @@ func beginByReading(opts []jsonv2.Options) *Encoder {
 	const legacy = behavior.CallMethodsWithLegacySemantics | behavior.ReportErrorsWithLegacySemantics | behavior.StringifyWithLegacySemantics
 	const free = behavior.Deterministic | behavior.FormatNilMapAsNull | behavior.FormatNilSliceAsNull
 	flags := s.Flags & engineFlags
-	if flags.Has(legacy) && (flags&^free != behavior.V1&engineFlags&^free || style&Indented != 0 || s.Marshalers != nil) {
+	// A Number ignores its "string" tag if StringifyNumbers is given as false.
+	unusual := style&Indented != 0 || s.Marshalers != nil || s.Present.Has(behavior.StringifyNumbers)
+	if flags.Has(legacy) && (flags&^free != behavior.V1&engineFlags&^free || unusual) {
 		return nil
 	}
 

@@ -105,3 +105,10 @@ func isCutOff(rest []byte) bool {
 func startsWith(data []byte, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) })
 }
+
+// CutsKnownWord reports whether rest is only the start of a word that Describe has a message for.
+func CutsKnownWord(rest []byte) bool {
+	return len(rest) > 0 && slices.ContainsFunc([]string{"NaN", "Infinity", "-Infinity", "//", "```"}, func(word string) bool {
+		return len(rest) < len(word) && word[:len(rest)] == string(rest)
+	})
+}

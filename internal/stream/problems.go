@@ -103,8 +103,10 @@ func (s *selection) failedAtLimit() bool {
 
 // syntaxError returns the error for a record of bad syntax.
 func (s *selection) syntaxError(record failure.Record) error {
-	// The message quotes a stray character, which a read may have cut.
-	s.readOn(func() bool { return cutsStrayCharacter(s.Data, record.Offset) })
+	// The message quotes a stray character or names a stray word, which a read may have cut.
+	s.readOn(func() bool {
+		return cutsStrayCharacter(s.Data, record.Offset) || explain.CutsKnownWord(s.Data[record.Offset:])
+	})
 
 	excerpt, shift := record.Excerpt(s.Data)
 	err := shiftSyntaxError(record.SyntaxError(s.Data), s.Dropped)

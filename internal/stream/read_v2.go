@@ -38,7 +38,7 @@ func UnmarshalRead(r io.Reader, v any, opts []jsonv2.Options) error {
 
 	d := documents.Get().(*document)
 	d.Open(r)
-	d.Patient = true
+	d.Patient, d.Gradual = true, true
 	var err error
 	if d.gather(isInMemory(r)) {
 		d.call = decode.Call{Target: v, ReusesInput: true}

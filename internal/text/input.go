@@ -34,9 +34,12 @@ type Input struct {
 	// Patient lets the reader return nothing any number of times. Otherwise that
 	// ends in io.ErrNoProgress.
 	Patient bool
+	// Gradual has the size of reads double step by step, up to a bound, as json/v2's do.
+	Gradual bool
 
 	reader  io.Reader
 	err     error // the reader's, which may have come with the last bytes
+	step    int   // the size of the last read, if Gradual
 	flowing bool  // the last read filled the buffer
 }
 
@@ -61,7 +64,7 @@ func (in *Input) Fill() error {
 			break
 		}
 		in.resize()
-		room := in.Data[len(in.Data):cap(in.Data)]
+		room := in.room()
 		var n int
 		n, in.err = in.reader.Read(room)
 		in.flowing = n == len(room)
@@ -138,4 +141,18 @@ func (in *Input) Clear() {
 func (in *Input) Release() {
 	pool.Put(in.Data)
 	in.Data = nil
+}
+
+// room returns what the next read is offered.
+func (in *Input) room() []byte {
+	if !in.Gradual {
+		return in.Data[len(in.Data):cap(in.Data)]
+	}
+	const first, largest = 4 << 10, 256 << 10
+	in.step = max(in.step, first)
+	if in.flowing {
+		in.step = min(2*in.step, largest)
+		in.Data = pool.Grow(in.Data, in.step)
+	}
+	return in.Data[len(in.Data):min(len(in.Data)+in.step, cap(in.Data))]
 }

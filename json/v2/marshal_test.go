@@ -215,9 +215,24 @@ func TestOptionalIsWrittenAsByItsMethod(t *testing.T) {
 		Absent jsonv1.Optional[int]      `json:",omitzero"`
 		Null   jsonv1.Optional[int]      `json:",omitzero"`
 		Empty  jsonv1.Optional[[]string] `json:",omitempty"`
-		Quoted jsonv1.Optional[int]      `json:",string"`
+		Quoted jsonv1.Optional[int]      `json:",string"` //nolint:staticcheck // the tag is what is tested
 		List   jsonv1.Optional[[]string]
 	}
 	checkMarshal(t, patch{})
 	checkMarshal(t, patch{Null: jsonv1.Null[int](), Empty: jsonv1.Some([]string{}), Quoted: jsonv1.Some(7), List: jsonv1.Some[[]string](nil)})
+}
+
+func TestStringifyNumbersOverridesTheTagOfANumber(t *testing.T) {
+	type holder struct {
+		N jsonv1.Number `json:",string"`
+	}
+	opts := json.JoinOptions(jsonv1.DefaultOptionsV1(), json.StringifyNumbers(false))
+	got, err := json.Marshal(holder{"7"}, opts)
+	if err != nil || string(got) != `{"N":7}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	var read holder
+	if err := json.Unmarshal(got, &read, opts); err != nil || read.N != "7" {
+		t.Errorf("got %q, %v", read.N, err)
+	}
 }
