@@ -262,14 +262,16 @@ func TestNoAllocationPerRow(t *testing.T) {
 	for _, mode := range []string{"cache_statement", "exec"} {
 		conn := connect(t, "default_query_exec_mode="+mode, "timezone=Europe/Paris")
 		var before, after runtime.MemStats
-		for range 2 { // the first run warms up
+		n := uint64(rows)
+		for range 3 { // the first run warms up, and the count is that of the whole process
 			runtime.ReadMemStats(&before)
 			if err := pgjson.Write(t.Context(), io.Discard, conn, sql); err != nil {
 				t.Fatal(err)
 			}
 			runtime.ReadMemStats(&after)
+			n = min(n, after.Mallocs-before.Mallocs)
 		}
-		if n := after.Mallocs - before.Mallocs; n > rows/5 {
+		if n > rows/5 {
 			t.Errorf("%s: %d allocations for %d rows", mode, n, rows)
 		}
 	}

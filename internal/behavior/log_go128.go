@@ -2,4 +2,8 @@
 
 package behavior
 
+// logRelease is the column for log/slog.
 const logRelease = go128
+
+// LogReplacementForInvalidUTF8 is what log/slog writes for each byte of a string that is not part of valid UTF-8.
+const LogReplacementForInvalidUTF8 = "\ufffd"

@@ -161,13 +161,17 @@ func (d *Decoder) anyNumber(v *any, i int) int {
 		*v = json.Number(mem.String(d.clone(text, i)))
 		return i
 	}
-	f, err := strconv.ParseFloat(mem.String(text), 64)
-	if err == nil {
-		*v = f
-		return i
+	if !hasHugeExponent(text) { // strconv would allocate an error for each
+		f, err := strconv.ParseFloat(mem.String(text), 64)
+		if err == nil {
+			*v = f
+			return i
+		}
 	}
-	if behavior.HugeFloatIsClamped {
-		*v = math.Copysign(math.MaxFloat64, f)
+	if behavior.HugeFloatIsClamped && text[0] == '-' {
+		*v = -math.MaxFloat64
+	} else if behavior.HugeFloatIsClamped {
+		*v = math.MaxFloat64
 	} else if behavior.FailureClearsInterface {
 		*v = 0.0
 	}
@@ -176,6 +180,18 @@ func (d *Decoder) anyNumber(v *any, i int) int {
 		r.Name = "number " + string(text)
 	}
 	return d.recordError(r, i)
+}
+
+// hasHugeExponent reports whether a number is surely out of range: it is at least 1
+// in size before its exponent, which is 400 or more.
+func hasHugeExponent(number []byte) bool {
+	number = bytes.TrimPrefix(number, []byte("-"))
+	e := bytes.IndexAny(number, "eE")
+	if e < 0 || number[0] == '0' {
+		return false
+	}
+	exponent := bytes.TrimLeft(number[e+1:], "+0")
+	return len(exponent) >= 3 && exponent[0] != '-' && (len(exponent) > 3 || exponent[0] >= '4')
 }
 
 // anyNumberV2 is anyNumber by json/v2's rules, for a value that starts like no other kind.

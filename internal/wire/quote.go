@@ -18,7 +18,7 @@ var (
 	// Plain is encoding/json's without HTML escaping.
 	Plain = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.Escapes, Invalid: replacement}
 	// Log is that of log/slog's JSON handler, which has no \b or \f.
-	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: replacement}
+	Log = Escaping{Marks: [16]byte{'"' % 16: '"'}, Also: '\\', Below: ' ', Table: tables.LogEscapes, Invalid: behavior.LogReplacementForInvalidUTF8}
 
 	// Tags is for text that is JSON already. It changes only <, >, &, U+2028 and U+2029.
 	Tags = Escaping{Marks: [16]byte{'&' % 16: '&', '<' % 16: '<', '>' % 16: '>'}, Below: 1, Table: tables.TagEscapes}
