@@ -119,9 +119,16 @@ func TestLargeValueInSmallReads(t *testing.T) {
 	} {
 		r := strings.NewReader(text)
 		dec := json.NewDecoder(readerFunc(func(p []byte) (int, error) { return r.Read(p[:min(len(p), 50)]) }))
-		if used := pooltest.Allocated(func() { must(t, dec.Decode(new(streamed))) }); r.Len() > 0 || used > 12*int64(size) {
-			t.Errorf("%s: allocated %d MB for %d MB, and left %d bytes unread", name, used>>20, size>>20, r.Len())
+		used := pooltest.Allocated(func() { must(t, dec.Decode(new(streamed))) })
+		if r.Len() > 0 {
+			t.Errorf("%s: left %d bytes unread", name, r.Len())
 		}
+		t.Run(name+" allocates in proportion", func(t *testing.T) {
+			pooltest.NeedReuse(t)
+			if used > 12*int64(size) {
+				t.Errorf("allocated %d MB for %d MB", used>>20, size>>20)
+			}
+		})
 	}
 }
 

@@ -1,4 +1,4 @@
-//go:build !purego && !noencodekernel
+//go:build !purego && !noencodekernel && !race
 
 #include "go_asm.h"
 #include "textflag.h"

@@ -1,4 +1,4 @@
-//go:build !purego && !noencodekernel
+//go:build !purego && !noencodekernel && !race
 
 package encode
 
