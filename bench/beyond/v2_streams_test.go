@@ -62,6 +62,16 @@ func timeV2Streams[T any](documents string) func(*testing.B) {
 		run("UnmarshalRead/std", func() error { return readEach(stdv2.UnmarshalRead) })
 		run("UnmarshalDecode/brisk", func() error { return decodeEach(briskv2.UnmarshalDecode) })
 		run("UnmarshalDecode/std", func() error { return decodeEach(stdv2.UnmarshalDecode) })
+		unmarshalEach := func(unmarshal func([]byte, any, ...stdv2.Options) error, target func() any) error {
+			for _, record := range all {
+				if err := unmarshal(record, target()); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+		run("lone-callback/brisk", func() error { return unmarshalEach(briskv2.Unmarshal, func() any { return new(briskCaller[T]) }) })
+		run("lone-callback/std", func() error { return unmarshalEach(stdv2.Unmarshal, func() any { return new(stdCaller[T]) }) })
 		run("callback/brisk", func() error { return briskv2.Unmarshal(array, new([]briskCaller[T])) })
 		run("callback/std", func() error { return stdv2.Unmarshal(array, new([]stdCaller[T])) })
 	}

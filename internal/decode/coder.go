@@ -11,6 +11,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -19,18 +20,37 @@ import (
 // package read values for a Decoder. It starts at the value and has the rest of
 // the input, so the value needs no scanning beforehand.
 type coder struct {
-	dec   jsontext.Decoder
-	input bytes.Buffer // jsontext reads one of these in place
-	inUse bool
+	dec   jsontext.Decoder // first, so that its address is the coder's
+	input bytes.Buffer     // jsontext reads one of these in place
+	owner *Decoder         // set at the first use
+
+	// What dec was last started on. The plan is nil if that was not in this call.
+	text []byte
+	plan *plan
 
 	options []jsonv2.Options // of the call, by json/v2's rules
 	classic classicOptions
+	callbacks
+}
+
+// coders knows which jsontext.Decoders are those of a coder.
+var coders mem.WeakMap[jsontext.Decoder, struct{}]
+
+// coderOf returns the coder that dec belongs to, or nil.
+func coderOf(dec *jsontext.Decoder) *coder {
+	if _, ours := coders.Get(dec); ours {
+		return (*coder)(unsafe.Pointer(dec))
+	}
+	return nil
 }
 
 // release lets go of the input and of the call's options.
 func (c *coder) release() {
-	if c.inUse {
-		c.inUse = false
+	if c.mirror != nil {
+		c.releaseCallbacks()
+	}
+	if c.plan != nil {
+		c.text, c.plan = nil, nil
 		c.input = bytes.Buffer{}
 		c.dec.Reset(&c.input)
 	}
@@ -65,8 +85,12 @@ func (d *Decoder) coderInput(pl *plan, p unsafe.Pointer, i int) []byte {
 // openCoder starts the coder on input, for a value of pl.
 func (d *Decoder) openCoder(pl *plan, input []byte) *jsontext.Decoder {
 	c := &d.coder
-	c.inUse = true
-	c.input = *bytes.NewBuffer(input)
+	if c.owner == nil {
+		c.owner = d
+		coders.Put(&c.dec, struct{}{})
+	}
+	c.text, c.plan = input, pl
+	c.input = *bytes.NewBuffer(c.mirror.of(input))
 	switch {
 	case pl.quoted:
 		c.dec.Reset(&c.input, d.quotedOptions(pl))
@@ -108,6 +132,16 @@ func (d *Decoder) delegate(pl *plan, p unsafe.Pointer, i int) int {
 		return d.abort(failure.Record{Kind: failure.FromStandard, Offset: start, Type: pl.typ, Quoted: pl.quoted, Cause: err})
 	}
 	return d.afterCoder(start, start+int(dec.InputOffset()))
+}
+
+// stoppedAtWrongCloser reports whether a bracket follows a member of the object that
+// the coder is in, at a depth. json/v2 blames that on the value around the object.
+func (c *coder) stoppedAtWrongCloser(depth int) bool {
+	if c.plan == nil || c.dec.StackDepth() != depth || !WantsKey(&c.dec) {
+		return false
+	}
+	_, length := c.dec.StackIndex(depth)
+	return length > 0 && c.dec.PeekKind() == ']'
 }
 
 // isReadWhole reports whether json/v2 reads a whole value before it does anything with it for pl.

@@ -19,6 +19,8 @@ type coder struct{}
 
 func (*coder) release() {}
 
+func (*coder) endCallbacks() {}
+
 func (d *Decoder) delegate(pl *plan, p unsafe.Pointer, i int) int {
 	start := d.Offset(i)
 	raw, i := d.Raw(i)

@@ -105,6 +105,7 @@ type parkingSource Decoder
 func (p *parkingSource) Refill(data []byte) []byte {
 	d := (*Decoder)(p)
 	d.parkWorkspace()
+	d.coder.endCallbacks()
 	data = d.feed.Refill(data)
 	d.resumeWorkspace()
 	return data

@@ -95,6 +95,9 @@ func (d *Decoder) movedErrorV2(err error) error {
 		moved := *inner
 		moved.ByteOffset += offset
 		moved.JSONPointer = pointer + inner.JSONPointer
+		if r.Kind == failure.FromStandard && d.coder.stoppedAtWrongCloser(1) {
+			moved.JSONPointer = pointer.Parent()
+		}
 		// Only the Scanner can say what is wrong as data.
 		d.ClearFailure()
 		if d.Skip(d.Seek(r.Offset)) == wire.Failed {

@@ -98,6 +98,7 @@ func (d *Decoder) run(pl *plan, p unsafe.Pointer, i int) int {
 		d.endBlocks(pl)
 	}
 	d.trimScratches()
+	d.coder.endCallbacks()
 	if d.tags.skipped != 0 {
 		d.tags = tagSearch{}
 	}

@@ -16,6 +16,11 @@ func Start(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b))
 // End returns the address just after b's last byte. b must have spare capacity.
 func End(b []byte) unsafe.Pointer { return unsafe.Add(Start(b), len(b)) }
 
+// IsSuffix reports whether part is the last bytes of whole, in the same memory.
+func IsSuffix(part, whole []byte) bool {
+	return len(part) > 0 && len(part) <= len(whole) && &part[len(part)-1] == &whole[len(whole)-1]
+}
+
 // Overlap reports whether a and b share a byte.
 func Overlap(a, b []byte) bool {
 	p, q := uintptr(Start(a)), uintptr(Start(b))

@@ -82,6 +82,14 @@ func recallByBytes(option jsonv2.Options, size uintptr) *Settings {
 	return slots.add(clone(option))
 }
 
+// Equal reports whether the options of two coders are the same.
+func Equal(a, b jsonv2.Options) bool {
+	size := reflect.TypeOf(a).Elem().Size()
+	_, aData := mem.Split(a)
+	_, bData := mem.Split(b)
+	return unsafe.String((*byte)(aData), size) == unsafe.String((*byte)(bData), size)
+}
+
 // clone copies what an option points to, if it is a pointer.
 func clone(option jsonv2.Options) jsonv2.Options {
 	original := reflect.ValueOf(option)

@@ -4,26 +4,25 @@ package stream
 
 import (
 	"bytes"
-	"encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"errors"
 	"io"
 	"reflect"
-	"strings"
-	"sync"
 
 	"github.com/briskgo/brisk/internal/decode"
-	"github.com/briskgo/brisk/internal/failure"
-	"github.com/briskgo/brisk/internal/layout"
-	"github.com/briskgo/brisk/internal/mem"
-	"github.com/briskgo/brisk/internal/method"
 )
 
-// UnmarshalDecode is json/v2's. Only the standard package can move a jsontext.Decoder
-// on, so that reads the value whole, and the engine then decodes its bytes.
+// UnmarshalDecode is json/v2's. Unless in is the engine's own, only the standard package
+// can move it on. So that reads the value whole, and the engine then decodes its bytes.
 func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
-	if in == nil || !paysToReadWhole(v) || !atLongValue(in) {
+	if in == nil {
+		return jsonv2.UnmarshalDecode(in, v, opts...)
+	}
+	if served, err := decode.Callback(in, v, opts); served {
+		return err
+	}
+	if !readsWhole(in, v) {
 		return jsonv2.UnmarshalDecode(in, v, opts...)
 	}
 	var room [4]jsonv2.Options
@@ -40,11 +39,8 @@ func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
 	e := engine.BeginV2(joined)
 	e.ReusesInput = true
 	_, err = e.Value(v, e.Reset(value), 0, true)
-	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
-		err = e.SyntaxError()
-	}
 	if err != nil {
-		err = placeInStream(err, e.Record(), v, in.InputOffset()-int64(len(value)), in.StackPointer())
+		err = e.PlaceInStream(err, v, in.InputOffset()-int64(len(value)), in.StackPointer())
 	}
 	e.End()
 	return err
@@ -54,23 +50,47 @@ func UnmarshalDecode(in *jsontext.Decoder, v any, opts []jsonv2.Options) error {
 // it takes 270 ns for 40 bytes against 360, and 2,900 for 600 bytes against 1,900.
 const shortValue = 96
 
-// atLongValue reports whether an array or object comes next, and does not seem to end
-// within shortValue bytes. A wrong guess only costs time.
-func atLongValue(in *jsontext.Decoder) bool {
+// readsWhole reports whether the engine should decode in's next value into v. It takes
+// arrays and objects where two passes are quicker than the standard package's one.
+// A streaming method may call UnmarshalDecode in turn, and each level of those would
+// scan the value once more.
+func readsWhole(in *jsontext.Decoder, v any) bool {
+	r := reachOf(v)
+	if r == nil || r.ownMethod {
+		return false
+	}
 	opener := byte(in.PeekKind())
-	if opener != '{' && opener != '[' {
+	switch {
+	case opener != '{' && opener != '[':
+		return false
+	case r.briskTags: // the standard package would ignore them
+	case r.streaming || seemsShort(in.UnreadBuffer(), opener):
+		return false
+	case r.interfaces && !pointsToZero(v):
 		return false
 	}
-	closer := opener + 2
-	ahead := in.UnreadBuffer()
+	return !decode.WantsKey(in) // there it is an error
+}
+
+// seemsShort reports whether the array or object that comes next seems to end within
+// shortValue bytes. A wrong guess only costs time.
+func seemsShort(ahead []byte, opener byte) bool {
 	ahead = ahead[:min(len(ahead), shortValue)]
-	ahead = ahead[:bytes.LastIndexByte(ahead, closer)+1]
-	if len(ahead) > 0 && bytes.Count(ahead, []byte{closer}) >= bytes.Count(ahead, []byte{opener}) {
-		return false
+	for end, closers := 0, 1; ; closers++ {
+		n := bytes.IndexByte(ahead[end:], opener+2) // as ] is for [ and } for {
+		if n < 0 {
+			return false
+		}
+		end += n + 1
+		if bytes.Count(ahead[:end], []byte{opener}) <= closers {
+			return true
+		}
 	}
-	// In the place of a key it is an error.
-	around, length := in.StackIndex(in.StackDepth())
-	return around != '{' || length%2 == 1
+}
+
+func pointsToZero(v any) bool {
+	target := reflect.ValueOf(v)
+	return !target.IsNil() && target.Elem().IsZero()
 }
 
 // decodeBadValue leaves a value that could not be read to the standard package, which
@@ -82,96 +102,4 @@ func decodeBadValue(in *jsontext.Decoder, v any, opts []jsonv2.Options, readErr 
 		return readErr // the reader has not repeated its error
 	}
 	return err
-}
-
-// placeInStream moves the place in an error from a value to the stream that has the
-// value at an offset and a pointer. The error has the given record, and v is its target.
-func placeInStream(err error, record failure.Record, v any, offset int64, pointer jsontext.Pointer) error {
-	switch inner := err.(type) { //nolint:errorlint // only the outermost error has a place
-	case *jsonv2.SemanticError:
-		moved := *inner
-		moved.ByteOffset += offset
-		moved.JSONPointer = pointer + inner.JSONPointer
-		return &moved
-	case *jsontext.SyntacticError:
-		moved := *inner
-		moved.ByteOffset += offset
-		moved.JSONPointer = pointer + inner.JSONPointer
-		return &moved
-	case *json.UnmarshalTypeError:
-		if record.Kind != failure.Mismatch { // a method's own error stays as it is
-			return err
-		}
-		moved := *inner
-		moved.Offset += offset
-		if pointer != "" {
-			moved.Struct = reflect.TypeOf(v).Elem().Name()
-			moved.Field = strings.ReplaceAll(string(pointer[1:]), "/", ".")
-		}
-		if pointer != "" && record.Offset > 0 { // within the value
-			moved.Field += "." + inner.Field
-		}
-		return &moved
-	}
-	return err
-}
-
-// A reach says which users' methods decoding into a type can come to call.
-type reach struct {
-	ownMethod  bool // the type decodes itself
-	streaming  bool // some type within it has UnmarshalJSONFrom
-	interfaces bool // it has interfaces, which may hold such a type
-}
-
-var (
-	reaches   layout.Cache[reach]
-	reachesMu sync.Mutex // held for Put
-)
-
-// paysToReadWhole reports whether v is a target that is decoded sooner in two passes
-// than by the standard package in one. A streaming method may call UnmarshalDecode in
-// turn, and each level of those would scan the value once more.
-func paysToReadWhole(v any) bool {
-	r := reaches.Get(mem.TypeOf(v))
-	if r == nil {
-		t := reflect.TypeOf(v)
-		if t == nil || t.Kind() != reflect.Pointer {
-			return false
-		}
-		r = &reach{ownMethod: layout.Unmarshals(t.Elem()) != method.None}
-		r.add(t.Elem(), map[reflect.Type]bool{})
-		reachesMu.Lock()
-		reaches.Put(mem.TypeOf(v), r)
-		reachesMu.Unlock()
-	}
-	if r.ownMethod || r.streaming {
-		return false
-	}
-	target := reflect.ValueOf(v)
-	return !r.interfaces || !target.IsNil() && target.Elem().IsZero()
-}
-
-// add notes what t and the types within it reach.
-func (r *reach) add(t reflect.Type, seen map[reflect.Type]bool) {
-	if seen[t] {
-		return
-	}
-	seen[t] = true
-	switch kind := layout.Unmarshals(t); {
-	case layout.IsOptional(t): // the engine does not call its method
-		r.add(t.Field(0).Type, seen)
-	case kind == method.Streaming:
-		r.streaming = true
-	case kind != method.None:
-	case t.Kind() == reflect.Interface:
-		r.interfaces = true
-	case t.Kind() == reflect.Struct:
-		for field := range t.Fields() {
-			if field.IsExported() || field.Anonymous {
-				r.add(field.Type, seen)
-			}
-		}
-	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Slice, t.Kind() == reflect.Array, t.Kind() == reflect.Map:
-		r.add(t.Elem(), seen)
-	}
 }

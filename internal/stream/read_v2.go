@@ -39,8 +39,12 @@ func UnmarshalRead(r io.Reader, v any, opts []jsonv2.Options) error {
 	d := documents.Get().(*document)
 	d.Open(r)
 	d.Patient, d.Gradual = true, true
+	inMemory := isInMemory(r)
+	if !inMemory && !reachOf(v).briskTags { // the standard package would ignore those
+		d.Allow(0, text.RecordLimit)
+	}
 	var err error
-	if d.gather(isInMemory(r)) {
+	if d.gather(inMemory) {
 		d.call = decode.Call{Target: v, ReusesInput: true}
 		err = engine.UnmarshalV2(d.Data, &d.call, nil, opts)
 		d.call = decode.Call{}
@@ -66,9 +70,6 @@ func isInMemory(r io.Reader) bool {
 
 // gather reads on, and reports whether it has got to the end of the input.
 func (d *document) gather(inMemory bool) bool {
-	if !inMemory {
-		d.Allow(0, text.RecordLimit)
-	}
 	d.Refill(nil)
 	for d.Err == nil && (inMemory || !d.MayBlock() && len(d.Data) < maxUnchecked) {
 		d.Refill(nil)

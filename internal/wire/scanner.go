@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/vector"
 )
@@ -76,6 +77,16 @@ func (s *Scanner) ResetWhole(data []byte) int {
 		s.window.text[s.n] = '\n'
 	}
 	return s.SkipSpace(i)
+}
+
+// MoveTo is Reset, but keeps the window if data is a later part of Data, which has not changed.
+func (s *Scanner) MoveTo(data []byte) int {
+	if !mem.IsSuffix(data, s.Data) {
+		return s.Reset(data)
+	}
+	s.start -= len(s.Data) - len(data)
+	s.Data = data
+	return s.Seek(0)
 }
 
 // ClearFailure forgets a failure, so that s can go on from a place that Seek finds.

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	brisk "github.com/briskgo/brisk/json"
 	json "github.com/briskgo/brisk/json/v2"
 )
 
@@ -103,5 +104,15 @@ func TestOptionsFromWithinAMethod(t *testing.T) {
 	var got relay
 	if err := stdv2.Unmarshal([]byte(`["AQI=","AwQ="]`), &got); err != nil || fmt.Sprint(got) != "{[[1 2] [3 4]]}" {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestBriskTagsHoldInShortValues(t *testing.T) {
+	var got struct {
+		ID int `brisk:"required"`
+	}
+	err := json.UnmarshalDecode(jsontext.NewDecoder(strings.NewReader(`{}`)), &got)
+	if !errors.Is(err, brisk.ErrMissingField) {
+		t.Errorf("got %v", err)
 	}
 }
