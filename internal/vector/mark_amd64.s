@@ -40,6 +40,19 @@ GLOBL ones<>(SB), RODATA|NOPTR, $128
 	NOTL      AX          \
 	MOVL      AX, out(DX)
 
+// MARK_WIDE is MARK for the whole block in Z16.
+#define MARK_WIDE \
+	VMOVDQU64 Z16, (BX)        \
+	VPORQ     Z16, Z21, Z21    \
+	VPXORQ    Z16, Z22, Z17    \
+	VPCMPUB   $2, Z23, Z17, K1 \ // at most a space
+	VPCMPEQB  Z16, Z24, K2     \
+	KORQ      K1, K2, K1       \
+	KMOVQ     K1, (DI)         \
+	VPSHUFB   Z16, Z25, Z17    \
+	VPCMPUB   $4, Z16, Z17, K2 \ // not equal
+	KMOVQ     K2, (DX)
+
 // func markKernel(text []byte, stops, tokens, dst *byte) (ascii bool)
 //
 //	SI  the next block of text            Y0, Y3  the two halves of a block
@@ -54,6 +67,8 @@ TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVQ    stops+24(FP), DI
 	MOVQ    tokens+32(FP), DX
 	MOVQ    dst+40(FP), BX
+	CMPB    ·wide(SB), $0
+	JNE     wide
 	VPXOR   Y11, Y11, Y11
 	VMOVDQU twos<>(SB), Y12
 	VMOVDQU spaces<>(SB), Y13
@@ -116,4 +131,38 @@ done:
 	TESTL     AX, AX
 	SETEQ     ascii+48(FP)
 	VZEROUPPER
+	RET
+
+	// With AVX-512 a block is one vector. Z16 is that, and Z21 to Z25 are as Y11 to Y15.
+wide:
+	VPXORQ          Z21, Z21, Z21
+	VPBROADCASTD    twos<>(SB), Z22
+	VPBROADCASTD    spaces<>(SB), Z23
+	VPBROADCASTD    backslashes<>(SB), Z24
+	VBROADCASTI32X4 whiteSpace<>(SB), Z25
+	SUBQ            $64, CX
+	JLT             wideTail
+	PCALIGN         $32
+
+wideBlock:
+	VMOVDQU64 (SI), Z16
+	MARK_WIDE
+	ADDQ      $64, SI
+	ADDQ      $64, BX
+	ADDQ      $8, DI
+	ADDQ      $8, DX
+	SUBQ      $64, CX
+	JGE       wideBlock
+
+	// A masked load reads only the bytes that are left, and gives zeros for the rest.
+wideTail:
+	ADDQ       $64, CX
+	MOVQ       $-1, AX
+	BZHIQ      CX, AX, AX
+	KMOVQ      AX, K1
+	VMOVDQU8.Z (SI), K1, Z16
+	MARK_WIDE
+	VPMOVB2M   Z21, K1
+	KORTESTQ   K1, K1
+	SETEQ      ascii+48(FP)
 	RET
