@@ -70,6 +70,11 @@ func (d *Decoder) anyString(pl *plan, v *any, i int) int {
 		return i + len(`""`)
 	case d.Arena != nil:
 		box = (*string)(d.Arena.New(pl.elem.arenaType))
+	case !d.ZeroCopy:
+		if end := d.tryBoxInBlock(v, i); end != 0 {
+			return end
+		}
+		fallthrough
 	default:
 		box = new(string)
 		vector.PrefetchNext(unsafe.Pointer(box), int(unsafe.Sizeof(*box)))
@@ -77,6 +82,30 @@ func (d *Decoder) anyString(pl *plan, v *any, i int) int {
 	i = d.storeString(box, i)
 	*v = mem.Join(mem.TypeOf(""), unsafe.Pointer(box))
 	return i
+}
+
+// tryBoxInBlock is the quick attempt at anyString, for a short string without
+// escapes. It declines by returning cursor 0.
+//
+// An interface points to its string, and that to its bytes. Here both lie in one
+// block, which the collector does not look into. It need not, since the string of
+// an interface cannot be changed, and so never points out of that block.
+func (d *Decoder) tryBoxInBlock(v *any, i int) int {
+	const boxSize = int(unsafe.Sizeof(""))
+	end := d.NextSpecialByte(i + 1)
+	size := boxSize + end - (i + 1)
+	if d.At(end) != '"' || size > maxPiece {
+		return 0
+	}
+	if size > d.room {
+		d.newBlock(size, end)
+	}
+	box := d.words(boxSize, end)
+	var s string
+	next := d.storeString(&s, i)
+	mem.Set(box, [2]uintptr{uintptr(mem.Start(mem.Bytes(s))), uintptr(len(s))})
+	*v = mem.Join(mem.TypeOf(""), box)
+	return next
 }
 
 // noElements can be shared, since it has nothing to change.
