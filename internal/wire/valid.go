@@ -29,24 +29,28 @@ func Valid(src []byte) bool {
 // Valid reports whether Data, which is all the input, is one JSON value. It may move the window.
 func (s *Scanner) Valid() bool {
 	strict := s.RejectDuplicates || s.RejectInvalidUTF8
-	if len(s.Data) >= minOutline && !strict && !s.hasFewStrings() && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
+	if len(s.Data) >= minOutline && !strict && !s.isMostlyStrings() && s.Depth >= vector.OutlineDepth && outlineAccepts(s.Data) {
 		return true
 	}
 	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
 }
 
-// hasFewStrings reports whether Data is short, lies in the window, and is mostly
-// a few long strings. Jumping over those takes less than starting an Outline.
-func (s *Scanner) hasFewStrings() bool {
-	const short, bytesPerQuote = 1024, 12
+// isMostlyStrings reports whether Data is short, lies in the window, and has little
+// outside its strings. Jumping over those takes less than starting an Outline.
+// It is only a guess, since it takes each special byte for a quote.
+func (s *Scanner) isMostlyStrings() bool {
+	const short, bytesPerOther = 1024, 8
 	if s.n != len(s.Data) || s.n > short {
 		return false
 	}
-	quotes := 0
+	outside := 0
+	var inString uint64 // all ones if the next byte lies in one
 	for at := 0; at+64 <= s.n; at += 64 {
-		quotes += bits.OnesCount64(mem.Load64(unsafe.Pointer(&s.window.specials), at/8))
+		strings := parity(mem.Load64(unsafe.Pointer(&s.window.specials), at/8)) ^ inString
+		inString = uint64(int64(strings) >> 63)
+		outside += bits.OnesCount64(^strings)
 	}
-	return quotes > 0 && quotes*bytesPerQuote <= s.n
+	return outside*bytesPerOther <= s.n
 }
 
 // outlineAccepts is the quick attempt at Valid, for input that is not empty.
