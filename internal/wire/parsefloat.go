@@ -10,8 +10,11 @@ import (
 
 // TryFloat is the quick attempt at a number as a float64. It declines by returning cursor 0.
 func (p Padded) TryFloat(i int) (f float64, next int) {
-	negative := int(mem.Bit(p.At(i) == '-'))
-	i += negative
+	var sign uint64
+	if p.At(i) == '-' { // as a branch, so that the next load need not wait for this one
+		sign = 1 << 63
+		i++
+	}
 	v, n := leadingDigits(p.Word(i))
 	if uint(n-1) > uint(p.At(i)&0xf)<<3 { // as in TryUints
 		return 0, 0
@@ -43,7 +46,6 @@ func (p Padded) TryFloat(i int) (f float64, next int) {
 			count -= int(mem.Bit(p.At(i) == '0')) // leading zeros take no room
 		}
 	}
-	sign := uint64(negative) << 63
 	if continuesNumber[p.At(next)] {
 		var more int
 		if more, next = p.exponent(next); next == 0 {
