@@ -73,6 +73,9 @@ func (e *Engine) Unmarshal(data []byte, v any, memory *arena.Arena) error {
 	if e.MaxBytes != 0 && len(data) > e.MaxBytes {
 		return fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, e.MaxBytes)
 	}
+	if mayBeBare(data) && memory == nil && e.tryBare(data, v) {
+		return nil
+	}
 	d := e.Begin()
 	d.Arena = memory
 	err := d.document(data, v)

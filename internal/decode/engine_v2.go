@@ -169,6 +169,9 @@ func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 
 // UnmarshalV2 is Unmarshal for an Engine from ForCall, which gave it for opts.
 func (e *Engine) UnmarshalV2(data []byte, v any, memory *arena.Arena, opts []jsonv2.Options) error {
+	if mayBeBare(data) && memory == nil && e.tryBare(data, v) {
+		return nil
+	}
 	d := e.BeginV2(opts)
 	d.Arena = memory
 	err := d.document(data, v)
