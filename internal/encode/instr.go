@@ -61,6 +61,11 @@ func (in *instr) omits(value unsafe.Pointer) bool {
 	return mem.LoadShared64(value, int(in.tested))&in.mask == 0
 }
 
+// isCertainCall reports whether the instruction calls a function, whatever its field holds.
+func (in *instr) isCertainCall() bool {
+	return (in.op == opCall || in.op == opSkipIf) && in.mask == 0 && in.traits&nilIsNull == 0
+}
+
 // omitsNextThree reports whether the three fields after that of a startsFour are left out as well.
 func (in *instr) omitsNextThree(value unsafe.Pointer) bool {
 	words := unsafe.Add(value, in.tested)

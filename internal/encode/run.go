@@ -58,6 +58,9 @@ func (e *Encoder) run(b []byte, program *instr, first unsafe.Pointer, n int) []b
 			return b
 		}
 		b = e.step(&m, b)
+		for m.in.isCertainCall() && !e.failed() { // the kernel would only stop again
+			b = e.step(&m, b)
+		}
 		if e.failed() {
 			e.level = level
 			return b
