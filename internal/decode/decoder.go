@@ -28,8 +28,9 @@ type Decoder struct {
 
 	block
 	*workspace
-	engine *Engine
-	feed   Feed
+	engine  *Engine
+	feed    Feed
+	records *plan // see ExpectRecords
 	errorState
 	coder coder
 
@@ -73,7 +74,7 @@ func (d *Decoder) End() {
 	d.CheckFirst, d.ReusesInput = false, false
 	if d.feed != nil || d.Arena != nil || d.SharesBlock {
 		d.feed, d.Source, d.Arena = nil, nil, nil
-		d.SharesBlock, d.block = false, block{}
+		d.SharesBlock, d.block, d.records = false, block{}, nil
 	}
 	d.forgetErrors()
 	d.coder.release()
@@ -84,6 +85,13 @@ func (d *Decoder) End() {
 		d.parkWorkspace()
 	}
 	decoders.Put(d)
+}
+
+// ExpectRecords says that, until End, each target has the type of model and points
+// to a zero value. That spares Value its look at each. It implies SharesBlock.
+func (d *Decoder) ExpectRecords(model any) {
+	d.records = d.engine.planFor(model)
+	d.SharesBlock = true
 }
 
 // ResetArena ends the life of all results so far. It is called between values.

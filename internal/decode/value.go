@@ -25,7 +25,10 @@ var ErrMalformed = errors.New("json: malformed input")
 // json/v2 makes no such promise, and keeps what it has decoded.
 func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 	_, p := mem.Split(v)
-	pl := d.engine.planFor(v)
+	pl, isRecord := d.records, d.records != nil
+	if !isRecord {
+		pl = d.engine.planFor(v)
+	}
 	depth := d.DepthLimit() - open
 	d.prepare(i, depth)
 	if whole {
@@ -35,7 +38,7 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 	usable := pl != nil && p != nil
 	checkFirst := !usable
 	if usable && !d.V2 {
-		checkFirst = d.CheckFirst || pl.method != method.None || !mem.IsZero(p, pl.size)
+		checkFirst = d.CheckFirst || pl.method != method.None || !isRecord && !mem.IsZero(p, pl.size)
 	}
 	if checkFirst {
 		end = d.check(i, whole)
@@ -47,7 +50,7 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 		}
 		d.checkedEnd, d.Depth = end, depth
 		i = d.Seek(d.start)
-	} else {
+	} else if !isRecord {
 		vector.PrefetchNext(p, int(pl.size)) // a zero target is mostly a new one
 	}
 

@@ -16,12 +16,17 @@ import (
 // stopped it early.
 func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
 	var target target[T]
-	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[[]T](), func(s *selection, i int) int {
+	s := c.beginSelection(r, '[', (*T)(nil))
+	stopped, err := s.run(pointer, reflect.TypeFor[[]T](), func(i int) int {
 		value := target.next(c.Engine)
 		end, err := s.decode(value, i)
-		if s.isWhole(end) && !yieldRecord(value, err, yield) {
+		if !s.isWhole(end) {
+			return end
+		}
+		if !yieldRecord(value, err, yield) {
 			return text.Stop
 		}
+		s.memory.endTurn(s.engine, end-s.Start)
 		return end
 	})
 	yieldEnd(err, yield)
@@ -32,7 +37,8 @@ func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error)
 func Members[T any](c Config, r io.Reader, pointer string, yield func(string, T, error) bool) bool {
 	var target target[T]
 	seen := map[string]struct{}{}
-	stopped, err := c.selectRecords(r, pointer, reflect.TypeFor[map[string]T](), func(s *selection, i int) int {
+	s := c.beginSelection(r, '{', (*T)(nil))
+	stopped, err := s.run(pointer, reflect.TypeFor[map[string]T](), func(i int) int {
 		key, value := string(s.Position.Key()), target.next(c.Engine)
 		end, err := s.decode(value, i)
 		if !s.isWhole(end) {
@@ -47,6 +53,7 @@ func Members[T any](c Config, r io.Reader, pointer string, yield func(string, T,
 		if !yieldRecord(value, err, func(value T, err error) bool { return yield(key, value, err) }) {
 			return text.Stop
 		}
+		s.memory.endTurn(s.engine, end-s.Start)
 		return end
 	})
 	if err != nil {
@@ -66,32 +73,26 @@ type selection struct {
 
 var selections = sync.Pool{New: func() any { return new(selection) }}
 
-// selectRecords calls visit for each value of the array or object at a pointer, which
-// stands for a Go value of the type whole. It returns the error that ends the sequence.
-func (c *Config) selectRecords(r io.Reader, pointer string, whole reflect.Type, visit func(*selection, int) int) (stopped bool, err error) {
-	if err := jsonptr.Check(pointer); err != nil {
-		return false, err
-	}
-	bracket := byte('[')
-	if whole.Kind() == reflect.Map {
-		bracket = '{'
-	}
-
+// beginSelection returns a selection for the records in an array or object of r, which
+// starts with bracket. Their targets have the type of model.
+func (c *Config) beginSelection(r io.Reader, bracket byte, model any) *selection {
 	s := selections.Get().(*selection)
-	s.config, s.engine = *c, c.begin()
+	s.config, s.engine = *c, c.begin(model)
 	s.Begin(r, &s.engine.Scanner, bracket, c.recordLimit())
 	s.engine.ReadFrom(&s.Feed)
 	s.memory = c.takeMemory()
 	s.engine.Arena = s.memory.arena
 	s.checkStrings()
+	return s
+}
 
-	err = s.Run(pointer, s.engine.DepthLimit(), func(i int) int {
-		end := visit(s, i)
-		if end > 0 {
-			s.memory.endTurn(s.engine, end-s.Start)
-		}
-		return end
-	})
+// run calls visit for each value of the array or object at a pointer, which stands for
+// a Go value of the type whole, and then gives s up. It returns the error that ends the sequence.
+func (s *selection) run(pointer string, whole reflect.Type, visit text.Visitor) (stopped bool, err error) {
+	err = jsonptr.Check(pointer)
+	if err == nil {
+		err = s.Run(pointer, s.engine.DepthLimit(), visit)
+	}
 	stopped = errors.Is(err, text.ErrStopped)
 	err = s.explainEnd(err, pointer, whole)
 

@@ -34,7 +34,7 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 		return nil, d.config.Report(refused(text.CheckUTF8(data, 1), data))
 	}
 	if d.engine == nil {
-		d.engine = d.config.begin()
+		d.engine = d.config.begin((*T)(nil))
 	}
 	return value, d.config.decodeRecord(d.engine, d.events.Scan(&d.engine.Scanner), data, 1, value)
 }

@@ -28,13 +28,16 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 		}
 
 		// The engine goes back to its pool while the reader waits.
-		e := c.begin()
+		e := c.begin((*T)(nil))
 		memory := c.takeMemory()
 		e.Arena = memory.arena
 		for line := chunk.Next(); line != nil; line = chunk.Next() {
 			value := target.next(c.Engine)
 			err := c.decodeLine(e, chunk, line, value)
-			if !yieldRecord(value, c.filter(&fragments, line, err), yield) {
+			if err != nil || fragments.InValue() {
+				err = c.filter(&fragments, line, err)
+			}
+			if !yieldRecord(value, err, yield) {
 				e.End()
 				return false
 			}
@@ -46,7 +49,7 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 }
 
 func (c *Config) lineOptions() text.LineOptions {
-	return text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: c.AllowInvalidUTF8}
+	return text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: true} // decodeLine checks that
 }
 
 // yieldRecord yields a value, or else the zero T and an error.
@@ -70,15 +73,28 @@ func (c *Config) decodeLine(e *decode.Decoder, chunk *text.Chunk, line *text.Lin
 	if line.Refusal != nil {
 		return c.Report(refused(line.Refusal, line.Text))
 	}
-	return c.decodeRecord(e, chunk.Scan(&e.Scanner), line.Text, line.Number, v)
+	i := chunk.Scan(&e.Scanner)
+	if !e.KnowsUTF8(0, len(line.Text)) && !c.AllowInvalidUTF8 {
+		if refusal := text.CheckUTF8(line.Text, line.Number); refusal != nil {
+			return c.Report(refused(refusal, line.Text))
+		}
+	}
+	if _, err := e.Value(v, e.SkipSpace(i), 0, true); err != nil {
+		return c.reject(e, err, line.Text, line.Number)
+	}
+	return nil
 }
 
 // decodeRecord decodes record, which e has at cursor i and which starts on the given line, into v.
 func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int, v any) error {
-	_, err := e.Value(v, e.SkipSpace(i), 0, true)
-	if err == nil {
-		return nil
+	if _, err := e.Value(v, e.SkipSpace(i), 0, true); err != nil {
+		return c.reject(e, err, record, line)
 	}
+	return nil
+}
+
+// reject returns what to yield for e's error in a record, which starts on the given line.
+func (c *Config) reject(e *decode.Decoder, err error, record []byte, line int) error {
 	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped
 		err = e.SyntaxError()
 	}
@@ -88,13 +104,6 @@ func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int,
 // filter returns the error for a line, given the one from decoding it. A line that
 // is only a part of an indented value gets one, even if it is JSON.
 func (c *Config) filter(fragments *text.FragmentFilter, line *text.Line, err error) error {
-	if err == nil && !fragments.InValue() {
-		return nil
-	}
-	return c.filterSlowly(fragments, line, err)
-}
-
-func (c *Config) filterSlowly(fragments *text.FragmentFilter, line *text.Line, err error) error {
 	if refusal := fragments.Check(line); refusal != nil {
 		return c.Report(refused(refusal, line.Text))
 	}

@@ -29,9 +29,12 @@ func (c *Config) takeMemory() recordMemory {
 
 // endTurn notes that the records that e has made are dead, the last of which had size bytes.
 func (m *recordMemory) endTurn(e *decode.Decoder, size int) {
-	if m.arena == nil {
-		return
+	if m.arena != nil {
+		m.count(e, size)
 	}
+}
+
+func (m *recordMemory) count(e *decode.Decoder, size int) {
 	m.used += size
 	if m.used >= resetInterval || arena.Poisoning {
 		m.used = 0

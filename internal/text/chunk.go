@@ -42,7 +42,8 @@ func (c *Chunk) Next() *Line {
 	for c.next < len(c.data) {
 		text, start, next := lineAt(c.data, c.next)
 		c.start, c.next = start, next
-		c.line = Line{Number: c.line.Number + 1, Text: text}
+		c.line.Number++
+		c.line.Text, c.line.Refusal = text, nil
 		switch {
 		case len(text) > c.limit:
 			c.line.Text = nil

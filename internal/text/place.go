@@ -2,9 +2,8 @@ package text
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
-	"unicode/utf8"
+
+	"github.com/briskgo/brisk/internal/vector"
 )
 
 // A Place is a position in a text, given by what comes before it. The zero Place
@@ -21,32 +20,6 @@ func (p Place) After(text []byte) Place {
 		p = Place{Lines: p.Lines + newlines}
 		text = text[bytes.LastIndexByte(text, '\n')+1:]
 	}
-	p.Characters += len(text) - countContinuations(text)
+	p.Characters += vector.CountCharacters(text)
 	return p
-}
-
-// countContinuations counts the bytes that start no character. Unlike a count of
-// runes it does not mind where the text is cut, and it keeps up with a stream.
-func countContinuations(text []byte) int {
-	count := 0
-	for ; len(text) >= 32; text = text[32:] {
-		// The marks of four words are shifted apart, so that one count serves all.
-		marks := markContinuations(text) |
-			markContinuations(text[8:])>>1 |
-			markContinuations(text[16:])>>2 |
-			markContinuations(text[24:])>>3
-		count += bits.OnesCount64(marks)
-	}
-	for _, c := range text {
-		if !utf8.RuneStart(c) {
-			count++
-		}
-	}
-	return count
-}
-
-// markContinuations keeps the top bit of those of eight bytes that are 10xxxxxx.
-func markContinuations(text []byte) uint64 {
-	word := binary.LittleEndian.Uint64(text)
-	return word &^ (word << 1) & 0x8080808080808080
 }

@@ -3,7 +3,6 @@ package text
 import (
 	"errors"
 	"io"
-	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/text/jsonptr"
@@ -50,10 +49,6 @@ type Selector struct {
 
 	origin  Place // of Data[counted]
 	counted int
-
-	// Up to utf8Checked, Data has been checked in one go, with the result isUTF8.
-	utf8Checked int
-	isUTF8      bool
 }
 
 // Begin prepares a zero or cleared w for the document in r. Its Feed must then become the Source of s.
@@ -176,7 +171,13 @@ func (w *Selector) records(i int, visit Visitor) int {
 		}
 		w.visiting = false
 		s.Depth = depth
-		i, more = w.next(w.passed(s.Seek(end)), closer)
+		i = w.passed(s.Seek(end))
+		if next := s.TryComma(i); next != 0 {
+			i = next
+			w.Position.Next()
+			continue
+		}
+		i, more = w.next(i, closer)
 	}
 	return w.close(i)
 }
@@ -232,7 +233,6 @@ func (w *Selector) passed(i int) int {
 	if w.WorthDiscarding(offset) {
 		w.countTo(offset)
 		w.DiscardScanned(w.scanner, offset)
-		w.utf8Checked -= min(offset, w.utf8Checked)
 		w.counted, offset = 0, 0
 	}
 	w.allow(offset, RecordLimit)
@@ -268,14 +268,5 @@ func (w *Selector) Locate(offset int) (Path, Place) {
 
 // IsUTF8 reports whether the current record, which ends at an offset, is valid UTF-8.
 func (w *Selector) IsUTF8(end int) bool {
-	if end > w.utf8Checked {
-		// One call for all that has been read costs less than one for each record.
-		// It must not end within a character.
-		w.utf8Checked = len(w.Data)
-		for w.utf8Checked > end && w.Data[w.utf8Checked-1] >= utf8.RuneSelf {
-			w.utf8Checked--
-		}
-		w.isUTF8 = vector.ValidUTF8(w.Data[w.RecordStart:w.utf8Checked])
-	}
-	return w.isUTF8 || vector.ValidUTF8(w.Data[w.RecordStart:end])
+	return w.scanner.KnowsUTF8(w.RecordStart, end) || vector.ValidUTF8(w.Data[w.RecordStart:end])
 }

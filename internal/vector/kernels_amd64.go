@@ -12,6 +12,7 @@ const (
 	family      = "AVX2"
 	hasBase64   = true
 	hasMarkTail = true // markKernel takes any length, and adds the zeros itself
+	hasCount    = true
 	hasSort     = true
 	hasPrefetch = true
 )
@@ -35,6 +36,11 @@ func validUTF8Kernel(text []byte) bool
 //
 //go:noescape
 func escapeKernel(e *Escaping, dst unsafe.Pointer, room int, s string) int
+
+// countKernel counts the bytes that start a character, in one or more whole blocks.
+//
+//go:noescape
+func countKernel(text []byte) int
 
 //go:noescape
 func sortKernel(dst *int64, words []int64)

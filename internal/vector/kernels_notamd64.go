@@ -9,6 +9,7 @@ import "unsafe"
 const (
 	hasBase64   = false
 	hasMarkTail = false
+	hasCount    = false
 	hasSort     = false
 	hasPrefetch = false
 )
@@ -17,5 +18,6 @@ func supportsWide() bool { return false }
 
 func encodeBase64Kernel(_, _ []byte)     { panic("no kernel") }
 func decodeBase64Kernel(_, _ []byte) int { panic("no kernel") }
+func countKernel([]byte) int             { panic("no kernel") }
 func prefetch(unsafe.Pointer, int)       { panic("no kernel") }
 func sortKernel(*int64, []int64)         { panic("no kernel") }

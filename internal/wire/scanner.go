@@ -27,10 +27,11 @@ import (
 // that returns a cursor voids all earlier ones; offsets in Data stay good. After
 // a failure the cursor is [Failed], and Failure says why.
 type Scanner struct {
-	window *window // nil while parked
-	start  int     // offset of the window in Data
-	n      int     // bytes in the window
-	loads  uint    // how often the window has been filled
+	window  *window // nil while parked
+	start   int     // offset of the window in Data
+	n       int     // bytes in the window
+	utf8End int     // the window is known to be valid UTF-8 up to here
+	loads   uint    // how often the window has been filled
 
 	Data   []byte // the input, or as much as has been read
 	Source Source // nil if Data is the whole input

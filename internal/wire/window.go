@@ -56,14 +56,20 @@ func (s *Scanner) loadUpTo(offset, size int) int {
 	s.start = offset
 	s.n = min(len(text), size)
 	ascii := vector.Mark(w.text[:], text[:s.n], w.specials[:], w.tokens[:])
-	if !ascii && s.CheckUTF8 {
-		w.markInvalid(s.n)
+	switch {
+	case ascii:
+		s.utf8End = s.n
+	case s.CheckUTF8:
+		s.utf8End = w.markInvalid(s.n)
+	default:
+		s.utf8End = 0
 	}
 	return 0
 }
 
-// markInvalid marks as special each of the first n bytes that is not part of a whole character.
-func (w *window) markInvalid(n int) {
+// markInvalid marks as special each of the first n bytes that is not part of a whole
+// character. It returns the place of the first, or else n.
+func (w *window) markInvalid(n int) (valid int) {
 	text, i := w.text[:n], 0
 	if n >= utf8.UTFMax {
 		// The window may well end inside its last character.
@@ -72,13 +78,22 @@ func (w *window) markInvalid(n int) {
 			i = last
 		}
 	}
+	valid = n
 	for i < n {
 		_, size := utf8.DecodeRune(text[i:])
 		if size == 1 && text[i] >= utf8.RuneSelf {
 			w.specials[i/8] |= 1 << (i % 8)
+			valid = min(valid, i)
 		}
 		i += size
 	}
+	return valid
+}
+
+// KnowsUTF8 is the quick attempt at checking Data between two offsets, which cut no
+// character. It reports whether loading the window has shown that to be valid UTF-8.
+func (s *Scanner) KnowsUTF8(start, end int) bool {
+	return start >= s.start && end-s.start <= s.utf8End
 }
 
 // slide moves the window on, so that it starts at i and ends later than it did.
