@@ -67,43 +67,57 @@ func Events[T any](r io.Reader, opts ...Option) iter.Seq2[Event[T], error] {
 			yield(Event[T]{}, errResumed)
 			return
 		}
-		events := text.NewEventReader(r, cfg.limit)
-		defer events.Close()
-		decoder := stream.NewEventDecoder[T](bridge.PartsOf(cfg.codec).Records, events)
-		decode := decoder.Decode
-		if cfg.v2 != nil {
-			decode = func() (*T, error) { return decodeByV2[T](&cfg, events.Data) }
-		}
-		err := events.Next()
-		for ; err == nil; err = events.Next() {
-			if !yield(decodeEvent(decode, events, cfg.errorEvent)) {
-				decoder.Park()
-				stopped = true
-				return
-			}
-		}
-		decoder.Park() // not deferred, since a panic leaves the engine in mid-value
+		stopped = !readEvents(&cfg, r, yield)
+	}
+}
 
-		if err == io.EOF && cfg.endMarker { //nolint:errorlint // a wrapped one is the reader's failure
-			err = errNoEndMarker
+// readEvents reports false if yield has stopped it early.
+func readEvents[T any](cfg *config, r io.Reader, yield func(Event[T], error) bool) bool {
+	events := text.NewEventReader(r, cfg.limit)
+	defer events.Close()
+	decoder := stream.NewEventDecoder[T](bridge.PartsOf(cfg.codec).Records, events)
+	for {
+		if err := events.Next(); err != nil {
+			decoder.Park() // not deferred, since a panic leaves the engine in mid-value
+			if err = cfg.endOfEvents(err); err != nil {
+				yield(Event[T]{}, err)
+			}
+			return true
 		}
-		if err != io.EOF && !errors.Is(err, text.ErrEndMarker) { //nolint:errorlint // as above
-			yield(Event[T]{}, fmt.Errorf("httpjson: reading events: %w", err))
+
+		name, id := events.Name(), events.ID()
+		var data *T
+		var err error
+		switch {
+		case cfg.errorEvent != "" && name == cfg.errorEvent:
+		case cfg.v2 != nil:
+			data, err = decodeByV2[T](cfg, events.Data())
+		default:
+			data, err = decoder.Decode()
+		}
+		var more bool
+		if data != nil && err == nil {
+			more = yield(Event[T]{name, id, *data}, nil)
+		} else {
+			more = yield(Event[T]{Name: name, ID: id}, &EventError{name, id, bytes.Clone(events.Data()), err})
+		}
+		if !more {
+			decoder.Park()
+			return false
 		}
 	}
 }
 
-// decodeEvent returns the event that events has just read.
-func decodeEvent[T any](decode func() (*T, error), events *text.EventReader, errorName string) (Event[T], error) {
-	var err error
-	if errorName == "" || events.Name != errorName {
-		var data *T
-		data, err = decode()
-		if err == nil {
-			return Event[T]{events.Name, events.ID, *data}, nil
-		}
+// endOfEvents returns what to yield for the error that has ended the events, or nil.
+func (cfg *config) endOfEvents(err error) error {
+	ended := err == io.EOF //nolint:errorlint // a wrapped one is the reader's failure
+	switch {
+	case ended && cfg.endMarker:
+		err = errNoEndMarker
+	case ended, errors.Is(err, text.ErrEndMarker):
+		return nil
 	}
-	return Event[T]{Name: events.Name, ID: events.ID}, &EventError{events.Name, events.ID, bytes.Clone(events.Data), err}
+	return fmt.Errorf("httpjson: reading events: %w", err)
 }
 
 func decodeByV2[T any](cfg *config, data []byte) (*T, error) {

@@ -24,7 +24,7 @@ func NewEventDecoder[T any](c Config, events *text.EventReader) *EventDecoder[T]
 // call. Empty data gives the zero T. An error's place is within the data.
 func (d *EventDecoder[T]) Decode() (*T, error) {
 	value := d.target.next(d.config.Engine)
-	data := d.events.Data
+	data := d.events.Data()
 	switch {
 	case len(data) == 0:
 		return value, nil

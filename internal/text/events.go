@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/briskgo/brisk/internal/limit"
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
@@ -26,83 +28,64 @@ var (
 // says in "Interpreting an event stream". It ignores the field "retry", since it
 // is not the one to reconnect.
 type EventReader struct {
-	// The event that Next has read. Data is good until the next call.
-	Name string
-	ID   string
-	Data []byte
-
 	// BeforeRead, if set, is called before each read, which may block.
 	BeforeRead func()
 
 	input     Input // in which every line ends in LF
-	limit     int64 // of an event's data, and of any line; negative for none
+	limit     int   // of an event's data, and of any line
 	start     int   // of the next line in input.Data
-	searched  int   // input.Data has no LF from start up to here
+	linesEnd  int   // of the last whole line there
 	afterCR   bool  // the last byte read was a CR, so an LF may belong to it
 	pastFirst bool  // the first line has been read
-	allUTF8   bool  // the whole lines in input.Data are valid UTF-8
+	clean     bool  // the whole lines are valid UTF-8, and have no NUL
 
-	// Data mostly lies in input.Data, at dataStart. It moves to joined, which is
+	// The event's data mostly lies in input.Data. It moves to joined, which is
 	// pooled, if it has a second line or the input is about to move.
-	dataStart int
-	joined    []byte
-	batch     wire.Batch
+	dataStart, dataEnd int
+	joined             []byte
+	batch              wire.Batch
 
-	lastName string          // kept to save making the same string again
-	ids      strings.Builder // a few IDs share an allocation
+	named    bool   // the event has lastName
+	lastName string // kept to save making the same string again
+
+	// A few IDs share an allocation. The last is ids[idStart:], and no byte of ids
+	// is written twice.
+	ids     []byte
+	idStart int
 }
 
-// NewEventReader returns an EventReader for r. Close it after use.
+// NewEventReader returns an EventReader for r, with a limit that is negative for
+// none. Close it after use.
 func NewEventReader(r io.Reader, limit int64) *EventReader {
-	return &EventReader{input: NewInput(r), limit: limit}
+	if limit < 0 || limit > math.MaxInt {
+		limit = math.MaxInt
+	}
+	return &EventReader{input: NewInput(r), limit: int(limit)}
 }
 
 // Close gives back the reader's buffers. It does not close the io.Reader.
 func (e *EventReader) Close() {
 	e.input.Release()
-	e.dropData()
+	e.dropJoined()
 }
 
-// Next reads up to the end of the next event that has data. Any error ends the stream.
-func (e *EventReader) Next() error {
-	e.Name = ""
-	e.dropData()
-	inEvent := false
-	for {
-		if e.Data != nil && e.skipEmptyLine() { // as after most lines of data
-			return nil
-		}
-		line, err := e.nextLine()
-		if err != nil {
-			return e.end(err, inEvent)
-		}
-		if len(line) == 0 {
-			if e.Data != nil {
-				return nil
-			}
-			e.Name = ""
-			inEvent = false
-			continue
-		}
-		field, value := cutField(line)
-		switch string(field) {
-		case "", "retry": // the first is a comment
-			continue
-		case "data":
-			if e.Data == nil && string(value) == EndMarker {
-				return ErrEndMarker
-			}
-			e.addData(value)
-		case "event":
-			e.setName(value)
-		case "id":
-			e.setID(value)
-		}
-		if e.exceedsLimit(max(len(e.Data), len(value))) {
-			return e.tooLarge()
-		}
-		inEvent = true
+// Name returns the name of the event that Next has read, if it has one.
+func (e *EventReader) Name() string {
+	if e.named {
+		return e.lastName
 	}
+	return ""
+}
+
+// ID returns the last ID that the stream has set.
+func (e *EventReader) ID() string { return mem.String(e.ids[e.idStart:]) }
+
+// Data returns the data of the event, which is good until the next call of Next.
+func (e *EventReader) Data() []byte {
+	if e.joined != nil {
+		return e.joined
+	}
+	return e.input.Data[e.dataStart:e.dataEnd]
 }
 
 // Scan has s read Data, and returns the cursor of its first byte. Short events
@@ -112,155 +95,191 @@ func (e *EventReader) Scan(s *wire.Scanner) int {
 		e.batch = wire.Batch{}
 		return s.Reset(e.joined)
 	}
-	return e.batch.Reset(s, e.input.Data, e.dataStart, e.dataStart+len(e.Data))
+	return e.batch.Reset(s, e.input.Data, e.dataStart, e.dataEnd)
 }
 
 // IsUTF8 reports whether Data is valid UTF-8.
 func (e *EventReader) IsUTF8() bool {
-	return e.allUTF8 && e.joined == nil || vector.ValidUTF8(e.Data)
+	return e.clean && e.joined == nil || vector.ValidUTF8(e.Data())
 }
 
-// addData adds the value that ends the line which nextLine has just returned.
-func (e *EventReader) addData(value []byte) {
-	if e.Data == nil {
-		lineEnd := e.start - 1
-		e.dataStart = lineEnd - len(value)
-		e.Data = e.input.Data[e.dataStart:lineEnd]
-		return
+// Next reads up to the end of the next event that has data. Any error ends the stream.
+func (e *EventReader) Next() error {
+	e.named = false
+	if e.joined != nil {
+		e.dropJoined()
 	}
+	var inEvent, hasData bool
+	for {
+		lines := e.input.Data[e.start:e.linesEnd]
+		if len(lines) == 0 {
+			if hasData {
+				e.moveData()
+			}
+			if err := e.readLines(); err != nil {
+				return e.end(err, inEvent, hasData)
+			}
+			continue
+		}
+		if lines[0] == '\n' {
+			e.start++
+			if hasData {
+				return nil
+			}
+			e.named = false
+			inEvent = false
+			continue
+		}
+
+		line := lines[:bytes.IndexByte(lines, '\n')]
+		lineEnd := e.start + len(line)
+		e.start = lineEnd + 1
+		var value []byte
+		switch {
+		case isField(line, "data"):
+			value = valueAfter(line, "data")
+			switch {
+			case hasData:
+				value = e.addDataLine(value)
+			case isEndMarker(value):
+				return ErrEndMarker
+			default:
+				e.dataStart, e.dataEnd = lineEnd-len(value), lineEnd
+				hasData = true
+			}
+		case isField(line, "event"):
+			value = valueAfter(line, "event")
+			if string(value) != e.lastName {
+				e.lastName = strings.ToValidUTF8(string(value), "\uFFFD")
+			}
+			e.named = true
+		case isField(line, "id"):
+			value = valueAfter(line, "id")
+			e.setID(value)
+		case isIgnored(line):
+			continue
+		}
+		if len(value) > e.limit {
+			return e.tooLarge()
+		}
+		inEvent = true
+	}
+}
+
+// isField reports whether line is the field of this name.
+func isField(line []byte, name string) bool {
+	n := len(name)
+	return len(line) >= n && string(line[:n]) == name && (len(line) == n || line[n] == ':')
+}
+
+// valueAfter returns what a line has after its name, the colon and one space.
+func valueAfter(line []byte, name string) []byte {
+	start := len(name) + len(":")
+	if start < len(line) && line[start] == ' ' {
+		start++
+	}
+	return line[min(start, len(line)):]
+}
+
+// isIgnored reports whether a line that is not empty is a comment or "retry".
+// Neither starts an event.
+func isIgnored(line []byte) bool { return line[0] == ':' || isField(line, "retry") }
+
+func isEndMarker(data []byte) bool {
+	const n = len(EndMarker)
+	return len(data) >= n && string(data[:n]) == EndMarker && isBlank(data[n:])
+}
+
+// addDataLine adds a further line to the event's data, and returns all of that.
+func (e *EventReader) addDataLine(value []byte) []byte {
 	e.moveData()
 	e.joined = append(pool.Grow(e.joined, 1+len(value)), '\n')
 	e.joined = append(e.joined, value...)
-	e.Data = e.joined
+	return e.joined
 }
 
-// moveData makes Data independent of the input.
+// moveData makes the event's data independent of the input.
 func (e *EventReader) moveData() {
-	if e.Data != nil && e.joined == nil {
-		e.joined = append(pool.Get(len(e.Data)), e.Data...)
-		e.Data = e.joined
+	if e.joined == nil {
+		data := e.Data()
+		e.joined = append(pool.Get(len(data)), data...)
 	}
 }
 
-func (e *EventReader) dropData() {
-	e.Data = nil
-	if e.joined != nil {
-		pool.Put(e.joined)
-		e.joined = nil
-	}
-}
-
-func (e *EventReader) setName(value []byte) {
-	if string(value) != e.lastName {
-		e.lastName = strings.ToValidUTF8(string(value), "\uFFFD")
-	}
-	e.Name = e.lastName
+func (e *EventReader) dropJoined() {
+	pool.Put(e.joined)
+	e.joined = nil
 }
 
 func (e *EventReader) setID(value []byte) {
 	const blockSize = 256
-	if string(value) == e.ID || bytes.IndexByte(value, 0) >= 0 {
-		return
-	}
-	if !e.allUTF8 {
+	if !e.clean {
+		if bytes.IndexByte(value, 0) >= 0 {
+			return
+		}
 		value = bytes.ToValidUTF8(value, []byte("\uFFFD"))
 	}
-	if len(value) > e.ids.Cap()-e.ids.Len() {
-		e.ids.Reset()
-		e.ids.Grow(max(len(value), blockSize))
+	if len(value) > cap(e.ids)-len(e.ids) {
+		e.ids = make([]byte, 0, max(len(value), blockSize))
 	}
-	start := e.ids.Len()
-	e.ids.Write(value)
-	e.ID = e.ids.String()[start:]
+	e.idStart = len(e.ids)
+	e.ids = append(e.ids, value...)
 }
 
 // end says what it means that no more lines came, because of err.
-func (e *EventReader) end(err error, inEvent bool) error {
+func (e *EventReader) end(err error, inEvent, hasData bool) error {
 	if err != io.EOF { //nolint:errorlint // a Reader ends with io.EOF itself
 		return err
 	}
-	rest := e.input.Data[e.start:]
+	rest := e.input.Data
 	if !e.pastFirst {
 		rest = bytes.TrimPrefix(rest, []byte(ByteOrderMark))
 	}
-	field, value := cutField(rest)
 	switch {
-	case string(field) == "data" && string(value) == EndMarker && e.Data == nil:
+	case !hasData && isField(rest, "data") && isEndMarker(valueAfter(rest, "data")):
 		return ErrEndMarker // nothing can be missing after it
-	case inEvent || len(field) > 0:
+	case inEvent || len(rest) > 0 && rest[0] != ':':
 		return errEventCut
 	}
 	return io.EOF
 }
 
-// cutField splits a line at its first colon, and drops one space after that.
-func cutField(line []byte) (field, value []byte) {
-	colon := 0
-	for colon < len(line) && line[colon] != ':' { // names are too short for IndexByte to pay
-		colon++
-	}
-	value = line[min(colon+1, len(line)):]
-	if len(value) > 0 && value[0] == ' ' {
-		value = value[1:]
-	}
-	return line[:colon], value
-}
-
-// skipEmptyLine passes the next line if that has arrived and is empty.
-func (e *EventReader) skipEmptyLine() bool {
-	if e.start == len(e.input.Data) || e.input.Data[e.start] != '\n' {
-		return false
-	}
-	e.start++
-	e.searched = e.start
-	return true
-}
-
-// nextLine returns a line without its end. It is good until the next call.
-func (e *EventReader) nextLine() ([]byte, error) {
-	for {
-		n := bytes.IndexByte(e.input.Data[e.searched:], '\n')
-		if n < 0 {
-			if err := e.fill(); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		line := e.input.Data[e.start : e.searched+n]
-		e.start = e.searched + n + 1
-		e.searched = e.start
-		if e.pastFirst {
-			return line, nil
-		}
-		e.pastFirst = true
-		if format := OtherFormat(line); format != "" {
-			return nil, errors.New(format)
-		}
-		return bytes.TrimPrefix(line, []byte(ByteOrderMark)), nil
-	}
-}
-
-// fill reads more of a line that has not ended.
-func (e *EventReader) fill() error {
+// readLines drops the lines that have been read, and reads until another is whole.
+func (e *EventReader) readLines() error {
 	if e.BeforeRead != nil {
 		e.BeforeRead()
 	}
-	e.moveData()
 	e.batch = wire.Batch{}
 	e.input.Discard(e.start)
-	e.start = 0
-	e.searched = len(e.input.Data)
-	const longestLabel = len(ByteOrderMark + "event: ")
-	if e.exceedsLimit(len(e.input.Data) - longestLabel) {
-		return e.tooLarge()
+	e.start, e.linesEnd = 0, 0
+	for e.linesEnd == 0 {
+		const longestLabel = len(ByteOrderMark + "event: ")
+		old := len(e.input.Data)
+		if old-longestLabel > e.limit {
+			return e.tooLarge()
+		}
+		if err := e.input.Fill(); err != nil {
+			return err
+		}
+		fresh := e.unifyLineEnds(e.input.Data[old:])
+		e.input.Data = e.input.Data[:old+len(fresh)]
+		if bytes.IndexByte(fresh, '\n') >= 0 { // LastIndexByte is slow over a long line
+			e.linesEnd = old + bytes.LastIndexByte(fresh, '\n') + 1
+		}
 	}
-	if err := e.input.Fill(); err != nil {
-		return err
+
+	// One check of many lines is far cheaper than one of each.
+	lines := e.input.Data[:e.linesEnd]
+	e.clean = vector.ValidUTF8(lines) && bytes.IndexByte(lines, 0) < 0
+	if e.pastFirst {
+		return nil
 	}
-	fresh := e.unifyLineEnds(e.input.Data[e.searched:])
-	e.input.Data = e.input.Data[:e.searched+len(fresh)]
-	if bytes.IndexByte(fresh, '\n') >= 0 { // one check of many lines is far cheaper than one of each
-		e.allUTF8 = vector.ValidUTF8(e.input.Data[:bytes.LastIndexByte(e.input.Data, '\n')])
+	e.pastFirst = true
+	if format := OtherFormat(lines[:bytes.IndexByte(lines, '\n')]); format != "" {
+		return errors.New(format)
+	}
+	if bytes.HasPrefix(lines, []byte(ByteOrderMark)) {
+		e.start = len(ByteOrderMark)
 	}
 	return nil
 }
@@ -284,10 +303,6 @@ func (e *EventReader) unifyLineEnds(b []byte) []byte {
 		}
 	}
 	return out
-}
-
-func (e *EventReader) exceedsLimit(size int) bool {
-	return e.limit >= 0 && int64(size) > e.limit
 }
 
 func (e *EventReader) tooLarge() error {

@@ -90,14 +90,24 @@ var (
 // its own, and readers ignore an ID that has a NUL. Both are errors, after which
 // dst is as it was.
 func AppendEventFields(dst []byte, name, id string) ([]byte, error) {
-	if strings.ContainsAny(name, "\r\n") {
+	if hasControl(name) && strings.ContainsAny(name, "\r\n") {
 		return dst, errEventName
 	}
-	if strings.ContainsAny(id, "\r\n\x00") {
+	if hasControl(id) && strings.ContainsAny(id, "\r\n\x00") {
 		return dst, errEventID
 	}
 	dst = appendField(dst, "event: ", name)
 	return appendField(dst, "id: ", id), nil
+}
+
+// hasControl is far quicker than strings.ContainsAny on short text.
+func hasControl(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' {
+			return true
+		}
+	}
+	return false
 }
 
 func appendField(dst []byte, label, value string) []byte {
