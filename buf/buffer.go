@@ -113,16 +113,26 @@ func (b *Buffer) AvailableBuffer() []byte { return b.data[len(b.data):] }
 
 // Write appends p. The error is always nil.
 func (b *Buffer) Write(p []byte) (int, error) {
-	if len(p) <= cap(b.data)-len(b.data) {
-		b.data = append(b.data, p...)
-		return len(p), nil
+	b.add(p, (*Buffer).addGrowing)
+	return len(p), nil
+}
+
+// add takes grow as a parameter because the compiler counts a call of one as
+// cheap, and so inlines Write.
+func (b *Buffer) add(p []byte, grow func(*Buffer, []byte)) {
+	if len(p) > cap(b.data)-len(b.data) {
+		grow(b, p)
+		return
 	}
+	b.data = append(b.data, p...)
+}
+
+func (b *Buffer) addGrowing(p []byte) {
 	// p may be part of the old memory, which is therefore released last.
 	old := b.data
 	b.data = append(b.largerRoom(len(p)), old...)
 	b.data = append(b.data, p...)
 	pool.Put(old)
-	return len(p), nil
 }
 
 // WriteString appends s. The error is always nil.

@@ -71,7 +71,8 @@ func AppendAll(dst []byte, r io.Reader, sizeHint, limit int64) ([]byte, error) {
 	if err == nil {
 		var rest []byte
 		got := len(out) - len(dst)
-		rest, err = readPooled(r, max(hint-got, 0), allowed-got)
+		hint = max(hint-got, 0)
+		rest, err = readInto(pool.Get(firstSize(hint)), r, hint, allowed-got)
 		out = append(out, rest...)
 		pool.Put(rest)
 	}
@@ -95,7 +96,7 @@ func (b *Buffer) readFile(name string, limit int64) (*Buffer, error) {
 	if size < maxSlack { // it is no stranger's claim, and too small to prefault
 		b.data, err = readInto(pool.Get(int(size)+1), f, 0, int(allowed))
 	} else {
-		b.data, err = readPooled(f, expected(size, int(allowed)), int(allowed))
+		b.data, err = readInto(pool.Get(firstChunk), f, expected(size, int(allowed)), int(allowed))
 	}
 	if errors.Is(err, ErrTooLarge) {
 		err = &fs.PathError{Op: "read", Path: name, Err: err}
@@ -123,7 +124,8 @@ func fileSize(f *os.File) int64 {
 
 func (b *Buffer) readAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
 	allowed := admitted(limit)
-	data, err := readPooled(r, expected(sizeHint, allowed), allowed)
+	hint := expected(sizeHint, allowed)
+	data, err := readInto(pool.Get(firstSize(hint)), r, hint, allowed)
 	if err != nil {
 		return nil, err
 	}
@@ -131,17 +133,16 @@ func (b *Buffer) readAll(r io.Reader, sizeHint, limit int64) (*Buffer, error) {
 	return b, nil
 }
 
-// readPooled reads all of r, which should hold hint bytes and may hold allowed.
-// A hint of zero is none.
-func readPooled(r io.Reader, hint, allowed int) ([]byte, error) {
-	size := firstChunk
+// firstSize returns the room to start a read in. A hint of zero is none.
+func firstSize(hint int) int {
 	if 0 < hint && hint < trustedSize {
-		size = hint + 1 // the spare byte is room to be told of the end
+		return hint + 1 // the spare byte is room to be told of the end
 	}
-	return readInto(pool.Get(size), r, hint, allowed)
+	return firstChunk
 }
 
-// readInto is readPooled, starting in the pooled memory of first.
+// readInto reads all of r, which should hold hint bytes and may hold allowed. It
+// starts in the pooled memory of first.
 func readInto(first []byte, r io.Reader, hint, allowed int) ([]byte, error) {
 	data, err := fill(first, r, allowed)
 	if err == nil {
