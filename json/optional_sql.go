@@ -6,6 +6,8 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"strconv"
+	"time"
 
 	"github.com/briskgo/brisk/internal/layout"
 )
@@ -15,9 +17,23 @@ import (
 //
 //	db.Exec(ctx, "update pet set name = case when $1 then $2 else name end",
 //		patch.Name.IsPresent(), patch.Name)
+//
+// A [time.Duration] stays one, so that pgx can send it as an interval. Other drivers
+// refuse it.
 func (o Optional[T]) Value() (driver.Value, error) {
 	if o.state != layout.Set {
 		return nil, nil
+	}
+	// database/sql's conversion would change what these mean to the database.
+	switch v := any(o.value).(type) {
+	case time.Duration: // whose nanoseconds would be read as seconds
+		return v, nil
+	case float32:
+		return widen(v), nil
+	case RawMessage: // whose bytes would be sent as binary data
+		if v != nil {
+			return string(v), nil
+		}
 	}
 	value, err := sql.Null[T]{V: o.value, Valid: true}.Value()
 	if _, convertsItself := any(o.value).(driver.Valuer); err != nil && !convertsItself {
@@ -25,6 +41,15 @@ func (o Optional[T]) Value() (driver.Value, error) {
 		return o.value, nil
 	}
 	return value, err
+}
+
+// widen returns the float64 with the same digits as f: 0.1, not 0.10000000149.
+func widen(f float32) float64 {
+	wide, err := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'g', -1, 32), 64)
+	if err != nil || float32(wide) != f {
+		return float64(f)
+	}
+	return wide
 }
 
 // Scan makes o null for a NULL, and otherwise sets it as database/sql would set a

@@ -119,10 +119,21 @@ func TestOptionalGoesThroughTheDatabase(t *testing.T) {
 				}
 			}
 		}
-		var list []string
-		err = conn.QueryRow(t.Context(), "select $1::text[]", json.Some([]string{"a", "b"})).Scan(&list)
-		if err != nil || len(list) != 2 {
-			t.Errorf("%s mode: a list came back as %q, %v", mode, list, err)
+		for _, c := range []struct {
+			column string
+			value  any
+			want   string
+		}{
+			{"text[]", json.Some([]string{"a", "b"}), "{a,b}"},
+			{"interval", json.Some(3 * time.Second), "00:00:03"},
+			{"numeric", json.Some[float32](0.1), "0.1"},
+			{"json", json.Some(json.RawMessage(`{"a":1}`)), `{"a":1}`},
+		} {
+			var got string
+			err := conn.QueryRow(t.Context(), "select $1::"+c.column+"::text", c.value).Scan(&got)
+			if err != nil || got != c.want {
+				t.Errorf("%s mode, %s: the database got %q, %v", mode, c.column, got, err)
+			}
 		}
 	}
 }
