@@ -7,9 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/briskgo/brisk/internal/bridge"
 	"github.com/briskgo/brisk/internal/httpstream"
-	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -18,27 +16,84 @@ func (cfg *config) check(v any) error {
 	if cfg.validate == nil {
 		return nil
 	}
-	err := cfg.validate(v)
+	err := cfg.validateWithin(v)
 	if err == nil {
 		return nil
 	}
 	if own, ok := errors.AsType[*Problem](err); ok && own != nil {
 		return own
 	}
-	if status := httpstream.StatusOf(err); status == http.StatusServiceUnavailable || isValidatorMisuse(err) {
+	if status := httpstream.StatusOf(err); status == http.StatusServiceUnavailable {
 		return &Problem{Status: status, Err: err} // the client is not to blame
 	}
 	problem := &Problem{Status: http.StatusUnprocessableEntity, Err: err}
-	problem.listFaults(cfg.appendFaults(nil, err, reflect.TypeOf(v)))
+	problem.listFaults(cfg.appendFaults(nil, err, reflect.TypeOf(v), ""))
 	return problem
 }
 
-// isValidatorMisuse reports whether err is go-playground/validator's refusal of a
-// value that is no struct.
-func isValidatorMisuse(err error) bool {
-	t := reflect.TypeOf(err)
-	return t.Kind() == reflect.Pointer && t.Elem().Name() == "InvalidValidationError"
+// validateWithin calls the check with v. go-playground/validator's Struct refuses
+// all but a struct, and is then given each struct in v, such as those of a list.
+func (cfg *config) validateWithin(v any) error {
+	err := cfg.validate(v)
+	if !isNotAStruct(err) {
+		return err
+	}
+	return errors.Join(cfg.validateStructs(nil, reflect.ValueOf(v), nil)...)
 }
+
+func isNotAStruct(err error) bool {
+	t := reflect.TypeOf(err)
+	return t != nil && t.Kind() == reflect.Pointer && t.Elem().Name() == "InvalidValidationError"
+}
+
+// validateStructs appends an error for each struct that the check refuses in v,
+// which lies at path.
+func (cfg *config) validateStructs(errs []error, v reflect.Value, path text.Path) []error {
+	if len(errs) >= maxFaults || !v.IsValid() || !mayHoldStruct(v.Type()) {
+		return errs
+	}
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		return cfg.validateStructs(errs, v.Elem(), path)
+	case reflect.Struct:
+		if v.CanAddr() {
+			v = v.Addr()
+		}
+		if err := cfg.validate(v.Interface()); err != nil && !isNotAStruct(err) { // a time.Time is none to it
+			errs = append(errs, &placedError{err, v.Type(), path.Pointer()})
+		}
+	default:
+		for key, element := range v.Seq2() {
+			errs = cfg.validateStructs(errs, element, append(path, fmt.Sprint(key)))
+		}
+	}
+	return errs
+}
+
+// mayHoldStruct saves a walk through long lists of numbers or strings.
+func mayHoldStruct(t reflect.Type) bool {
+	const enough = 8 // levels; a type may contain itself
+	for range enough {
+		switch t.Kind() {
+		case reflect.Struct, reflect.Interface:
+			return true
+		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+			t = t.Elem()
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// A placedError is about a part of the request.
+type placedError struct {
+	error
+	typ     reflect.Type
+	pointer string
+}
+
+func (e *placedError) Unwrap() error { return e.error }
 
 // A fault is an entry in a problem's "errors" member, as in RFC 9457's example.
 type fault struct {
@@ -69,19 +124,23 @@ type fieldError interface {
 	Param() string
 }
 
-// appendFaults appends at least one fault for err, which is about a value of type t.
-func (cfg *config) appendFaults(faults []fault, err error, t reflect.Type) []fault {
+// appendFaults appends at least one fault for err, which is about a value of type t
+// at pointer.
+func (cfg *config) appendFaults(faults []fault, err error, t reflect.Type, pointer string) []fault {
+	if placed, ok := err.(*placedError); ok { //nolint:errorlint // never wrapped
+		return cfg.appendFaults(faults, placed.error, placed.typ, placed.pointer)
+	}
 	if field, ok := err.(fieldError); ok {
 		rule := strings.TrimSuffix(field.Tag()+"="+field.Param(), "=")
-		return append(faults, fault{fmt.Sprintf("the value breaks the rule %q", rule), cfg.pointerTo(field.StructNamespace(), t)})
+		return append(faults, fault{fmt.Sprintf("the value breaks the rule %q", rule), pointer + cfg.pointerTo(field.StructNamespace(), t)})
 	}
 	parts := partsOf(err)
 	if len(parts) == 0 {
-		return append(faults, fault{Detail: err.Error()})
+		return append(faults, fault{err.Error(), pointer})
 	}
 	for _, part := range parts {
 		if len(faults) < maxFaults {
-			faults = cfg.appendFaults(faults, part, t)
+			faults = cfg.appendFaults(faults, part, t, pointer)
 		}
 	}
 	return faults
@@ -105,77 +164,4 @@ func partsOf(err error) (parts []error) {
 		return parts
 	}
 	return nil
-}
-
-// pointerTo turns a path of Go names in a value of type t, such as
-// "Order.Items[2].Count", into a JSON Pointer. Where the type does not tell how
-// the path goes on, as in an interface, it points to the value around.
-func (cfg *config) pointerTo(namespace string, t reflect.Type) string {
-	var path text.Path
-	rest := strings.TrimPrefix(namespace, contentOf(t).Name())
-	for rest != "" {
-		t = contentOf(t)
-		var step string
-		step, rest = cutGoStep(rest)
-		switch t.Kind() {
-		case reflect.Slice, reflect.Array, reflect.Map:
-			path = append(path, step)
-			t = t.Elem()
-		case reflect.Struct:
-			field, ok := t.FieldByName(step)
-			if !ok {
-				return path.Pointer()
-			}
-			if name := cfg.jsonName(field); name != "" {
-				path = append(path, name)
-			}
-			t = field.Type
-		default:
-			return path.Pointer()
-		}
-	}
-	return path.Pointer()
-}
-
-// cutGoStep cuts ".Name" or "[key]" from the start of a path.
-func cutGoStep(path string) (step, rest string) {
-	if inside, ok := strings.CutPrefix(path, "["); ok {
-		step, rest, _ = strings.Cut(inside, "]")
-		return step, rest
-	}
-	path = strings.TrimPrefix(path, ".")
-	end := strings.IndexAny(path, ".[")
-	if end < 0 {
-		return path, ""
-	}
-	return path[:end], path[end:]
-}
-
-// contentOf returns the type inside any pointers and Optionals.
-func contentOf(t reflect.Type) reflect.Type {
-	for {
-		switch {
-		case t.Kind() == reflect.Pointer:
-			t = t.Elem()
-		case layout.IsOptional(t):
-			t = t.Field(0).Type
-		default:
-			return t
-		}
-	}
-}
-
-// jsonName returns the key of a field, or "" for one whose fields are promoted.
-func (cfg *config) jsonName(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	switch {
-	case name != "":
-		return name
-	case field.Anonymous && contentOf(field.Type).Kind() == reflect.Struct:
-		return ""
-	}
-	if rename := bridge.PartsOf(cfg.codec).Records.Engine.Config.Rename; rename != nil {
-		return rename(field.Name)
-	}
-	return field.Name
 }

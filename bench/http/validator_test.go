@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/briskgo/brisk/httpjson"
 	"github.com/briskgo/brisk/json"
@@ -62,7 +63,19 @@ func TestValidator(t *testing.T) {
 	if got := faultsIn[untagged](t, `{}`, httpjson.Codec(json.New(json.FieldNames(json.SnakeCase)))); got != "422 [{/unit_count}]" {
 		t.Errorf("with a naming rule, got %s", got)
 	}
-	if got := faultsIn[[]line](t, `[]`); got != "500 []" {
-		t.Errorf("an input that the validator cannot take gave %s", got)
+}
+
+func TestValidatorChecksTheStructsInOtherInputs(t *testing.T) {
+	for _, c := range [][2]string{
+		{faultsIn[[]line](t, `[]`), "200 []"},
+		{faultsIn[[]*line](t, `[{"count":1},null,{},{}]`), "422 [{/2/count} {/3/count}]"},
+		{faultsIn[map[string][]line](t, `{"a/b":[{}]}`), "422 [{/a~1b/0/count}]"},
+		{faultsIn[map[string]any](t, `{"a":[1,null,{}]}`), "200 []"},
+		{faultsIn[[]time.Time](t, `["2030-01-02T00:00:00Z"]`), "200 []"},
+		{faultsIn[int](t, `1`), "200 []"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
 	}
 }
