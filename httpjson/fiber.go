@@ -2,8 +2,11 @@ package httpjson
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +21,7 @@ import (
 // fiber reads a body under its own BodyLimit, and inflates gzip, deflate, br and
 // zstd. On every route, a body that would inflate past the [Limit] or
 // [MaxInflation] gets a 413 before any handler runs.
-func Fiber[Context fiberContext[Request], Request fiberRequest, App fiberApp[Router], Router, Config any, Error error](
+func Fiber[Context fiberContext[Request, Response], Request fiberRequest, Response any, App fiberApp[Router], Router, Config any, Error error](
 	newApp func(...Config) App, config Config, newError func(code int, message ...string) Error, opts ...Option,
 ) App {
 	codec := &fiberCodec{configure(opts), func(code int, message string) error { return newError(code, message) }}
@@ -26,38 +29,55 @@ func Fiber[Context fiberContext[Request], Request fiberRequest, App fiberApp[Rou
 	fields.FieldByName("JSONEncoder").Set(reflect.ValueOf(codec.encode))
 	fields.FieldByName("JSONDecoder").Set(reflect.ValueOf(codec.decode))
 	keepsCase := fields.FieldByName("DisableHeaderNormalizing").Bool()
-	header, _ := reflect.TypeFor[Request]().Elem().FieldByName("Header")
+	requestHeader, responseHeader := fasthttpHeaderOf[Request](), fasthttpHeaderOf[Response]()
 
 	app := newApp(config)
 	app.Use(func(c Context) error {
-		r := c.Request()
 		var lines []string
 		if keepsCase {
 			lines = linesInAnyCase(c.GetReqHeaders(), contentEncoding)
 		} else {
-			h := reflect.ValueOf(r).Elem().FieldByIndex(header.Index).Addr().Interface().(fasthttpHeader)
-			for _, line := range h.PeekAll(contentEncoding) {
+			for _, line := range requestHeader(c.Request()).PeekAll(contentEncoding) {
 				lines = append(lines, string(line))
 			}
 		}
-		codings := codingsIn(lines)
-		if len(codings) == 0 {
-			return c.Next()
+		if codings := codingsIn(lines); len(codings) > 0 {
+			if err := codec.checkCodings(c.Request(), codings); err != nil {
+				return codec.refuse(err, c.Request(), c.Set)
+			}
 		}
-		err := codec.checkCodings(r, codings)
-		if err == nil {
-			return c.Next()
+		err := c.Next()
+		if _, ours := errors.AsType[*fiberError](err); ours {
+			dropFiberSuccessHeaders(c.GetRespHeaders(), responseHeader(c.Response()))
 		}
-		if r.IsBodyStream() { // whose rest would be taken for a request
-			c.Set("Connection", "close")
-		}
-		problem := unreadable(err, nil)
-		for name := range problem.Header {
-			c.Set(name, problem.Header.Get(name))
-		}
-		return codec.convert(problem)
+		return err
 	})
 	return app
+}
+
+// fasthttpHeaderOf returns a function that gets the Header field of a
+// *fasthttp.Request or *fasthttp.Response.
+func fasthttpHeaderOf[Message any]() func(Message) fasthttpHeader {
+	field, _ := reflect.TypeFor[Message]().Elem().FieldByName("Header")
+	return func(m Message) fasthttpHeader {
+		return reflect.ValueOf(m).Elem().FieldByIndex(field.Index).Addr().Interface().(fasthttpHeader)
+	}
+}
+
+// dropFiberSuccessHeaders is dropSuccessHeaders for header, given a copy of its values.
+func dropFiberSuccessHeaders(values http.Header, header fasthttpHeader) {
+	owned := ownStrings(values) // fiber's strings point into the header
+	kept := owned.Clone()
+	dropSuccessHeaders(kept)
+	for name := range owned {
+		switch {
+		case kept[name] == nil:
+			header.Del(name)
+		case !slices.Equal(kept[name], owned[name]):
+			header.Del(name)
+			header.Set(name, kept[name][0])
+		}
+	}
 }
 
 func linesInAnyCase(header map[string][]string, name string) (lines []string) {
@@ -69,14 +89,20 @@ func linesInAnyCase(header map[string][]string, name string) (lines []string) {
 	return lines
 }
 
-type fasthttpHeader interface{ PeekAll(key string) [][]byte }
+type fasthttpHeader interface {
+	PeekAll(key string) [][]byte
+	Set(key, value string)
+	Del(key string)
+}
 
 type fiberApp[Router any] interface{ Use(...any) Router }
 
-type fiberContext[Request any] interface {
+type fiberContext[Request, Response any] interface {
 	GetReqHeaders() map[string][]string
+	GetRespHeaders() map[string][]string
 	Set(key, value string)
 	Request() Request
+	Response() Response
 	Next() error
 }
 
@@ -108,6 +134,18 @@ func (f *fiberCodec) encode(v any) ([]byte, error) {
 		return nil, f.convert(problemFor(&encodeError{err}))
 	}
 	return data, nil
+}
+
+// refuse returns the error for a request whose content codings have failed with err.
+func (f *fiberCodec) refuse(err error, r fiberRequest, setHeader func(name, value string)) error {
+	if r.IsBodyStream() { // whose rest would be taken for a request
+		setHeader("Connection", "close")
+	}
+	problem := unreadable(err, nil)
+	for name := range problem.Header {
+		setHeader(name, problem.Header.Get(name))
+	}
+	return f.convert(problem)
 }
 
 func (f *fiberCodec) convert(problem *Problem) error {

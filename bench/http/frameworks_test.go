@@ -269,3 +269,10 @@ func TestEcho(t *testing.T) {
 		})
 	}
 }
+
+func TestFiberErrorDropsTheHeadersOfTheReply(t *testing.T) {
+	header := postText(startFiber(t)+"/nan", "").header
+	if header.Get("Cache-Control") != "no-store" || header.Get("ETag") != "" || header.Get("X-Request-Id") != "7" {
+		t.Errorf("sent %v", header)
+	}
+}

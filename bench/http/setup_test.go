@@ -146,7 +146,12 @@ func startFiberWith(t *testing.T, config fiber.Config, opts ...httpjson.Option) 
 	})
 	app.Post("/size", func(c fiber.Ctx) error { return c.JSON(len(c.Body())) })
 	app.Post("/raw", func(c fiber.Ctx) error { return c.Send(c.BodyRaw()) })
-	app.Post("/nan", func(c fiber.Ctx) error { return c.JSON(math.NaN()) })
+	app.Post("/nan", func(c fiber.Ctx) error {
+		c.Set("Cache-Control", "max-age=600")
+		c.Set("ETag", `"1"`)
+		c.Set("X-Request-Id", "7")
+		return c.JSON(math.NaN())
+	})
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
