@@ -3,6 +3,7 @@ package httpjson
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/url"
@@ -56,6 +57,15 @@ func (p *Problem) Error() string {
 		text += ": " + p.Err.Error()
 	}
 	return text
+}
+
+// LogValue has log/slog write p's Error. Its JSON handlers would otherwise write
+// the problem document, which lacks the cause.
+func (p *Problem) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	return slog.StringValue(p.Error())
 }
 
 // Unwrap returns the cause.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/briskgo/brisk/httpjson"
@@ -96,5 +98,13 @@ func TestProblemKeepsOtherUsesOfItsOwnExtensions(t *testing.T) {
 	}
 	if again, err := json.Marshal(got); err != nil || string(again) != document {
 		t.Errorf("got %s, %v", again, err)
+	}
+}
+
+func TestLoggedProblemShowsItsCause(t *testing.T) {
+	var line strings.Builder
+	slog.New(slog.NewJSONHandler(&line, nil)).Error("failed", "error", &httpjson.Problem{Status: 502, Err: errSecret})
+	if !strings.Contains(line.String(), errSecret.Error()) {
+		t.Errorf("logged %s", &line)
 	}
 }
