@@ -17,7 +17,8 @@
 // # Streaming
 //
 // [WriteArray] and [WriteNDJSON] send an iterator's values as they come.
-// [WriteEvents] sends server-sent events, and [Events] reads them.
+// [WriteEvents] sends server-sent events, [Events] reads them, and [RelayEvents]
+// passes them on.
 //
 // # Calling other services
 //

@@ -26,22 +26,8 @@ const openingDelay = 50 * time.Millisecond
 // it for complete, or with [ErrorEvent] the problem is sent as the last event.
 // Either way the error is returned, and the handler must not use w again.
 func WriteEvents[T any](w http.ResponseWriter, r *http.Request, events iter.Seq2[Event[T], error], opts ...Option) error {
-	header := w.Header()
-	if len(header["Cache-Control"]) == 0 {
-		header["Cache-Control"] = []string{"no-cache"}
-	}
-	header["X-Accel-Buffering"] = []string{"no"} // or nginx would hold events back
-
-	f := newFeed(w, r, opts, text.Events, "text/event-stream")
-	defer f.release()
-	if !f.hasBody() {
-		return f.finish()
-	}
-	f.mu.Lock()
-	f.wakeAfter(openingDelay)
-	f.mu.Unlock()
-	err := f.run(func() error {
-		var data T // one allocation, not one for each event
+	return writeEvents(w, r, opts, func(f *feed) error {
+		var data, zero T // one allocation, not one for each event
 		ctx := r.Context()
 		for event, err := range events {
 			if err == nil {
@@ -54,18 +40,34 @@ func WriteEvents[T any](w http.ResponseWriter, r *http.Request, events iter.Seq2
 			if err := f.sendEvent(event.Name, event.ID, &data); err != nil {
 				return err
 			}
+			data = zero // or an idle stream would keep its last event alive
 		}
 		return nil
 	})
-	if err == nil {
-		if f.cfg.endMarker {
-			f.pending = f.framer.EndValue(append(f.framer.BeginValue(f.pending), text.EndMarker...))
-		}
-		err = f.finish()
+}
+
+// writeEvents answers with the events that produce adds to a feed.
+func writeEvents(w http.ResponseWriter, r *http.Request, opts []Option, produce func(*feed) error) error {
+	header := w.Header()
+	if len(header["Cache-Control"]) == 0 {
+		header["Cache-Control"] = []string{"no-cache"}
 	}
+	header["X-Accel-Buffering"] = []string{"no"} // or nginx would hold events back
+
+	f := newFeed(w, r, opts, text.Events, "text/event-stream")
+	err := f.run(func() error {
+		if !f.hasBody() {
+			return nil
+		}
+		f.mu.Lock()
+		f.wakeAfter(openingDelay)
+		f.mu.Unlock()
+		return produce(f)
+	})
 	if err != nil {
 		f.failEvents(err)
 	}
+	f.release()
 	return err
 }
 
@@ -73,10 +75,10 @@ func (f *feed) sendEvent(name, id string, data any) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if err := f.appendEvent(name, id, data); err != nil {
+		f.pending = f.pending[:0]
 		return err
 	}
-	f.flush()
-	f.shrink()
+	f.sendPending()
 	return f.err
 }
 

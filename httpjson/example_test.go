@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
@@ -151,6 +152,19 @@ func ExampleWriteEvents() {
 		fmt.Println(event.Name, event.ID, event.Data.Item)
 	}
 	// Output: placed 1 tea
+}
+
+func ExampleRelayEvents() {
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
+	resp := &http.Response{Body: io.NopCloser(strings.NewReader("data: {\"text\": \"Hi\"}\r\n\r\ndata: [DONE]\r\n\r\n"))}
+	defer resp.Body.Close()
+
+	_ = httpjson.RelayEvents(w, r, resp.Body, httpjson.EndMarker(), httpjson.ErrorEvent("error"))
+	fmt.Print(w.Body)
+	// Output:
+	// data: {"text":"Hi"}
+	//
+	// data: [DONE]
 }
 
 func ExampleEvents() {

@@ -17,7 +17,18 @@ import (
 // While that waits for the next value, a timer's goroutine sends what is due: a
 // batch that has waited long enough, or a comment that keeps events alive.
 type feed struct {
-	mu      sync.Mutex
+	// These serve one stream after another, since making a timer costs as much as
+	// encoding several values.
+	mu       sync.Mutex
+	timer    *time.Timer
+	made     time.Time
+	timerSet bool // false in the pool, so that a late wake touches nothing else
+
+	feedState
+}
+
+// A feedState is the part of a feed that belongs to one stream.
+type feedState struct {
 	cfg     config
 	engine  *encode.Engine // the codec's
 	style   encode.Style
@@ -25,27 +36,41 @@ type feed struct {
 	framer  text.Framer
 	pending []byte          // pooled; encoded and not yet sent
 	encoder *encode.Encoder // held only while something is pending
-	timer   *time.Timer
-	err     error // of the first write that failed
-	ended   bool  // the timer must leave the ResponseWriter alone
-	sent    bool  // something has gone out since the timer last fired
+	err     error           // of the first write that failed
+	sent    bool            // something has gone out since the timer last fired
 }
 
 // idleRoom is the most memory that a feed keeps while it waits for a value.
 const idleRoom = 4 << 10
 
+var feeds sync.Pool
+
+// Under testing/synctest a timer must not cross the edge of its bubble. The clock
+// in there starts in the past, and has no monotonic reading.
+func (f *feed) madeInBubble() bool     { return f.made == f.made.Round(0) } //nolint:staticcheck // Equal ignores that reading
+func (f *feed) hasEnteredBubble() bool { return time.Since(f.made) < 0 }
+
 func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text.Framing, contentType string) *feed {
-	f := &feed{cfg: configure(opts), framer: text.Framer{Framing: framing}, pending: pool.Get(idleRoom)}
-	parts := bridge.PartsOf(f.cfg.codec)
-	f.engine = parts.Encoder
-	f.style = parts.Style
+	f, ok := feeds.Get().(*feed)
+	if !ok || f.hasEnteredBubble() {
+		f = &feed{made: time.Now()}
+	}
+	f.cfg = configure(opts)
 	if f.cfg.v2 != nil {
 		f.cfg.v2 = f.cfg.v2.compact()
 	}
-	f.out = httpstream.Response{
-		W: w, R: r, Status: f.cfg.status, ContentType: contentType,
-		ReadsRequest: true, StallTimeout: f.cfg.stallTimeout, OnError: f.cfg.onError,
-	}
+	parts := bridge.PartsOf(f.cfg.codec)
+	f.engine = parts.Encoder
+	f.style = parts.Style
+	f.framer.Framing = framing
+	f.pending = pool.Get(idleRoom)
+	f.out.W = w
+	f.out.R = r
+	f.out.Status = f.cfg.status
+	f.out.ContentType = contentType
+	f.out.ReadsRequest = true
+	f.out.StallTimeout = f.cfg.stallTimeout
+	f.out.OnError = f.cfg.onError
 	return f
 }
 
@@ -54,23 +79,30 @@ func (f *feed) hasBody() bool {
 	return f.out.R.Method != http.MethodHead && allowsBody(f.out.Status)
 }
 
-// run calls produce, which adds the values, and returns its error. The timer is
-// silent afterwards. If produce panics, the transfer is broken.
+// run calls produce, which adds the values, and then sends the rest. If either
+// panics, the transfer is broken. The timer is silent afterwards.
 func (f *feed) run(produce func() error) error {
 	panicking := true
 	defer func() {
-		f.stopTimer()
 		if panicking {
+			f.stopTimer()
 			f.out.Break()
 		}
 	}()
 	err := produce()
-	panicking = false
-	if err != nil {
-		return err
+	f.stopTimer()
+	if err == nil {
+		// An iterator may have stopped early, and silently, because the context ended.
+		err = f.out.R.Context().Err()
 	}
-	// An iterator may have stopped early, and silently, because the context ended.
-	return f.out.R.Context().Err()
+	if err == nil {
+		if f.cfg.endMarker && f.framer.Framing == text.Events {
+			f.appendText(text.EndMarker)
+		}
+		err = f.finish()
+	}
+	panicking = false
+	return err
 }
 
 // finish sends the rest of a stream that has succeeded, after run.
@@ -90,14 +122,25 @@ func (f *feed) finish() error {
 	return f.err
 }
 
+// release ends the use of f. It is not called after a panic.
 func (f *feed) release() {
 	f.endEncoder()
 	pool.Put(f.pending)
-	f.pending = nil
+	f.feedState = feedState{}
+	if !f.madeInBubble() {
+		feeds.Put(f)
+	}
 }
 
-// appendValue adds v to what is pending, or drops all that if v cannot be encoded.
-// The caller holds mu, as for the methods down to wakeAfter.
+// appendText adds a value as it is.
+func (f *feed) appendText(value string) {
+	f.pending = f.framer.BeginValue(f.pending)
+	f.pending = append(f.pending, value...)
+	f.pending = f.framer.EndValue(f.pending)
+}
+
+// appendValue adds v to what is pending. After an error, the caller must cut that
+// back or not send it. It holds mu, as for the methods down to wakeAfter.
 func (f *feed) appendValue(v any) (err error) {
 	f.pending = f.framer.BeginValue(f.pending)
 	if f.cfg.v2 != nil {
@@ -106,7 +149,6 @@ func (f *feed) appendValue(v any) (err error) {
 		err = f.encode(v)
 	}
 	if err != nil {
-		f.pending = f.pending[:0]
 		return &encodeError{err}
 	}
 	f.pending = f.framer.EndValue(f.pending)
@@ -125,7 +167,7 @@ func (f *feed) encode(v any) (err error) {
 	if encoder == nil {
 		encoder = f.engine.Begin(f.style)
 	}
-	// After a panic in a method of v, neither of these can be used or released.
+	// After a panic in a method of v, the timer must not use either of these.
 	dst := f.pending
 	f.pending = nil
 	f.encoder = nil
@@ -151,8 +193,12 @@ func (f *feed) flush() {
 	f.sent = true
 }
 
-// shrink gives up memory that a feed with nothing pending may not need for long.
-func (f *feed) shrink() {
+// sendPending is flush before a wait. It also gives up memory that may not be
+// needed for long.
+func (f *feed) sendPending() {
+	if len(f.pending) > 0 {
+		f.flush()
+	}
 	if cap(f.pending) > idleRoom {
 		pool.Put(f.pending)
 		f.pending = pool.Get(idleRoom)
@@ -160,6 +206,7 @@ func (f *feed) shrink() {
 }
 
 func (f *feed) wakeAfter(d time.Duration) {
+	f.timerSet = true
 	if f.timer == nil {
 		f.timer = time.AfterFunc(d, f.wake)
 	} else {
@@ -177,20 +224,19 @@ func (f *feed) wake() {
 		}
 	}()
 	switch {
-	case f.ended || f.err != nil:
+	case !f.timerSet || f.err != nil:
 	case f.framer.Framing == text.Events:
 		f.keepAlive()
-	case len(f.pending) > 0:
-		f.flush()
-		f.shrink()
+	default:
+		f.sendPending()
 	}
 }
 
 func (f *feed) stopTimer() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.ended = true
-	if f.timer != nil {
+	if f.timerSet {
+		f.timerSet = false
 		f.timer.Stop()
 	}
 }

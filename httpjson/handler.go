@@ -5,7 +5,9 @@ import (
 	"maps"
 	"net/http"
 	"reflect"
+	"sync"
 
+	"github.com/briskgo/brisk/internal/httpstream"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -35,59 +37,86 @@ type handler[In, Out any] struct {
 	takesPointer bool
 }
 
-// A call is the state of one request, in one allocation.
+// A call is the part of a request's state that users' code can keep, in one allocation.
 type call[In, Out any] struct {
 	exchange
-	arena  json.Arena
-	target target
-	in     In
-	out    Out
+	headerRoom httpstream.HeaderRoom
+	in         In
+	out        Out
 }
+
+// A callScratch is the rest of that state, which is pooled.
+type callScratch struct {
+	target target
+	arena  json.Arena
+	reply  reply
+}
+
+var callScratches = sync.Pool{New: func() any { return new(callScratch) }}
 
 func (h *handler[In, Out]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := new(call[In, Out])
 	c.Context = r.Context()
-	c.reply.W = w
-	c.reply.R = r
-	c.reply.Status = h.status
-	c.reply.OnError = h.onError
-	if h.arena && h.readsBody {
-		c.arena = *h.codec.NewArena()
-		c.target.arena = &c.arena
-	}
-	err := h.serve(c)
+	c.w = w
+	c.r = r
+	c.status = h.status
+	scratch := callScratches.Get().(*callScratch)
+	out := &scratch.reply
+	out.W = w
+	out.R = r
+	out.Room = &c.headerRoom
+	out.StallTimeout = h.stallTimeout
+	out.OnError = h.onError
+
 	// An error that is reported may be kept, and so may a panic's value. As they can
 	// point into the arena, that is then left to the collector.
-	isFree := err == nil || h.fail(&c.reply.Response, err)
-	if isFree && c.target.arena != nil {
-		c.target.arena.Release()
+	if err := h.serve(c, scratch); err != nil {
+		clientsFault := h.fail(&out.Response, err)
+		if !clientsFault {
+			return
+		}
 	}
+	if out.err != nil {
+		httpstream.Report(h.onError, r, out.err)
+	}
+	scratch.arena.Release()
+	*scratch = callScratch{}
+	callScratches.Put(scratch)
 }
 
 // serve has sent nothing if it returns an error.
-func (h *handler[In, Out]) serve(c *call[In, Out]) (err error) {
+func (h *handler[In, Out]) serve(c *call[In, Out], scratch *callScratch) (err error) {
 	if h.readsBody {
-		if err := h.readInput(c); err != nil {
+		if err := h.readInput(c, scratch); err != nil {
 			return err
 		}
 	}
 	c.out, err = h.fn(&c.exchange, c.in)
-	if c.target.arena != nil && c.reply.shared {
-		header := c.reply.W.Header()
-		owned := ownStrings(header)
-		clear(header)
-		maps.Copy(header, owned)
+	if edits := c.headerEdits; edits != nil {
+		scratch.reply.cookies = edits.cookies
+		if edits.direct && h.arena {
+			header := c.w.Header()
+			owned := ownStrings(header)
+			clear(header)
+			maps.Copy(header, owned)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	return c.reply.send(&h.config, &c.out)
+	scratch.reply.Status = c.status
+	return scratch.reply.send(&h.config, &c.out)
 }
 
-func (h *handler[In, Out]) readInput(c *call[In, Out]) error {
-	c.target.Target = &c.in
-	c.target.ReusesInput = true
-	if problem := h.decodeRequest(c.reply.R, &c.target); problem != nil {
+func (h *handler[In, Out]) readInput(c *call[In, Out], scratch *callScratch) error {
+	t := &scratch.target
+	t.Target = &c.in
+	t.ReusesInput = true
+	if h.arena {
+		scratch.arena = *h.codec.NewArena()
+		t.arena = &scratch.arena
+	}
+	if problem := h.decodeRequest(c.r, t); problem != nil {
 		return problem
 	}
 	if !h.takesPointer {
@@ -97,69 +126,4 @@ func (h *handler[In, Out]) readInput(c *call[In, Out]) error {
 		return NewProblem(http.StatusBadRequest, "the body must not be null")
 	}
 	return h.check(c.in)
-}
-
-// An exchange is the context that a Handler gives its function.
-type exchange struct {
-	context.Context
-	reply reply
-}
-
-type exchangeKey struct{}
-
-func (e *exchange) Value(key any) any {
-	if key == (exchangeKey{}) {
-		return e
-	}
-	return e.Context.Value(key)
-}
-
-// replyOf returns the reply that ctx belongs to, or nil.
-func replyOf(ctx context.Context) *reply {
-	if e, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
-		return &e.reply
-	}
-	return nil
-}
-
-// Request returns the request that a [Handler] is serving, from the context that
-// it passed to its function or one derived from that. Otherwise it returns nil.
-func Request(ctx context.Context) *http.Request {
-	if reply := replyOf(ctx); reply != nil {
-		return reply.R
-	}
-	return nil
-}
-
-// SetStatus sets the status of a [Handler]'s reply, if its function succeeds.
-//
-// Like [SetCookie] and [ReplyHeader], it is for one goroutine at a time, before the
-// function returns. With any other context it does nothing, so a test can call the
-// function directly.
-func SetStatus(ctx context.Context, code int) {
-	if reply := replyOf(ctx); reply != nil {
-		reply.Status = code
-	}
-}
-
-// SetCookie adds a cookie to a [Handler]'s reply, if its function succeeds. To send
-// one with an error, use the Header of a [Problem].
-func SetCookie(ctx context.Context, cookie *http.Cookie) {
-	reply := replyOf(ctx)
-	if reply == nil {
-		return
-	}
-	if line := cookie.String(); line != "" { // as http.SetCookie does
-		reply.cookies = append(reply.cookies, line)
-	}
-}
-
-// ReplyHeader returns the header of a [Handler]'s reply, for its function to
-// change. If that fails, the header is treated as by [WriteError].
-func ReplyHeader(ctx context.Context) http.Header {
-	if reply := replyOf(ctx); reply != nil {
-		reply.shared = true
-		return reply.W.Header()
-	}
-	return http.Header{}
 }

@@ -107,7 +107,8 @@ func MaxInflation(ratio int) Option {
 }
 
 // Validate has each request checked once it is decoded. check gets a pointer to
-// the value, so the Struct method of go-playground/validator fits as it is.
+// the value, so the Struct method of go-playground/validator fits as it is. Of
+// a list or a map, that one checks each struct.
 //
 // An error gives a 422 problem, unless it is a timeout or has a [*Problem] in its
 // chain. The client reads the error's text. Several errors, from that validator or
@@ -148,8 +149,8 @@ func OnError(hook func(r *http.Request, err error)) Option {
 	}}
 }
 
-// StallTimeout sets how long a stream waits for a client that has stopped reading.
-// Zero means the default of five minutes, and a negative d for ever.
+// StallTimeout sets how long a reply or a stream waits for a client that has stopped
+// reading. Zero means the default of five minutes, and a negative d for ever.
 func StallTimeout(d time.Duration) Option {
 	return Option{func(cfg config) config {
 		cfg.stallTimeout = cmp.Or(d, defaultStallTimeout)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/briskgo/brisk/internal/httpstream"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -43,32 +44,62 @@ func Items[T any](values iter.Seq[T]) iter.Seq2[T, error] {
 }
 
 func writeItems[T any](f *feed, items iter.Seq2[T, error]) error {
-	defer f.release()
+	sink := &itemSink[T]{feed: f}
+	f.out.Room = &sink.headerRoom
 	err := f.run(func() error {
-		var current T // one allocation, not one for each item
-		ctx := f.out.R.Context()
-		hasBody := f.hasBody()
-		for item, err := range items {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err != nil || !hasBody {
-				return err
-			}
-			current = item
-			if err := f.addItem(&current); err != nil {
-				return err
-			}
-		}
-		return nil
+		items(sink.add)
+		sink.checkIdle()
+		sink.ended = true
+		return sink.err
 	})
-	if err == nil {
-		err = f.finish()
-	}
 	if err != nil {
 		f.cfg.fail(&f.out, err)
 	}
+	f.release()
 	return err
+}
+
+// An itemSink stands for the body of a loop over the items, which would take an
+// allocation for each of its variables.
+type itemSink[T any] struct {
+	feed       *feed
+	busy       bool // add has not returned
+	ended      bool
+	err        error
+	current    T
+	headerRoom httpstream.HeaderRoom
+}
+
+func (s *itemSink[T]) add(item T, err error) (more bool) {
+	s.checkIdle()
+	if s.ended {
+		panic("httpjson: the iterator went on after the end of the loop")
+	}
+	s.busy = true
+	f := s.feed
+	wanted := f.hasBody()
+	if err == nil {
+		err = f.out.R.Context().Err()
+	}
+	if err == nil && wanted {
+		var zero T
+		s.current = item
+		err = f.addItem(&s.current)
+		s.current = zero // or an idle stream would keep its last item alive
+	}
+	s.busy = false
+	if err != nil || !wanted {
+		s.ended = true
+		s.err = err
+	}
+	return !s.ended
+}
+
+// checkIdle keeps a stream that has lost an item from passing for complete.
+func (s *itemSink[T]) checkIdle() {
+	if s.busy {
+		panic("httpjson: the iterator recovered from a panic in yield, or called it from two goroutines")
+	}
 }
 
 // addItem adds v to the batch, and sends that if it is full.
@@ -77,12 +108,14 @@ func (f *feed) addItem(v any) error {
 	defer f.mu.Unlock()
 	startsBatch := len(f.pending) == 0
 	if err := f.appendValue(v); err != nil {
+		f.pending = f.pending[:0]
 		return err
+	}
+	if startsBatch { // even a full one, whose memory the timer frees if no other follows
+		f.wakeAfter(batchDelay)
 	}
 	if len(f.pending) >= batchSize {
 		f.flush()
-	} else if startsBatch {
-		f.wakeAfter(batchDelay)
 	}
 	return f.err
 }

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/briskgo/brisk/httpjson"
+	"github.com/briskgo/brisk/internal/httpstream"
 	"github.com/briskgo/brisk/internal/pool"
 	"github.com/briskgo/brisk/internal/testkit/pooltest"
 	"github.com/briskgo/brisk/json"
@@ -223,4 +224,88 @@ func TestPanicInAMethodFreesNothingTwice(t *testing.T) {
 	if a, b := pool.Get(4<<10), pool.Get(4<<10); &a[:1][0] == &b[:1][0] {
 		t.Error("two callers were given one buffer")
 	}
+}
+
+func TestIteratorCannotHideALostItem(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("the stream passed for complete")
+		}
+	}()
+	_ = httpjson.WriteArray(httptest.NewRecorder(), post(""), func(yield func(any, error) bool) {
+		defer func() { _ = recover() }()
+		_ = yield(1, nil) && yield(panicker{}, nil)
+	})
+}
+
+// Streams share their timers, but the runtime ends a program whose timer leaves a bubble.
+func TestStreamsInAndOutOfSynctest(t *testing.T) {
+	sendsWhileWaiting := func(t *testing.T) {
+		w := flushLog{httptest.NewRecorder(), make(chan string)}
+		err := httpjson.WriteNDJSON(w, post(""), func(yield func(int, error) bool) {
+			yield(1, nil)
+			if got := <-w.flushes; got != "1\n" {
+				t.Errorf("sent %q", got)
+			}
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+	for range 2 {
+		sendsWhileWaiting(t)
+		synctest.Test(t, sendsWhileWaiting)
+		synctest.Test(t, sendsWhileWaiting)
+	}
+}
+
+func TestOneLargeValueGivesUpOnAStalledClient(t *testing.T) {
+	large := strings.Repeat("x", 12<<20)
+	reports := make(chan error, 1)
+	options := []httpjson.Option{
+		httpjson.StallTimeout(50 * time.Millisecond),
+		httpjson.OnError(func(_ *http.Request, err error) { reports <- err }),
+	}
+	for _, handler := range []http.Handler{
+		httpjson.Handler(func(context.Context, struct{}) (string, error) { return large, nil }, options...),
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { reports <- httpjson.Write(w, 200, large, options...) }),
+	} {
+		server := httptest.NewServer(handler)
+		resp, err := server.Client().Get(server.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := <-reports; !errors.Is(err, httpstream.ErrStalled) {
+			t.Errorf("reported %v", err)
+		}
+		resp.Body.Close()
+		server.Close()
+	}
+}
+
+// A discarder is a ResponseWriter that keeps no body.
+type discarder struct{ http.ResponseWriter }
+
+func (discarder) Write(p []byte) (int, error) { return len(p), nil }
+
+func TestIdleStreamsLetGoOfALargeValue(t *testing.T) {
+	const size = 2 << 20
+	synctest.Test(t, func(t *testing.T) {
+		w := discarder{httptest.NewRecorder()}
+		before := pooltest.SettledHeap()
+		idle := func() {
+			time.Sleep(time.Second)
+			if held := pooltest.SettledHeap() - before; held > size/2 {
+				t.Errorf("an idle stream holds %d bytes", held)
+			}
+		}
+		_ = httpjson.WriteNDJSON(w, post(""), func(yield func(string, error) bool) {
+			yield(strings.Repeat("x", size), nil)
+			idle()
+		})
+		_ = httpjson.WriteEvents(w, post(""), func(yield func(anyEvent, error) bool) {
+			yield(anyEvent{Data: strings.Repeat("x", size)}, nil)
+			idle()
+		})
+	})
 }

@@ -12,10 +12,11 @@ import (
 // a JSON type. A status that allows no content, such as 204, is sent without v.
 //
 // v is encoded before anything is sent. If that fails, Write answers with a bare
-// 500 and returns the cause. Any other error is from the connection.
+// 500 and returns the cause. Any other error is from the connection, or says that
+// the client has stopped reading; see [StallTimeout].
 func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
 	cfg := configure(opts)
-	out := &reply{Response: httpstream.Response{W: w, Status: status}}
+	out := &reply{Response: httpstream.Response{W: w, Status: status, StallTimeout: cfg.stallTimeout}}
 	if err := out.send(&cfg, v); err != nil {
 		WriteError(w, err)
 		return err
@@ -28,7 +29,6 @@ func Write(w http.ResponseWriter, status int, v any, opts ...Option) error {
 type reply struct {
 	httpstream.Response
 	cookies []string // the Set-Cookie lines that only a success gets
-	shared  bool     // the handler's function has been given the header
 	err     error    // from the connection
 }
 

@@ -32,7 +32,7 @@ func (s *Response) Fail(err error, answer func() (status int)) {
 // The panic alone is not enough, because middleware such as gin's Recovery
 // swallows it and lets the server end the body in good order.
 func (s *Response) Break() {
-	s.watchdog.stop()
+	s.stopWatchdog()
 	if s.started {
 		breakTransfer(s.W)
 	}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
@@ -31,8 +30,8 @@ type Response struct {
 	// ReadsRequest says that R's body may still be read after the first chunk.
 	ReadsRequest bool
 
-	// StallTimeout, if positive, is how long the client may take to accept 64 KiB
-	// of a chunk that is not the last. Send then fails with [ErrStalled].
+	// StallTimeout, if positive, is how long the client may take to accept 64 KiB.
+	// Send then fails with [ErrStalled].
 	StallTimeout time.Duration
 	// OnStall, if set, is called at that moment, on another goroutine. Where
 	// middleware hides the connection, Send stays blocked, and this is the only
@@ -42,11 +41,19 @@ type Response struct {
 	// OnError is the hook for [Report].
 	OnError func(*http.Request, error)
 
+	// Room, if set, saves an allocation. It serves for one response only.
+	Room *HeaderRoom
+
 	started  bool
-	duplex   bool      // the server has left the request's body to us
-	values   [2]string // of the header, to save an allocation for each
-	digits   [10]byte  // of the Content-Length, likewise; written only once
+	duplex   bool // the server has left the request's body to us
 	watchdog *watchdog
+}
+
+// A HeaderRoom is memory for the header values that a Response sets. Whoever has
+// the header may keep them.
+type HeaderRoom struct {
+	values [2]string
+	digits [10]byte // of the Content-Length
 }
 
 // Started reports whether the status has been sent.
@@ -58,27 +65,28 @@ func (s *Response) Send(chunk []byte, last bool) error {
 	if !s.started {
 		s.start(len(chunk), last)
 	}
-	if last { // the server flushes it, with the end of the body
-		_, err := s.W.Write(chunk)
-		return lost(err)
-	}
-	if s.StallTimeout <= 0 {
-		return s.writeAndFlush(chunk)
-	}
-	if len(chunk) <= maxWatchedWrite {
-		return s.writeWatched(chunk)
+	switch {
+	case s.StallTimeout <= 0, last && len(chunk) <= maxBufferedWrite:
+		return s.write(chunk, !last)
+	case last:
+		defer s.stopWatchdog()
 	}
 	// A client that keeps reading one huge chunk has not stalled.
-	for piece := range slices.Chunk(chunk, maxWatchedWrite) {
-		if err := s.writeWatched(piece); err != nil {
+	for len(chunk) > maxWatchedWrite {
+		if err := s.writeWatched(chunk[:maxWatchedWrite], false); err != nil {
 			return err
 		}
+		chunk = chunk[maxWatchedWrite:]
 	}
-	return nil
+	return s.writeWatched(chunk, !last)
 }
 
-// maxWatchedWrite is 64 KiB, and room for the value that takes a chunk past that.
-const maxWatchedWrite = 72 << 10
+const (
+	// maxBufferedWrite is what the server sends only once the handler has returned.
+	maxBufferedWrite = 2 << 10
+	// maxWatchedWrite is 64 KiB, and room for the value that takes a chunk past that.
+	maxWatchedWrite = 72 << 10
+)
 
 // SendHeader sends the status and header of a response that gets no body, as for
 // a HEAD request.
@@ -88,10 +96,16 @@ func (s *Response) SendHeader() {
 
 // Close ends a response that has not failed. It may be called more than once.
 func (s *Response) Close() {
-	s.watchdog.stop()
+	s.stopWatchdog()
 	if s.duplex {
 		s.duplex = false
 		s.R.Body.Close()
+	}
+}
+
+func (s *Response) stopWatchdog() {
+	if s.watchdog != nil {
+		s.watchdog.stop()
 	}
 }
 
@@ -100,14 +114,18 @@ const unknownLength = -1
 func (s *Response) start(length int, whole bool) {
 	s.started = true
 	header := s.W.Header()
+	room := s.Room
+	if room == nil {
+		room = new(HeaderRoom)
+	}
 	if s.ContentType != "" {
-		s.values[0] = s.ContentType
-		header["Content-Type"] = s.values[0:1:1]
+		room.values[0] = s.ContentType
+		header["Content-Type"] = room.values[0:1:1]
 	}
 	hasTrailer := len(header["Trailer"]) > 0 // which HTTP/1.1 sends only after chunks
 	if whole && length != unknownLength && !hasTrailer {
-		s.values[1] = mem.String(strconv.AppendInt(s.digits[:0], int64(length), 10))
-		header["Content-Length"] = s.values[1:2:2]
+		room.values[1] = mem.String(strconv.AppendInt(room.digits[:0], int64(length), 10))
+		header["Content-Length"] = room.values[1:2:2]
 	} else {
 		delete(header, "Content-Length") // a proxy may have copied its upstream's
 	}
@@ -132,12 +150,12 @@ func (s *Response) keepRequestBody() {
 	}
 }
 
-func (s *Response) writeWatched(p []byte) error {
+func (s *Response) writeWatched(p []byte, flushing bool) error {
 	if s.watchdog == nil {
 		s.watchdog = newWatchdog(s.StallTimeout, s.giveUp)
 	}
 	s.watchdog.begin()
-	err := s.writeAndFlush(p)
+	err := s.write(p, flushing)
 	if !s.watchdog.end() {
 		return fmt.Errorf("%w for %v", ErrStalled, s.StallTimeout)
 	}
@@ -152,11 +170,15 @@ func (s *Response) giveUp() {
 	}
 }
 
-func (s *Response) writeAndFlush(p []byte) error {
-	if _, err := s.W.Write(p); err != nil {
-		return lost(err)
+func (s *Response) write(p []byte, flushing bool) error {
+	_, err := s.W.Write(p)
+	if err == nil && flushing {
+		err = flush(s.W)
 	}
-	return lost(flush(s.W))
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrClientLost, err)
+	}
+	return nil
 }
 
 // flush does nothing where w cannot flush, which echo's writers say by a panic.
@@ -167,11 +189,4 @@ func flush(w http.ResponseWriter) error {
 		return nil
 	}
 	return err
-}
-
-func lost(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrClientLost, err)
 }

@@ -51,11 +51,8 @@ func (w *watchdog) end() bool {
 	return false
 }
 
-// stop ends the watch, and waits for a giveUp that is running. w may be nil.
+// stop ends the watch, and waits for a giveUp that is running.
 func (w *watchdog) stop() {
-	if w == nil {
-		return
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.giveUp = nil

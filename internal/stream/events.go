@@ -39,10 +39,12 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 	return value, d.config.decodeRecord(d.engine, d.events.Scan(&d.engine.Scanner), data, 1, value)
 }
 
-// Park gives the engine back to its pool until the next Decode.
+// Park gives the engine back to its pool until the next Decode, and lets go of
+// the last value.
 func (d *EventDecoder[T]) Park() {
 	if d.engine != nil {
 		d.engine.End()
 		d.engine = nil
+		d.target.next(d.config.Engine)
 	}
 }

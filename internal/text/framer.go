@@ -100,6 +100,15 @@ func AppendEventFields(dst []byte, name, id string) ([]byte, error) {
 	return appendField(dst, "id: ", id), nil
 }
 
+// AppendEventID appends an ID that an [EventReader] has read. An empty one is
+// written too, and clears the last.
+func AppendEventID(dst []byte, id string) []byte {
+	if id == "" {
+		return append(dst, "id:\n"...)
+	}
+	return appendField(dst, "id: ", id)
+}
+
 // hasControl is far quicker than strings.ContainsAny on short text.
 func hasControl(text string) bool {
 	for i := range len(text) {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/briskgo/brisk/httpjson"
 	"github.com/briskgo/brisk/json"
@@ -19,25 +20,17 @@ type Proxy struct {
 	Client   *http.Client
 }
 
-var writeOptions = []httpjson.Option{
+var relayOptions = []httpjson.Option{
 	httpjson.EndMarker(),
 	httpjson.ErrorEvent("error"),
 	httpjson.Codec(json.New(json.NoHTMLEscape())),
 }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// The request may hold megabytes of messages. They are checked, but not decoded,
-	// and so reach the upstream byte for byte.
-	var request json.RawMessage
-	if httpjson.Read(w, r, &request) != nil {
+	edited, ok := p.editRequest(w, r)
+	if !ok {
 		return // the client has its answer
 	}
-	edited, err := json.Set(request, "/model", p.Model)
-	if err != nil {
-		httpjson.WriteError(w, httpjson.NewProblem(http.StatusBadRequest, "the body must be an object"))
-		return
-	}
-
 	resp, err := p.forward(r, edited)
 	if err != nil {
 		slog.ErrorContext(r.Context(), "the upstream did not answer", "error", err)
@@ -49,9 +42,30 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		copyReply(w, resp)
 		return
 	}
-	// If the upstream fails midway, WriteEvents tells the client and logs the cause.
-	events := httpjson.Events[json.RawMessage](resp.Body, httpjson.EndMarker())
-	_ = httpjson.WriteEvents(w, r, events, writeOptions...)
+	// If the upstream fails midway, RelayEvents tells the client and logs the cause.
+	if httpjson.RelayEvents(w, r, resp.Body, relayOptions...) == nil {
+		_ = httpjson.ReadResponse(resp, nil) // reads on to the end, which keeps the connection
+	}
+}
+
+// requests holds memory to read requests into.
+var requests = sync.Pool{New: func() any { return new(json.RawMessage) }}
+
+// editRequest returns r's body with the model set, or else answers r.
+func (p *Proxy) editRequest(w http.ResponseWriter, r *http.Request) (edited []byte, ok bool) {
+	// The request may hold megabytes of messages. They are checked, but not decoded,
+	// and so reach the upstream byte for byte.
+	request := requests.Get().(*json.RawMessage)
+	defer requests.Put(request)
+	if httpjson.Read(w, r, request) != nil {
+		return nil, false
+	}
+	edited, err := json.Set(*request, "/model", p.Model)
+	if err != nil {
+		httpjson.WriteError(w, httpjson.NewProblem(http.StatusBadRequest, "the body must be an object with at most one model"))
+		return nil, false
+	}
+	return edited, true
 }
 
 func (p *Proxy) forward(r *http.Request, body []byte) (*http.Response, error) {
