@@ -137,7 +137,7 @@ func (d *folder) nearestRoot(name string) (root *os.Root, relative string) {
 // create makes an empty file, and any folders that it lies in. A leftover of that
 // name is removed, never truncated: it may be a link to a finished file.
 func (d *folder) create(name string) (*os.File, error) {
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | nonBlocking
 	root, name := d.nearestRoot(name)
 	f, err := root.OpenFile(name, flags, 0o666)
 	switch {
