@@ -1,10 +1,8 @@
 package fetch
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"hash"
 	"hash/crc32"
@@ -47,13 +45,6 @@ func (c *checksums) addFile(root *os.Root, name string) error {
 	defer f.Close()
 	_, err = io.Copy(c, f)
 	return err
-}
-
-// sameContent reports whether two files can be read and have the same bytes.
-func sameContent(root *os.Root, a, b string) bool {
-	first, second := checksums{sha: sha256.New()}, checksums{sha: sha256.New()}
-	err := errors.Join(first.addFile(root, a), second.addFile(root, b))
-	return err == nil && bytes.Equal(first.sha.Sum(nil), second.sha.Sum(nil))
 }
 
 // verify compares the sums with what r asks for.

@@ -22,7 +22,7 @@ const (
 type fileSink struct{ *folder }
 
 func (s fileSink) admit(j *job, u *url.URL) (err error) {
-	j.identity, err = identify(&j.Request, u, s.opts.KeepPaths)
+	j.identity, err = identify(&j.Request, u, s.opts)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (s fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 
 // needsNoRequest reports whether t's file is known to be the one that j wants.
 func (s fileSink) needsNoRequest(j *job, t target) bool {
-	if t.relation == unrelated || t.emptied {
+	if t.relation == unrelated || t.cutShort {
 		return false
 	}
 	if j.SHA256 == "" {
@@ -154,7 +154,7 @@ func (f *fileTransfer) request(w *worker) (*reply, error) {
 			return nil, err
 		}
 		return w.getRest(f.job, from)
-	case t.relation == own && !t.emptied && f.job.SHA256 == "":
+	case t.relation == own && !t.cutShort && f.job.SHA256 == "":
 		return w.getIfChanged(f.job, t.file.version)
 	}
 	return w.getWhole(f.job)

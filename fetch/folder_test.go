@@ -2,9 +2,11 @@ package fetch
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,16 +81,49 @@ func TestTouchedAndEditedFiles(t *testing.T) {
 	wantFolder(t, dir, map[string]string{"touched": "/touched", "edited": "/EDITED", again[1].Name: "/edited"})
 }
 
-func TestFileEmptiedByAPowerCut(t *testing.T) {
-	s, dir := serveEcho(t), t.TempDir()
-	succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))
-	path := filepath.Join(dir, "f")
-	info, err := os.Stat(path)
-	must(t, err)
-	must(t, os.Truncate(path, 0))
-	must(t, os.Chtimes(path, time.Time{}, info.ModTime()))
-	succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))
-	wantFolder(t, dir, map[string]string{"f": "/f"})
+func TestFileShortenedWithItsTimeKept(t *testing.T) {
+	whole := content("f", 3*smallFile)
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(w, r, `"1"`, whole) })
+	for _, c := range []struct {
+		left   []byte
+		edited bool
+	}{
+		{left: nil},
+		{left: whole[:smallFile+1]},
+		{left: []byte("optimised"), edited: true},
+		{left: slices.Concat(whole[:2*smallFile], []byte("a new end")), edited: true},
+	} {
+		dir := t.TempDir()
+		run := func() Result { return succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/f"), quick))[0] }
+		path := filepath.Join(dir, run().Name)
+		info, err := os.Stat(path)
+		must(t, err)
+		must(t, os.WriteFile(path, c.left, 0o666))
+		must(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+
+		want := map[string]string{run().Name: string(whole)}
+		if c.edited {
+			want["f"] = string(c.left)
+		}
+		wantFolder(t, dir, want)
+		if again := run(); !again.Existing || again.Attempts != 0 || want[again.Name] != string(whole) {
+			t.Errorf("with %d bytes left, a third run gave %+v", len(c.left), again)
+		}
+	}
+}
+
+func TestRunHeadersChooseTheFileUnlessTheyGrantAccess(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { send(w, []byte(r.Header.Get("Accept"))) })
+	dir, folder := t.TempDir(), map[string]string{}
+	for i, accept := range []string{"text/csv", "application/json", "text/csv", "application/json"} {
+		opts := Options{Header: http.Header{"accept": {accept}, "Authorization": {fmt.Sprint("token ", i)}}}
+		res := succeed(t, 1, ToFiles(t.Context(), dir, URLs(s.URL+"/report"), opts))[0]
+		folder[res.Name] = accept
+		wantFolder(t, dir, folder)
+	}
+	if len(folder) != 2 || s.requests.Load() != 2 {
+		t.Errorf("%d requests for the files %q", s.requests.Load(), folder)
+	}
 }
 
 func TestHeadersChooseTheFile(t *testing.T) {

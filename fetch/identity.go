@@ -28,10 +28,11 @@ type identity struct {
 type fileKey [16]byte
 
 // identify returns the identity of r, whose parsed URL is u.
-func identify(r *Request, u *url.URL, keepPaths bool) (identity, error) {
+func identify(r *Request, u *url.URL, opts *Options) (identity, error) {
 	address, _, _ := strings.Cut(r.URL, "#")
-	if r.Name == "" && !keepPaths {
-		return identity{key: keyOf(address, "", r.Header), name: nameFromURL(u)}, nil
+	header := choosingHeader(opts.Header, r.Header)
+	if r.Name == "" && !opts.KeepPaths {
+		return identity{key: keyOf(address, "", header), name: nameFromURL(u)}, nil
 	}
 
 	name := r.Name
@@ -44,7 +45,7 @@ func identify(r *Request, u *url.URL, keepPaths bool) (identity, error) {
 	}
 	keyName := name
 	if r.Name == "" && filepath.Dir(name) == "." {
-		keyName = "" // it is the same file with and without keepPaths
+		keyName = "" // it is the same file with and without KeepPaths
 	}
 
 	base, query, _ := strings.Cut(address, "?")
@@ -54,10 +55,26 @@ func identify(r *Request, u *url.URL, keepPaths bool) (identity, error) {
 	}
 	place := keyOf(base, name, nil)
 	return identity{
-		key:   keyOf(address, keyName, r.Header),
+		key:   keyOf(address, keyName, header),
 		name:  name,
 		place: binary.BigEndian.Uint64(place[:]) | 1,
 	}, nil
+}
+
+// choosingHeader returns the fields that may choose which file a URL gives: all of
+// a request's own, and those of the run's that HTTP has for that purpose. The run's
+// others are mostly credentials, which change while the files stay the same.
+func choosingHeader(run, own http.Header) http.Header {
+	if len(run) == 0 && len(own) == 0 {
+		return nil
+	}
+	header := http.Header{}
+	mergeHeader(header, run)
+	maps.DeleteFunc(header, func(field string, _ []string) bool {
+		return field != "Host" && !strings.HasPrefix(field, "Accept")
+	})
+	mergeHeader(header, own)
+	return header
 }
 
 func keyOf(address, name string, header http.Header) fileKey {
@@ -66,10 +83,8 @@ func keyOf(address, name string, header http.Header) fileKey {
 	text = append(text, 0)
 	text = append(text, name...)
 	if len(header) > 0 {
-		canonical := http.Header{}
-		mergeHeader(canonical, header)
-		for _, field := range slices.Sorted(maps.Keys(canonical)) {
-			for _, value := range canonical[field] {
+		for _, field := range slices.Sorted(maps.Keys(header)) {
+			for _, value := range header[field] {
 				text = append(text, "\n"+field+":"+value...)
 			}
 		}

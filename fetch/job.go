@@ -15,6 +15,9 @@ type job struct {
 	// doubtsPart tells that the partial file may have been fetched under another
 	// header, and so be part of something else.
 	doubtsPart bool
+
+	// editedName is that of a file that seemed cut short, and has proved to be edited.
+	editedName string
 }
 
 // An outcome is what the caller's loop gets for a job.

@@ -59,7 +59,8 @@ type Options struct {
 
 	// Header is sent with every request. Except for User-Agent and Accept, it
 	// does not follow a redirect to another scheme, host or port. Unlike
-	// [Request.Header], it may change between runs, and the files stay the same.
+	// [Request.Header], it may change between runs, and the files stay the same,
+	// unless the change is in Host or a field whose name starts with Accept.
 	Header http.Header
 
 	// Client makes the requests. If it or its Transport is nil, one that is

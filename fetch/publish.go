@@ -1,8 +1,13 @@
 package fetch
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
+	"os"
+
+	"github.com/briskgo/brisk/internal/pool"
 )
 
 // This file turns a complete partial file into a finished one.
@@ -48,11 +53,11 @@ func (f *fileTransfer) namePart() error {
 // equalsTarget reports whether the partial file has the bytes of the target's.
 func (f *fileTransfer) equalsTarget() bool {
 	old := f.target.file
-	if old.version.size != f.part.length || old.crc != f.part.sums.crc {
+	if f.target.cutShort || old.version.size != f.part.length || old.crc != f.part.sums.crc {
 		return false
 	}
 	// A CRC is not proof enough to throw a download away.
-	return sameContent(f.root, f.part.name, f.target.name)
+	return startsWith(f.root, f.part.name, f.target.name)
 }
 
 // moveToTarget gives the partial file the target's name. It fails with
@@ -65,6 +70,10 @@ func (f *fileTransfer) moveToTarget(modified int64) error {
 		samePlace := now.relation == related && now.file.place == j.place
 		mayReplace := now.relation == own || samePlace && f.mayReplaceRelated(j)
 		if !mayReplace {
+			return fs.ErrExist
+		}
+		if now.cutShort && !startsWith(f.root, f.part.name, name) {
+			j.editedName = name
 			return fs.ErrExist
 		}
 		rename = f.root.Rename
@@ -96,4 +105,33 @@ func (f *fileTransfer) moveToTarget(modified int64) error {
 		return err
 	}
 	return f.syncName(name)
+}
+
+// startsWith reports whether two files can be read, and the first starts with all
+// the bytes of the second.
+func startsWith(root *os.Root, name, prefixName string) bool {
+	file, err := root.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	prefix, err := root.Open(prefixName)
+	if err != nil {
+		return false
+	}
+	defer prefix.Close()
+
+	buffer := pool.Get(2 * smallFile)[:2*smallFile]
+	defer pool.Put(buffer)
+	want, got := buffer[:smallFile], buffer[smallFile:]
+	for {
+		n, err := prefix.Read(want)
+		if err != nil {
+			return isEnd(err)
+		}
+		_, err = io.ReadFull(file, got[:n])
+		if err != nil || !bytes.Equal(got[:n], want[:n]) {
+			return false
+		}
+	}
 }

@@ -15,7 +15,11 @@ type target struct {
 	name     string
 	relation relation // of the job to the file that is there; unrelated if none is
 	file     record   // unless unrelated
-	emptied  bool     // a power cut has left the file without its bytes
+
+	// cutShort tells that the file has its recorded time and has lost bytes, as after
+	// a power cut. An editor that keeps times does that too, so the file is replaced
+	// only by one that starts with its bytes.
+	cutShort bool
 }
 
 // A claim promises a name to a job of this run.
@@ -145,8 +149,8 @@ func (d *folder) inspect(j *job, name string) target {
 	switch {
 	case untouched && info.Size() == last.version.size:
 		t.file = last
-	case untouched && info.Size() == 0 && last.version.size > 0:
-		t.file, t.emptied = last, true
+	case untouched && info.Size() < last.version.size && name != j.editedName:
+		t.file, t.cutShort = last, true
 	default:
 		t.file, ok = d.recognise(j, info, last)
 	}
