@@ -79,8 +79,7 @@ func parseBool(dst, text []byte) ([]byte, bool) {
 
 func parseInteger(dst, text []byte, bits int) ([]byte, bool) {
 	n, err := strconv.ParseInt(mem.String(text), 10, bits)
-	end := len(dst) + bits/8
-	return binary.BigEndian.AppendUint64(dst, uint64(n)<<(64-bits))[:end], err == nil
+	return appendLowBytes(dst, uint64(n), bits/8), err == nil
 }
 
 func parseFloat(dst, text []byte, bits int) ([]byte, bool) {

@@ -191,6 +191,12 @@ func (e *recordEncoder) appendValue(dst []byte, i int, t *target, in *frame) ([]
 			return append(appendInt32(dst, end-i-1), e.scanner.Text(i+1, end)...), end + 1
 		}
 	}
+	if t.numberSize > 0 && e.format == copyBinary {
+		longer, next := e.tryNumber(dst, i, t)
+		if next != 0 {
+			return longer, next
+		}
+	}
 	if t.sqlNull && first == '{' {
 		return e.appendSQLNull(dst, i, t, in)
 	}

@@ -4,8 +4,46 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/wire"
 )
+
+// tryNumber is the quick attempt at a JSON number for an integer or a float, which
+// it appends with its length. It declines by returning cursor 0.
+func (e *recordEncoder) tryNumber(dst []byte, i int, t *target) (_ []byte, next int) {
+	s := &e.scanner
+	var bits uint64
+	switch t.kind {
+	case kindFloat8:
+		var f float64
+		f, next = s.TryFloat(i)
+		bits = math.Float64bits(f)
+	case kindFloat4:
+		var f float64
+		f, next = s.TryFloat(i)
+		narrow, ok := wire.Narrow(f)
+		if !ok {
+			return dst, 0
+		}
+		bits = uint64(math.Float32bits(narrow))
+	default:
+		negative := mem.Bit(s.At(i) == '-')
+		bits, next = s.TryUint(i + int(negative))
+		if bits>>(8*t.numberSize-1) != 0 {
+			return dst, 0
+		}
+		bits = (bits ^ -uint64(negative)) + uint64(negative) // with no branch, as signs come at random
+	}
+	if next == 0 {
+		return dst, 0
+	}
+	return appendLowBytes(appendInt32(dst, t.numberSize), bits, t.numberSize), next
+}
+
+// appendLowBytes appends the last size bytes of n, in big-endian order.
+func appendLowBytes(dst []byte, n uint64, size int) []byte {
+	return binary.BigEndian.AppendUint64(dst, n<<(64-8*size))[:len(dst)+size]
+}
 
 // appendBinary appends the binary form of the value at cursor i. It takes only the
 // usual spellings, of which it is sure what the server would make, and fails with
@@ -14,18 +52,6 @@ func (e *recordEncoder) appendBinary(dst []byte, i int, t *target) ([]byte, int)
 	s := &e.scanner
 	offset, isString := s.Offset(i), s.At(i) == '"'
 	switch t.kind { // the values that need not be read as text first
-	case kindInt4:
-		if n, next := s.TryUint(i); next != 0 && n <= math.MaxInt32 {
-			return binary.BigEndian.AppendUint32(dst, uint32(n)), next
-		}
-	case kindInt8:
-		if n, next := s.TryUint(i); next != 0 && n <= math.MaxInt64 {
-			return binary.BigEndian.AppendUint64(dst, n), next
-		}
-	case kindFloat8:
-		if f, next := s.TryFloat(i); next != 0 {
-			return binary.BigEndian.AppendUint64(dst, math.Float64bits(f)), next
-		}
 	case kindJSON:
 		return e.appendJSON(dst, i)
 	case kindJSONB:

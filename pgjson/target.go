@@ -10,10 +10,11 @@ import (
 // element or field of a composite. It belongs to one load.
 type target struct {
 	*pgType
-	elements  *target // of an array
-	record    *record // of a composite
-	takesText bool    // any text is its own binary form
-	goValue           // set by Copy
+	elements   *target // of an array
+	record     *record // of a composite
+	takesText  bool    // any text is its own binary form
+	numberSize int     // the bytes of an integer or a float; zero for other types
+	goValue            // set by Copy
 }
 
 // A record is the plan for turning JSON objects into rows, or into composites.
@@ -91,6 +92,12 @@ var (
 func newTarget(t *pgType) target {
 	plan := target{pgType: t, takesText: t.kind == kindString && t.baseOID != pgtype.NameOID}
 	switch t.kind {
+	case kindInt2:
+		plan.numberSize = 2
+	case kindInt4, kindFloat4:
+		plan.numberSize = 4
+	case kindInt8, kindFloat8:
+		plan.numberSize = 8
 	case kindArray, kindVector:
 		plan.elements = new(newTarget(t.elem))
 	case kindComposite:
