@@ -76,7 +76,7 @@ type level int
 func (level) Value() (driver.Value, error) { return "high", nil }
 
 func TestCopyFailures(t *testing.T) {
-	conn := withItems(t, "user_id int2, score float8, level text, data bytea, doc jsonb")
+	conn := withItems(t, "user_id int2, score float8, level text, data bytea, doc jsonb, took interval")
 	type item struct {
 		UserID int
 		Score  float64
@@ -99,6 +99,9 @@ func TestCopyFailures(t *testing.T) {
 	refused(copyItems(t, conn, struct{ Level level }{}))("Value method")
 	refused(copyItems(t, conn, map[string]any{"data": []byte{1}}))(`column "data"`)
 	refused(copyItems(t, conn, struct{ Doc []byte }{}))("RawMessage")
+	refused(copyItems(t, conn, struct{ Level []byte }{}))("base64")
+	type timeout time.Duration
+	refused(copyItems(t, conn, struct{ Took timeout }{}))("seconds")
 	refused(copyItems(t, conn, struct{ score float64 }{1}))("no exported field")
 
 	_, err = pgjson.Copy(t.Context(), conn, items, json.Lines[item](strings.NewReader("{}\n{\"Score\":true}\n{}")))
@@ -144,13 +147,17 @@ func TestCopyFollowsDBTags(t *testing.T) {
 		}
 	}
 
+	type Audit struct {
+		Hash string `db:"password_hash"`
+	}
 	type item struct {
+		Audit        `db:"-"`
 		Title        string `db:"name,omitempty"`
 		PasswordHash string `json:"-" db:"-"`
 		Note         string `json:"note" db:"-"`
 		Cache        string `json:"-"`
 	}
-	if _, err := copyItems(t, conn, item{"a", "b", "c", "d"}); err != nil {
+	if _, err := copyItems(t, conn, item{Audit{"e"}, "a", "b", "c", "d"}); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, `[{"name":"a","password_hash":null,"note":null}]`, pgjson.Write, conn, "table items")
@@ -168,4 +175,74 @@ func TestCopyStoresEmptyValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, `[{"count":0,"done":false,"note":"","due":null}]`, pgjson.Write, conn, "table items")
+}
+
+func TestCopyStoresEmptyValuesInComposites(t *testing.T) {
+	conn := withItems(t, "doc json, parts pet[]")
+	type part struct {
+		Name string `json:"name,omitempty"`
+	}
+	type doc struct {
+		ID int `json:"id,omitempty"`
+	}
+	type item struct {
+		Doc   doc
+		Parts []*part
+	}
+	if _, err := copyItems(t, conn, item{Parts: []*part{{}}}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, `[{"doc":{},"name":""}]`, pgjson.Write, conn, "select doc, (parts[1]).name from items")
+}
+
+func TestCopyTakesArraysOfBytes(t *testing.T) {
+	conn := withItems(t, "sum bytea, id uuid, sums bytea[], ids uuid[], counts int2[], spot point")
+	type item struct {
+		Sum    [3]byte
+		ID     [16]byte
+		Sums   [][2]byte
+		IDs    []*[16]byte
+		Counts [2]uint8
+		Spot   *string
+	}
+	id := [16]byte{0: 0xab, 15: 1}
+	const idText = `"ab000000-0000-0000-0000-000000000001"`
+	const want = `[{"sum":"\\x0001ff","id":` + idText + `,"sums":["\\x0102","\\x0304"],"ids":[null,` + idText + `],"counts":[5,6]}]`
+	for _, spot := range []*string{nil, new("(1,2)")} { // binary, and text
+		if _, err := copyItems(t, conn, item{[3]byte{0, 1, 255}, id, [][2]byte{{1, 2}, {3, 4}}, []*[16]byte{nil, &id}, [2]uint8{5, 6}, spot}); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, want, pgjson.Write, conn, "delete from items returning sum, id, sums, ids, counts")
+	}
+}
+
+func TestCopyLosesNoFieldToItsJSONName(t *testing.T) {
+	conn := withItems(t, "user_id int, order_id int")
+	type renamed struct {
+		UserID  int `json:"uid"`
+		OrderID int
+	}
+	if _, err := copyItems(t, conn, renamed{1, 2}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, `[{"user_id":1,"order_id":2}]`, pgjson.Write, conn, "table items")
+
+	type User struct {
+		ID int `db:"user_id"`
+	}
+	type shadowing struct {
+		*User
+		ID int `db:"order_id"`
+	}
+	type hiding struct {
+		User    `json:"-"`
+		OrderID int
+	}
+	_, shadowErr := copyItems(t, conn, shadowing{&User{1}, 2})
+	_, hideErr := copyItems(t, conn, hiding{User{1}, 2})
+	for _, err := range []error{shadowErr, hideErr} {
+		if err == nil || !strings.Contains(err.Error(), `column "user_id" would be NULL`) {
+			t.Errorf("got %v", err)
+		}
+	}
 }

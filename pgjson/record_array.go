@@ -18,7 +18,10 @@ var (
 // the dimensions, and what lies deeper elsewhere is an element.
 func (e *recordEncoder) appendArray(dst []byte, i int, t *target) ([]byte, int) {
 	s := &e.scanner
-	dimensions := countOpenings(s.Data[s.Offset(i):])
+	dimensions, first := countOpenings(s.Data[s.Offset(i):])
+	if t.elements.byteArray && '0' <= first && first <= '9' {
+		dimensions-- // the last bracket is the element's own
+	}
 	if dimensions == 0 {
 		return dst, e.failAt(i, errNotArray)
 	}
@@ -50,16 +53,17 @@ func (e *recordEncoder) appendArray(dst []byte, i int, t *target) ([]byte, int) 
 	return dst, i
 }
 
-// countOpenings counts the brackets that some JSON starts with.
-func countOpenings(text []byte) (count int) {
+// countOpenings counts the brackets that some JSON starts with, and returns the next
+// byte that is not white space.
+func countOpenings(text []byte) (count int, next byte) {
 	for _, c := range text {
 		if c == '[' {
 			count++
 		} else if c > ' ' {
-			break
+			return count, c
 		}
 	}
-	return count
+	return count, 0
 }
 
 // appendDimension appends the first of the dimensions that have these lengths. A

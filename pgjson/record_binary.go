@@ -65,8 +65,8 @@ func (e *recordEncoder) appendBinary(dst []byte, i int, t *target) ([]byte, int)
 			return e.appendRecord(dst, i, t.record)
 		}
 	}
-	if t.base64 || t.nanoseconds {
-		return e.appendGoValue(dst, i, t)
+	if t.isScalar() {
+		return e.appendGoScalar(dst, i, t)
 	}
 
 	text, i := e.scalarText(i)

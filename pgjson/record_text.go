@@ -11,8 +11,8 @@ func (e *recordEncoder) appendText(dst []byte, i int, t *target) ([]byte, int) {
 		return e.appendArray(dst, i, t)
 	case t.record != nil && !isString:
 		return e.appendRecord(dst, i, t.record)
-	case t.base64 || t.nanoseconds:
-		return e.appendGoValue(dst, i, t)
+	case t.isScalar():
+		return e.appendGoScalar(dst, i, t)
 	}
 	text, i := e.scalarText(i)
 	return append(dst, text...), i

@@ -2,6 +2,7 @@ package pgjson
 
 import (
 	"encoding/binary"
+	"reflect"
 
 	"github.com/jackc/pgx/v5/pgtype"
 )
@@ -23,6 +24,8 @@ type record struct {
 	frames  [2]frame           // by format
 	members map[string]*member // by name
 	first   *member            // the one that came first last time
+
+	goStruct reflect.Type // set by Copy, if the objects are the fields of a struct
 }
 
 // A slot is a column of a row, or a field of a composite.

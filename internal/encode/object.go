@@ -33,7 +33,7 @@ const (
 // object compiles the struct v.
 func (c *compiler) object(v variant, offset uintptr) {
 	s := c.Config.Struct(v.typ)
-	if v.typ == c.WholeStruct {
+	if slices.Contains(c.WholeStructs, v.typ) {
 		for n := range s.Fields {
 			s.Fields[n].OmitEmpty, s.Fields[n].OmitZero = false, false
 		}

@@ -15,8 +15,8 @@ type Options struct {
 	NilMapAsEmpty   bool
 	NonFiniteAsNull bool
 	KeepInvalidUTF8 bool // for a caller that checks the output: no byte becomes U+FFFD
-	// WholeStruct is a type whose fields are all written, whatever their omitempty and omitzero say.
-	WholeStruct reflect.Type
+	// WholeStructs are types whose fields are all written, whatever their omitempty and omitzero say.
+	WholeStructs []reflect.Type
 
 	// The rest are for json/v2, and can be set only together with Config.V2. That
 	// itself chooses v2's errors, its calling of methods, and its "string" option.

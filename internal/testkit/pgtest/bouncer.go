@@ -1,6 +1,7 @@
 package pgtest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +19,7 @@ func Bouncer(tb testing.TB) string {
 	tb.Helper()
 	server, err := pgx.ParseConfig(URL(tb))
 	check(tb, err)
+	server.Password = cmp.Or(server.Password, "unused") // PgBouncer refuses an empty one
 	program, err := exec.LookPath("pgbouncer")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/pgbouncer") // where Debian puts it
