@@ -40,7 +40,7 @@ func Spooled() int64 { return spooledInMemory.Load() + spooledInFiles.Load() }
 func RowEncoder(ctx context.Context, conn *pgx.Conn, name pgx.Identifier) (func(record []byte) []byte, error) {
 	tx := transaction{db: conn, conn: conn}
 	defer tx.rollback(ctx)
-	t, err := openTable(ctx, &tx, name, nil)
+	t, err := openTable(ctx, &tx, name, new(loadConfig))
 	var e recordEncoder
 	e.init(sessionOf(conn).settings, false)
 	return func(record []byte) []byte {

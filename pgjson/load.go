@@ -73,6 +73,7 @@ type LoadOption struct{ apply func(*loadConfig) }
 type loadConfig struct {
 	columns         []string
 	disallowUnknown bool
+	checkKeysNow    bool
 	maxRecordSize   int
 }
 
@@ -87,6 +88,14 @@ func Columns(names ...string) LoadOption {
 // for generated columns are still ignored, so that a table's own rows can be loaded.
 func DisallowUnknownFields() LoadOption {
 	return LoadOption{func(c *loadConfig) { c.disallowUnknown = true }}
+}
+
+// CheckKeysNow checks the table's deferred foreign keys during the load, and for the
+// rest of your transaction, so that the error names the record that breaks one. Outside
+// a transaction that is always done. It is not done for a table that refers to itself,
+// or has a trigger that runs after an insert.
+func CheckKeysNow() LoadOption {
+	return LoadOption{func(c *loadConfig) { c.checkKeysNow = true }}
 }
 
 // MaxRecordSize sets the most bytes that [Load] accepts in a line. Zero or less

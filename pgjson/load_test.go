@@ -199,6 +199,30 @@ func TestLoadIsOneStatementWhereThatShows(t *testing.T) {
 		create trigger note after insert on items execute function pg_temp.note()`)
 	mustLoad(t, conn, lines, 3002)
 	expect(t, `{"count":1}`, pgjson.WriteRow, conn, "select count(*) from runs")
+
+	for _, onPartition := range []string{
+		"alter table items_0 add foreign key (parent) references items_0",
+		`create function pg_temp.whole() returns trigger language plpgsql as 'begin assert (select max(id) from items) = 3000; return null; end';
+		create trigger whole after insert on items_0 for each row when (new.id = 0) execute function pg_temp.whole()`,
+	} {
+		conn = connect(t)
+		execute(t, conn, `create temporary table items (id int primary key, day date, parent int) partition by range (id);
+			create temporary table items_0 partition of items default;`+onPartition)
+		mustLoad(t, conn, lines, 3002)
+	}
+}
+
+func TestLoadChecksDeferredKeysInATransactionOnlyIfAsked(t *testing.T) {
+	conn := withItems(t, "owner int")
+	execute(t, conn, `create temporary table owners (id int primary key);
+		alter table items add foreign key (owner) references owners deferrable initially deferred`)
+	execute(t, conn, "begin")
+	const lines = "{}\n" + `{"owner":1}`
+	_, err := loadItems(t, conn, lines, pgjson.CheckKeysNow())
+	expectLoadError(t, err, 2, "/owner", "owner", "23503")
+	mustLoad(t, conn, lines, 2)
+	execute(t, conn, "insert into owners values (1); commit")
+	expectCount(t, conn, 2)
 }
 
 func TestLoadIntoOddTables(t *testing.T) {

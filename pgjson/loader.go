@@ -72,7 +72,7 @@ func load(ctx context.Context, db DB, name pgx.Identifier, opts []LoadOption, fe
 }
 
 func (l *loader) run(name pgx.Identifier, feed func(*loader) error) (err error) {
-	l.table, err = openTable(l.ctx, &l.tx, name, l.config.columns)
+	l.table, err = openTable(l.ctx, &l.tx, name, &l.config)
 	if err != nil {
 		return fmt.Errorf("pgjson: loading %s: %w", name.Sanitize(), err)
 	}

@@ -23,26 +23,32 @@ type table struct {
 	splittable     bool
 	textOnly       bool
 	hasForeignKeys bool
-	deferredKeys   string // the foreign keys that wait for the commit, as a list in SQL
+	deferredKeys   string // the deferred foreign keys to check early, as a list in SQL
 }
 
 // tableQuery reads the name, the generated columns, and the fields of a table from
-// splittable on. A trigger's type has the bits 1 for each row, 2 before, 4 insert.
-const tableQuery = `select relname::text,
+// splittable on. Partitions can have triggers and keys of their own, so it looks at the
+// table's whole family, but not by pg_partition_tree, which would lock them all.
+// A trigger's type has the bits 1 for each row, 2 before, 4 insert.
+const tableQuery = `with c as materialized (
+	select oid, relname, pg_partition_root(oid) as root,
+		case when relkind = 'p'
+			then array(select p.oid from pg_catalog.pg_class p where pg_partition_root(p.oid) = pg_partition_root(t.oid))
+			else array[oid] end as family
+	from pg_catalog.pg_class t where oid = $1::text::regclass)
+select relname::text,
 	array(select attname::text from pg_catalog.pg_attribute where attrelid = c.oid and attgenerated <> ''),
-	not exists (select from pg_catalog.pg_trigger where tgrelid = c.oid and not tgisinternal and tgtype & 4 <> 0 and tgtype & 3 <> 3)
+	not exists (select from pg_catalog.pg_trigger where tgrelid = any(family) and not tgisinternal and tgtype & 4 <> 0 and tgtype & 3 <> 3)
 		and not keys.circular,
 	keys.present, keys.deferred
-from pg_catalog.pg_class c, lateral (
+from c, lateral (
 	select count(*) > 0 as present,
-		coalesce(bool_or(confrelid in (c.oid, pg_partition_root(c.oid))), false) as circular,
-		coalesce(string_agg(format('%s.%I', connamespace::regnamespace, conname), ',') filter (where condeferred), '') as deferred
-	from pg_catalog.pg_constraint where conrelid = c.oid and contype = 'f') keys
-where c.oid = $1::text::regclass`
+		coalesce(bool_or(confrelid = c.oid or pg_partition_root(confrelid) = root), false) as circular,
+		coalesce(string_agg(distinct format('%s.%I', connamespace::regnamespace, conname), ',') filter (where condeferred), '') as deferred
+	from pg_catalog.pg_constraint where conrelid = any(family) and contype = 'f') keys`
 
-// openTable begins tx, and reads what loading the chosen columns takes. With none
-// chosen, it chooses all that can be written.
-func openTable(ctx context.Context, tx *transaction, name pgx.Identifier, chosen []string) (*table, error) {
+// openTable begins tx, and reads what loading the table takes.
+func openTable(ctx context.Context, tx *transaction, name pgx.Identifier, config *loadConfig) (*table, error) {
 	if err := tx.begin(ctx); err != nil {
 		return nil, err
 	}
@@ -59,7 +65,7 @@ func openTable(ctx context.Context, tx *transaction, name pgx.Identifier, chosen
 	if err != nil {
 		return nil, err
 	}
-	columns, err := chooseColumns(description.Fields, generated, chosen)
+	columns, err := chooseColumns(description.Fields, generated, config.columns)
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +84,18 @@ func openTable(ctx context.Context, tx *transaction, name pgx.Identifier, chosen
 	}
 	// Only the text format can have another encoding than the connection.
 	t.textOnly = !t.splittable || !settings.utf8 || !allFields(fields, func(f field) bool { return f.typ.receivesBinary() })
+	// Checking keys early changes nothing else, unless rows refer to each other, or the
+	// caller's transaction has yet to add the rows that they refer to.
+	if !t.splittable || tx.nested && !config.checkKeysNow {
+		t.deferredKeys = ""
+	}
 	return t, t.checkKeysEarly(ctx, tx)
 }
 
 // checkKeysEarly has deferred foreign keys checked with each statement, while the
-// record that breaks one can still be found. That changes nothing else, unless the
-// transaction is the caller's, or rows refer to each other.
+// record that breaks one can still be found.
 func (t *table) checkKeysEarly(ctx context.Context, tx *transaction) error {
-	if t.deferredKeys == "" || tx.nested || !t.splittable {
+	if t.deferredKeys == "" {
 		return nil
 	}
 	return tx.execute(ctx, "set constraints "+t.deferredKeys+" immediate")

@@ -2,6 +2,7 @@
 package compressed
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 )
+
+// maxWindow is that of "zstd --long=31", with which large dumps are often packed.
+const maxWindow = 2 << 30
 
 // Open opens a file, and reads it as [NewReader] does.
 func Open(name string) (io.ReadCloser, error) {
@@ -34,21 +38,30 @@ func NewReader(name string, r io.Reader) (io.ReadCloser, error) {
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".gz":
 		content, err := gzip.NewReader(r)
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF // even empty content has a header
-		}
 		if err != nil {
-			return nil, fmt.Errorf("reading %s as gzip: %w", name, err)
+			return nil, headerError(name, "gzip", err)
 		}
 		return content, nil
 	case ".zst":
-		content, err := zstd.NewReader(r)
+		buffered := bufio.NewReader(r)
+		_, err := buffered.Peek(1)
 		if err != nil {
-			return nil, fmt.Errorf("reading %s as zstd: %w", name, err)
+			return nil, headerError(name, "zstd", err)
+		}
+		content, err := zstd.NewReader(buffered, zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, headerError(name, "zstd", err)
 		}
 		return content.IOReadCloser(), nil
 	}
 	return io.NopCloser(r), nil
+}
+
+func headerError(name, format string, err error) error {
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF // even empty content has a header
+	}
+	return fmt.Errorf("reading %s as %s: %w", name, format, err)
 }
 
 // NewWriter returns a writer of the content of the file with the given name, which

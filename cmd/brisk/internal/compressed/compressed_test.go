@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -56,10 +57,23 @@ func TestOpen(t *testing.T) {
 func TestDamagedFiles(t *testing.T) {
 	gz, zst := compress(t)
 	for name, data := range map[string][]byte{
-		"cut.gz": gz[:len(gz)-3], "cut.zst": zst[:len(zst)-3], "empty.gz": nil, "plain.gz": []byte(content), "plain.zst": []byte(content),
+		"cut.gz": gz[:len(gz)-3], "cut.zst": zst[:len(zst)-3], "empty.gz": nil, "empty.zst": nil,
+		"plain.gz": []byte(content), "plain.zst": []byte(content),
 	} {
 		if _, err := saveAndRead(t, name, data); err == nil {
 			t.Errorf("%s: no error", name)
 		}
+	}
+}
+
+func TestLongWindow(t *testing.T) {
+	if strconv.IntSize < 64 {
+		t.Skip("the window does not fit")
+	}
+	// A frame with a window of 2^(10+21) bytes, and one raw block (RFC 8878, section 3.1.1).
+	const frame = "\x28\xb5\x2f\xfd" + "\x00" + "\xa8" + "\x11\x00\x00" + "{}"
+	got, err := saveAndRead(t, "long.zst", []byte(frame))
+	if err != nil || got != "{}" {
+		t.Errorf("got %q and error %v", got, err)
 	}
 }

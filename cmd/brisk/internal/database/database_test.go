@@ -181,3 +181,27 @@ func TestThroughPgBouncer(t *testing.T) {
 		expectExport(t, c, fmt.Sprintf(`[{"m":"calm","count":%d}]`, rows+1), "select m, count(*) from shop.a group by m")
 	}
 }
+
+func TestLoadExplainsDeferredKeys(t *testing.T) {
+	c, _ := setUp(t, `create table shop.users (id int primary key);
+		create table shop.orders (id int, parent int references shop.users deferrable initially deferred);
+		create table shop.tree (id int primary key, parent int references shop.tree deferrable initially deferred)`)
+	save(t, "a", `{"id":1}`)
+	save(t, "b", `{"id":2}`+"\n"+`{"id":3,"parent":4}`)
+	save(t, "c", `{"id":4}`)
+	for _, run := range []struct {
+		table string
+		files []string
+		want  string
+	}{
+		{"shop.orders", []string{"a", "b"}, `b: line 2, at "/parent"`},
+		{"shop.tree", []string{"b"}, `b: at "/parent"`},
+		{"shop.tree", []string{"a", "b"}, "Key (parent)=(4)"},
+		{"shop.tree", []string{"b", "c"}, "<nil>"},
+	} {
+		load := Load{Common: c, Table: run.table, Files: run.files}
+		if err := load.Run(t.Context()); !strings.Contains(fmt.Sprint(err), run.want) {
+			t.Errorf("%s from %v: got %v, want %s", run.table, run.files, err, run.want)
+		}
+	}
+}

@@ -47,5 +47,14 @@ func replaceFile(name string, write func(io.Writer) error) error {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(partial, name)
+	if err := os.Rename(partial, name); err != nil {
+		return err
+	}
+	// The name too must be on the disk before a "delete ... returning" is committed.
+	folder, err := os.Open(filepath.Dir(name))
+	if err == nil {
+		_ = folder.Sync() // Windows and some network shares cannot
+		folder.Close()
+	}
+	return nil
 }

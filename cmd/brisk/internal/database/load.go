@@ -58,10 +58,13 @@ func (l *Load) Run(ctx context.Context) error {
 		}
 		return nil
 	}
-	if len(l.Files) == 1 { // in a transaction of its own, Load can also locate a deferred foreign key
+	if len(l.Files) == 1 { // in a transaction of its own, Load can also locate what fails at the commit
 		err = loadFiles(conn)
 	} else {
 		err = pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return loadFiles(tx) })
+	}
+	if refusal, ofCommit := err.(*pgconn.PgError); ofCommit { //nolint:errorlint // a file's error is wrapped
+		err = libraryError{&pgjson.LoadError{Err: refusal}} // which, unlike pgx, shows the key
 	}
 	_ = bar.Clear()
 	if err != nil {
@@ -115,7 +118,11 @@ func (l *Load) loadFile(ctx context.Context, db pgjson.DB, table pgx.Identifier,
 	}
 	defer content.Close()
 
-	opts := []pgjson.LoadOption{pgjson.Columns(l.Columns...), pgjson.MaxRecordSize(int(min(l.MaxLineSize, math.MaxInt32)))}
+	opts := []pgjson.LoadOption{
+		pgjson.Columns(l.Columns...),
+		pgjson.MaxRecordSize(int(min(l.MaxLineSize, math.MaxInt32))),
+		pgjson.CheckKeysNow(),
+	}
 	if l.Strict {
 		opts = append(opts, pgjson.DisallowUnknownFields())
 	}
