@@ -151,26 +151,45 @@ func (c *checker) reusesRecords(e ast.Expr) bool {
 	return fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == jsonPath && c.comesFrom(call, recordArenaOption)
 }
 
-// comesFrom reports whether e has a call of the named option in it, or in the
-// initial value of a variable that it mentions.
+// comesFrom reports whether e has a call of the named option in it, or in a value
+// that is given to a variable or field that it mentions.
 func (c *checker) comesFrom(e ast.Expr, option string) bool {
-	seen := make(map[ast.Expr]bool)
+	seen := make(map[*types.Var]bool)
 	var search func(n ast.Node) bool
 	search = func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			return c.callee(n) == option
 		case *ast.Ident:
-			value := c.initialValue(n)
-			if value == n || seen[value] || !carriesOptions(c.typeOf(n)) {
+			v := c.variable(n)
+			if v == nil || seen[v] || !carriesOptions(v.Type()) {
 				return false
 			}
-			seen[value] = true
-			return contains(value, search)
+			seen[v] = true
+			values := []ast.Expr{c.initialValue(n)}
+			if v.IsField() {
+				values = c.fieldValues(v)
+			}
+			return slices.ContainsFunc(values, func(value ast.Expr) bool { return contains(value, search) })
 		}
 		return false
 	}
 	return contains(e, search)
+}
+
+// fieldValues returns what this package's assignments and literals store in field.
+func (c *checker) fieldValues(field *types.Var) (values []ast.Expr) {
+	for _, use := range c.uses(field) {
+		if is[*ast.SelectorExpr](use.Parent().Node()) {
+			use = use.Parent()
+		}
+		for value := range use.Parent().Children() {
+			if c.target(value) == field {
+				values = append(values, value.Node().(ast.Expr))
+			}
+		}
+	}
+	return values
 }
 
 func carriesOptions(t types.Type) bool {

@@ -185,7 +185,7 @@ func (c *checker) operandsOf(call *ast.CallExpr) []ast.Expr {
 }
 
 // keepingOf says what call does with one operand. A function of another package is
-// taken to keep nothing, unless it is one of the standard library's containers.
+// taken to keep nothing, unless it is one of the standard library's containers or timers.
 func (c *checker) keepingOf(call *ast.CallExpr, operand int) keeping {
 	fn := typeutil.StaticCallee(c.info, call)
 	if fn == nil {
@@ -193,6 +193,14 @@ func (c *checker) keepingOf(call *ast.CallExpr, operand int) keeping {
 	}
 	if recv := c.receiver(call); recv != nil && operand > 0 && isContainerStore(fn) {
 		return keeping{holders: []int{0}}
+	}
+	switch c.callee(call) {
+	case "maps.Copy":
+		if operand == 1 && elementsHoldMemory(c.typeOf(call.Args[0])) {
+			return keeping{holders: []int{0}}
+		}
+	case "time.AfterFunc", "context.AfterFunc":
+		return keeping{escapes: operand == 1}
 	}
 	decl, ok := c.declarationOf(fn)
 	if !ok {

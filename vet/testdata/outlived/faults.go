@@ -3,8 +3,10 @@ package outlived
 import (
 	"context"
 	"io"
+	"maps"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/briskgo/brisk/httpjson"
 	"github.com/briskgo/brisk/json"
@@ -130,6 +132,23 @@ func routes(s *store) {
 		return 0, nil
 	}
 	httpjson.Handler(background, options...)
+}
+
+type service struct {
+	options []httpjson.Option
+	labels  map[string]string
+}
+
+func optionsInAField() {
+	s := &service{options: options}
+	httpjson.Handler(func(ctx context.Context, labels map[string]string) (int, error) {
+		maps.Copy(s.labels, labels) // want `s.labels keeps a decoded value`
+		return 0, nil
+	}, s.options...)
+	httpjson.Handler(func(ctx context.Context, o order) (int, error) {
+		time.AfterFunc(time.Second, func() { use(o.Items) }) // want `this lets a decoded value be read`
+		return 0, nil
+	}, s.options...)
 }
 
 var reusing = json.New(json.ReuseRecords())
