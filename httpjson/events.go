@@ -96,7 +96,7 @@ func readEvents[T any](cfg *config, r io.Reader, yield func(Event[T], error) boo
 			data, err = decoder.Decode()
 		}
 		var more bool
-		if data != nil && err == nil {
+		if data != nil {
 			more = yield(Event[T]{name, id, *data}, nil)
 		} else {
 			more = yield(Event[T]{Name: name, ID: id}, &EventError{name, id, bytes.Clone(events.Data()), err})

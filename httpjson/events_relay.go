@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/briskgo/brisk/internal/text"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/json"
 )
 
@@ -76,7 +77,7 @@ func (r *eventRelay) add() error {
 	switch {
 	case len(bytes.TrimSpace(r.data)) == 0:
 		f.appendText("")
-	case !r.events.IsUTF8():
+	case !vector.ValidUTF8(r.data):
 		err = errNotUTF8
 	default:
 		err = f.appendValue(&r.data)

@@ -30,13 +30,21 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 		return value, nil
 	case d.config.Engine.MaxBytes != 0 && len(data) > d.config.Engine.MaxBytes:
 		return nil, d.config.Report(refused(text.RefuseSize(1, d.config.Engine.MaxBytes), nil))
-	case !d.config.AllowInvalidUTF8 && !d.events.IsUTF8():
-		return nil, d.config.Report(refused(text.CheckUTF8(data, 1), data))
 	}
 	if d.engine == nil {
 		d.engine = d.config.begin((*T)(nil))
 	}
-	return value, d.config.decodeRecord(d.engine, d.events.Scan(&d.engine.Scanner), data, 1, value)
+	e := d.engine
+	i := d.events.Scan(&e.Scanner)
+	if !e.KnowsUTF8(0, len(data)) && !d.config.AllowInvalidUTF8 {
+		if refusal := text.CheckUTF8(data, 1); refusal != nil {
+			return nil, d.config.Report(refused(refusal, data))
+		}
+	}
+	if _, err := e.Value(value, e.SkipSpace(i), 0, true); err != nil {
+		return nil, d.config.reject(e, err, data, 1)
+	}
+	return value, nil
 }
 
 // Park gives the engine back to its pool until the next Decode, and lets go of

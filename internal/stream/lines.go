@@ -85,14 +85,6 @@ func (c *Config) decodeLine(e *decode.Decoder, chunk *text.Chunk, line *text.Lin
 	return nil
 }
 
-// decodeRecord decodes record, which e has at cursor i and which starts on the given line, into v.
-func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int, v any) error {
-	if _, err := e.Value(v, e.SkipSpace(i), 0, true); err != nil {
-		return c.reject(e, err, record, line)
-	}
-	return nil
-}
-
 // reject returns what to yield for e's error in a record, which starts on the given line.
 func (c *Config) reject(e *decode.Decoder, err error, record []byte, line int) error {
 	if err == decode.ErrMalformed { //nolint:errorlint // never wrapped

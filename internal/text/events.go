@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/briskgo/brisk/internal/limit"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/pool"
-	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -37,7 +37,6 @@ type EventReader struct {
 	linesEnd  int   // of the last whole line there
 	afterCR   bool  // the last byte read was a CR, so an LF may belong to it
 	pastFirst bool  // the first line has been read
-	clean     bool  // the whole lines are valid UTF-8, and have no NUL
 
 	// The event's data mostly lies in input.Data. It moves to joined, which is
 	// pooled, if it has a second line or the input is about to move.
@@ -98,11 +97,6 @@ func (e *EventReader) Scan(s *wire.Scanner) int {
 	return e.batch.Reset(s, e.input.Data, e.dataStart, e.dataEnd)
 }
 
-// IsUTF8 reports whether Data is valid UTF-8.
-func (e *EventReader) IsUTF8() bool {
-	return e.clean && e.joined == nil || vector.ValidUTF8(e.Data())
-}
-
 // Next reads up to the end of the next event that has data. Any error ends the stream.
 func (e *EventReader) Next() error {
 	e.named = false
@@ -131,33 +125,38 @@ func (e *EventReader) Next() error {
 			continue
 		}
 
-		line := lines[:bytes.IndexByte(lines, '\n')]
-		lineEnd := e.start + len(line)
-		e.start = lineEnd + 1
 		var value []byte
 		switch {
-		case isField(line, "data"):
-			value = valueAfter(line, "data")
+		case isField(lines, "data"):
+			start := valueStart(lines, "data")
+			value = lines[start:]
+			value = value[:bytes.IndexByte(value, '\n')]
+			start += e.start
+			e.start = start + len(value) + 1
 			switch {
 			case hasData:
 				value = e.addDataLine(value)
-			case isEndMarker(value):
+			case len(value) > 1 && value[1] == 'D' && isEndMarker(value): // the first tests save a call
 				return ErrEndMarker
 			default:
-				e.dataStart, e.dataEnd = lineEnd-len(value), lineEnd
+				e.dataStart, e.dataEnd = start, start+len(value)
 				hasData = true
 			}
-		case isField(line, "event"):
-			value = valueAfter(line, "event")
+		case isField(lines, "event"):
+			value, _ = e.cutShortValue(lines, valueStart(lines, "event"))
 			if string(value) != e.lastName {
 				e.lastName = strings.ToValidUTF8(string(value), "\uFFFD")
 			}
 			e.named = true
-		case isField(line, "id"):
-			value = valueAfter(line, "id")
-			e.setID(value)
-		case isIgnored(line):
-			continue
+		case isField(lines, "id"):
+			var printable bool
+			value, printable = e.cutShortValue(lines, valueStart(lines, "id"))
+			e.setID(value, printable)
+		default:
+			e.start += bytes.IndexByte(lines, '\n') + 1
+			if lines[0] == ':' || isField(lines, "retry") { // neither starts an event
+				continue
+			}
 		}
 		if len(value) > e.limit {
 			return e.tooLarge()
@@ -166,24 +165,37 @@ func (e *EventReader) Next() error {
 	}
 }
 
-// isField reports whether line is the field of this name.
-func isField(line []byte, name string) bool {
+// isField reports whether the first of lines is the field of this name.
+func isField(lines []byte, name string) bool {
 	n := len(name)
-	return len(line) >= n && string(line[:n]) == name && (len(line) == n || line[n] == ':')
+	return len(lines) > n && string(lines[:n]) == name && (lines[n] == ':' || lines[n] == '\n')
 }
 
-// valueAfter returns what a line has after its name, the colon and one space.
-func valueAfter(line []byte, name string) []byte {
-	start := len(name) + len(":")
-	if start < len(line) && line[start] == ' ' {
-		start++
+// valueStart returns the place after that field's name, its colon and one space.
+func valueStart(lines []byte, name string) int {
+	n := len(name)
+	switch {
+	case lines[n] != ':':
+		return n
+	case lines[n+1] != ' ':
+		return n + 1
 	}
-	return line[min(start, len(line)):]
+	return n + 2
 }
 
-// isIgnored reports whether a line that is not empty is a comment or "retry".
-// Neither starts an event.
-func isIgnored(line []byte) bool { return line[0] == ':' || isField(line, "retry") }
+// cutShortValue passes the first of lines. It returns what that has from start on,
+// and whether it is printable ASCII. For a name or an ID a loop beats IndexByte.
+func (e *EventReader) cutShortValue(lines []byte, start int) (value []byte, printable bool) {
+	printable = true
+	end := start
+	for ; lines[end] != '\n'; end++ {
+		if lines[end]-' ' > '~'-' ' { // a smaller byte wraps round
+			printable = false
+		}
+	}
+	e.start += end + 1
+	return lines[start:end], printable
+}
 
 func isEndMarker(data []byte) bool {
 	const n = len(EndMarker)
@@ -211,9 +223,9 @@ func (e *EventReader) dropJoined() {
 	e.joined = nil
 }
 
-func (e *EventReader) setID(value []byte) {
+func (e *EventReader) setID(value []byte, printable bool) {
 	const blockSize = 256
-	if !e.clean {
+	if !printable {
 		if bytes.IndexByte(value, 0) >= 0 {
 			return
 		}
@@ -235,10 +247,11 @@ func (e *EventReader) end(err error, inEvent, hasData bool) error {
 	if !e.pastFirst {
 		rest = bytes.TrimPrefix(rest, []byte(ByteOrderMark))
 	}
+	rest = append(slices.Clip(rest), '\n')
 	switch {
-	case !hasData && isField(rest, "data") && isEndMarker(valueAfter(rest, "data")):
+	case !hasData && isField(rest, "data") && isEndMarker(rest[valueStart(rest, "data"):]):
 		return ErrEndMarker // nothing can be missing after it
-	case inEvent || len(rest) > 0 && rest[0] != ':':
+	case inEvent || rest[0] != '\n' && rest[0] != ':':
 		return errEventCut
 	}
 	return io.EOF
@@ -268,13 +281,11 @@ func (e *EventReader) readLines() error {
 		}
 	}
 
-	// One check of many lines is far cheaper than one of each.
-	lines := e.input.Data[:e.linesEnd]
-	e.clean = vector.ValidUTF8(lines) && bytes.IndexByte(lines, 0) < 0
 	if e.pastFirst {
 		return nil
 	}
 	e.pastFirst = true
+	lines := e.input.Data[:e.linesEnd]
 	if format := OtherFormat(lines[:bytes.IndexByte(lines, '\n')]); format != "" {
 		return errors.New(format)
 	}
