@@ -6,6 +6,7 @@ import (
 
 	"github.com/briskgo/brisk/internal/encode"
 	"github.com/briskgo/brisk/internal/text/edit"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -82,12 +83,28 @@ func (c *Codec) AppendEdits(dst, data []byte, edits ...Edit) ([]byte, error) {
 		return dst, err
 	}
 	defer e.End()
+	e.Narrow(scopeOf(edits))
 	for i := range edits {
 		if err := c.applyEdit(e, &edits[i]); err != nil {
 			return dst, err
 		}
 	}
 	return e.Append(dst)
+}
+
+// scopeOf returns the pointer of the innermost value that all edits stay within.
+func scopeOf(edits []Edit) (scope string) {
+	for i := range edits {
+		pointer := edits[i].Pointer
+		if edits[i].Delete {
+			pointer = jsonptr.Parent(pointer)
+		}
+		if i > 0 {
+			pointer = jsonptr.Common(scope, pointer)
+		}
+		scope = pointer
+	}
+	return scope
 }
 
 func (c *Codec) applyEdit(e *edit.Editor, change *Edit) (err error) {

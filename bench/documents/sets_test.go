@@ -43,6 +43,9 @@ var sets = []set{
 	{"orders-600B", whole("orders")},
 	{"issues-17KB", whole("github-issues")},
 	{"catalogue-2MB", whole("any-citm")},
+	{"non-latin", whole("non-latin")},
+	{"unicode", whole("any-unicode")},
+	{"escaped", whole("any-escaped")},
 }
 
 func whole(name string) func() [][]byte {

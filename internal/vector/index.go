@@ -29,6 +29,7 @@ type Indexer struct {
 
 	// Where stripKernel writes, for the length of a call, or nil.
 	copy, stops *byte
+	ascii       bool // what it has copied there is
 
 	open    [OutlineDepth + 2]uint32 // by level, from 1 on, the place of its opener in the tape
 	level   int
@@ -47,7 +48,7 @@ func (x *Indexer) Depth() int { return x.deepest }
 
 // Strip reads the next chunk. That has MaxOutline bytes, or as the last at least one.
 // Unless dst is nil, it copies chunk there, with spaces up to a multiple of Block,
-// and sets a bit in stops for each quote, backslash and byte that is not ASCII.
+// and sets a bit in stops for each quote and backslash.
 //
 // It returns how much spare capacity Tokens needs in the tape, or declines.
 func (x *Indexer) Strip(chunk, dst, stops []byte) (room int, ok bool) {
@@ -59,6 +60,9 @@ func (x *Indexer) Strip(chunk, dst, stops []byte) (room int, ok bool) {
 	x.stops, x.copy = nil, nil
 	return x.outline.length + Block, ok
 }
+
+// IsASCII reports whether the chunk that Strip has copied is all ASCII.
+func (x *Indexer) IsASCII() bool { return x.ascii }
 
 // Tokens checks the chunk that Strip has read, which lies at an offset in the
 // document, and appends its tokens to tape. Or it declines.

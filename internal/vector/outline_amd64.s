@@ -43,7 +43,8 @@ GLOBL columns<>(SB), RODATA|NOPTR, $64
 //	R10  inString                                     Z26       columns
 //	R11  with x, where the copy goes, or 0            Z27       the number of the block
 //	R12  escaping                                     Z28       1 in each byte
-//	R13  afterSpace                                   K5, K6    quotes and backslashes
+//	R13  afterSpace                                   Z29       the copied text, ORed together
+//	                                                  K5, K6    quotes and backslashes
 //	AX, BX, DX, R14, R15, Z2, K1-K4: scratch          K7        bad escapes so far
 TEXT ·stripKernel(SB), NOSPLIT, $0-49
 	MOVQ o+0(FP), DI
@@ -75,6 +76,7 @@ TEXT ·stripKernel(SB), NOSPLIT, $0-49
 	MOVQ      Indexer_copy(DI), R11
 	VMOVDQU64 columns<>(SB), Z26
 	VPXORQ    Z27, Z27, Z27
+	VPXORQ    Z29, Z29, Z29
 	FILL(1, Z28)
 	PCALIGN   $64
 
@@ -142,9 +144,8 @@ indexing:
 	TESTQ     R11, R11
 	JZ        copied
 	VMOVDQU64 Z0, (R11)
-	VPMOVB2M  Z0, K2
+	VPORQ     Z0, Z29, Z29
 	KORQ      K5, K6, K3
-	KORQ      K2, K3, K3
 	KMOVQ     K3, (R9)
 	ADDQ      $64, R11
 	ADDQ      $8, R9
@@ -159,6 +160,9 @@ copied:
 	ADDQ          $64, SI
 	SUBQ          $64, CX
 	JGT           block
+	VPMOVB2M      Z29, K2
+	KORTESTQ      K2, K2
+	SETEQ         Indexer_ascii(DI)
 
 stripped:
 	MOVQ     R10, STATE(outlineState_inString)

@@ -13,6 +13,7 @@ import (
 	"errors"
 
 	"github.com/briskgo/brisk/internal/text/index"
+	"github.com/briskgo/brisk/internal/text/jsonptr"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -26,7 +27,12 @@ type Editor struct {
 
 	prefix []byte
 	doc    *index.Index
-	root   member // stands for the document as a whole
+
+	// All changes lie within root. That is the whole document, unless Narrow has moved it.
+	root       member
+	rootToken  index.Token // in doc
+	rootLevel  int         // how many arrays and objects lie around it
+	rootLength int         // of its pointer
 
 	empty index.Index // of {}, once that has been needed
 
@@ -88,7 +94,27 @@ func Begin(prefix, data []byte, extra, maxDepth int, escaping *wire.Escaping) (*
 		return nil, err
 	}
 	e.root.source, e.root.token = e.doc, index.Root
+	e.rootToken, e.rootLevel, e.rootLength = index.Root, 0, 0
 	return e, nil
+}
+
+// Narrow spares opening the arrays and objects on the way to a pointer. It comes before
+// any change, and promises that each will be at that pointer or within its value, and
+// that none will delete the value itself.
+func (e *Editor) Narrow(pointer string) {
+	for e.rootLength < len(pointer) {
+		step, rest, _ := jsonptr.CutName(pointer[e.rootLength:])
+		if !step.Plain {
+			break
+		}
+		token, count := e.doc.Step(e.rootToken, step)
+		if count != 1 { // the change will meet that again
+			break
+		}
+		e.rootToken, e.rootLength = token, len(pointer)-len(rest)
+		e.rootLevel++
+	}
+	e.root.token = e.rootToken
 }
 
 // index checks and indexes a text.

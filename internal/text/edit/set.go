@@ -61,7 +61,7 @@ func (e *Editor) quote(name string) []byte {
 func (e *Editor) locate(p *place, pointer string) error {
 	*p = place{member: &e.root}
 	checked := false // a pointer of plain steps needs no other check
-	for rest := pointer; rest != ""; {
+	for rest := pointer[e.rootLength:]; rest != ""; {
 		var step jsonptr.Name
 		step, rest, _ = jsonptr.CutName(rest)
 		if !step.Plain && !checked {

@@ -37,11 +37,12 @@ var comma, colon = []byte(","), []byte(":")
 // hold the input. After an error it returns dst as it was.
 func (e *Editor) Append(dst []byte) ([]byte, error) {
 	e.add(e.prefix)
-	e.add(e.doc.Text[:e.doc.Start(index.Root)])
-	if err := e.write(&e.root.value, 0); err != nil {
+	e.add(e.doc.Text[:e.doc.Start(e.rootToken)])
+	e.levels = e.rootLevel
+	if err := e.write(&e.root.value, e.rootLevel); err != nil {
 		return dst, err
 	}
-	e.add(e.doc.Text[e.doc.End(index.Root):])
+	e.add(e.doc.Text[e.doc.End(e.rootToken):])
 
 	mayBeTooDeep := e.levels+e.deepest > e.maxDepth
 	if dst != nil && !mayBeTooDeep && !mem.Overlap(dst[len(dst):cap(dst)], e.doc.Text) {

@@ -31,13 +31,17 @@ func (x *Index) buildByKernels(maxDepth int, dst, stops []byte) bool {
 	tape, ok := x.tape[:0], true
 	for offset := 0; ok && offset < len(text); offset += vector.MaxOutline {
 		end := min(offset+vector.MaxOutline, len(text))
-		if dst != nil && offset > 0 {
-			dst, stops = dst[vector.MaxOutline:], stops[vector.MaxOutline/8:]
-		}
 		var room int
-		room, ok = k.Strip(text[offset:end], dst, stops)
+		if dst == nil {
+			room, ok = k.Strip(text[offset:end], nil, nil)
+		} else {
+			room, ok = k.Strip(text[offset:end], dst[offset:], stops[offset/8:])
+		}
 		if !ok {
 			break
+		}
+		if dst != nil && !k.IsASCII() {
+			markInvalid(stops, text, offset, end)
 		}
 		if cap(tape)-len(tape) < room {
 			tape = grow(tape, room, offset, len(text))

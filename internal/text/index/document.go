@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
-	"strings"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
@@ -55,12 +54,20 @@ func copyAndMark(dst, stops, text []byte) {
 	for start := 0; start < len(text); start += chunk {
 		end := min(start+chunk, len(text))
 		ascii := vector.Mark(dst[start:], text[start:end], stops[start/8:], tokens[:])
-		if ascii || vector.ValidUTF8(text[characterStart(text, start):characterStart(text, end)]) {
-			continue
+		if !ascii {
+			markInvalid(stops, text, start, end)
 		}
-		for i := start; i < end; i++ {
-			stops[i/8] |= text[i] >> 7 << (i % 8)
-		}
+	}
+}
+
+// markInvalid checks the chunk of text between two offsets. If that is not UTF-8,
+// all its bytes that are not ASCII become stops.
+func markInvalid(stops, text []byte, start, end int) {
+	if vector.ValidUTF8(text[characterStart(text, start):characterStart(text, end)]) {
+		return
+	}
+	for i := start; i < end; i++ {
+		stops[i/8] |= text[i] >> 7 << (i % 8)
 	}
 }
 
@@ -107,19 +114,15 @@ func (d *Document) String(t Token, mayShare bool) string {
 	if d.byteAt(stop) == '"' && mayShare {
 		return mem.String(d.Text)[start:stop]
 	}
-	return d.newString(t, stop, mayShare)
+	return d.newString(t, stop)
 }
 
 // newString is the rest of String, which has found the first stop.
-func (d *Document) newString(t Token, stop uint32, mayShare bool) string {
+func (d *Document) newString(t Token, stop uint32) string {
 	if d.Text[stop] == '"' {
 		return string(d.Text[d.tape[t]+1 : stop])
 	}
-	text, shared := Unquote(d.Raw(t))
-	if shared && !mayShare {
-		return strings.Clone(text)
-	}
-	return text
+	return decodeString(d.Raw(t))
 }
 
 func (d *Document) padded() wire.Padded { return wire.Padded{Start: mem.Start(d.Text)} }

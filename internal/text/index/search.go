@@ -13,21 +13,30 @@ func (x *Index) Find(t Token, pointer string) (_ Token, ok bool) {
 	for pointer != "" {
 		var step jsonptr.Name
 		step, pointer, ok = jsonptr.CutName(pointer)
-		entry := x.entry(t)
-		switch {
-		case !ok || !isOpener(entry):
-			return 0, false
-		case entry&1 == 1:
-			key, count := x.Key(t, step)
-			t, ok = key+1, count > 0
-		default:
-			t, ok = x.element(t, jsonptr.Index(step.Text))
-		}
 		if !ok {
+			return 0, false
+		}
+		var count int
+		t, count = x.Step(t, step)
+		if count == 0 {
 			return 0, false
 		}
 	}
 	return t, true
+}
+
+// Step returns the last value within t that a step names, and how many it names.
+func (x *Index) Step(t Token, step jsonptr.Name) (last Token, count int) {
+	entry := x.entry(t)
+	switch {
+	case !isOpener(entry):
+		return 0, 0
+	case entry&1 == 1:
+		key, count := x.Key(t, step)
+		return key + 1, count
+	}
+	element, ok := x.element(t, jsonptr.Index(step.Text))
+	return element, int(mem.Bit(ok))
 }
 
 // element returns element n of an array, and reports whether there is one.

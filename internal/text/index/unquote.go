@@ -16,11 +16,16 @@ func Unquote(quoted []byte) (text string, shared bool) {
 	if isPlain(inner) {
 		return mem.String(inner), true
 	}
+	return decodeString(quoted), false
+}
+
+// decodeString returns what a valid JSON string decodes to, in new memory.
+func decodeString(quoted []byte) string {
 	s := wire.BorrowForStrings(quoted)
 	decoded, _ := s.String(0)
-	text = string(decoded)
+	text := string(decoded)
 	s.Return()
-	return text, false
+	return text
 }
 
 // isPlain reports whether text is surely valid UTF-8 without escapes.

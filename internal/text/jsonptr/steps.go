@@ -50,6 +50,21 @@ func Cut(pointer string) (step, rest string) {
 	return name.Text, rest
 }
 
+// Parent returns pointer without its last step.
+func Parent(pointer string) string { return pointer[:max(strings.LastIndexByte(pointer, '/'), 0)] }
+
+// Common returns the steps that two pointers start with alike.
+func Common(a, b string) string {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	if (n == len(a) || a[n] == '/') && (n == len(b) || b[n] == '/') {
+		return a[:n]
+	}
+	return Parent(a[:n])
+}
+
 // unusual holds the bytes that end a step, or need an escape in a step or in a key.
 var unusual = [utf8.RuneSelf]bool{'/': true, '~': true, '"': true, '\\': true}
 
