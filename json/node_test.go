@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -391,5 +392,31 @@ func TestDocumentsNeedNoAllocation(t *testing.T) {
 	})
 	if allocations != 0 || string(buffer) != `{"a":{"b":[1,"two",3.5,"x"]},"d":true}` {
 		t.Errorf("%v allocations for %s", allocations, buffer)
+	}
+}
+
+// A document is checked string by string at first, and then whole, by whichever goroutine gets there.
+func TestNodeTextIsUTF8HoweverMuchIsRead(t *testing.T) {
+	for _, last := range []string{"é", "\xc3"} {
+		data := []byte("[" + strings.Repeat(`"плюс",`, 30000) + `"` + last + `"]`)
+		var want []string
+		root, err := json.Parse(data)
+		if err != nil || json.Unmarshal(data, &want) != nil {
+			t.Fatal(err)
+		}
+		var readers sync.WaitGroup
+		for range 4 {
+			readers.Go(func() {
+				var got []string
+				for element := range root.Elements() {
+					text, _ := element.Text()
+					got = append(got, text)
+				}
+				if !slices.Equal(got, want) {
+					t.Errorf("the last string is %q, want %q", got[len(got)-1], want[len(want)-1])
+				}
+			})
+		}
+		readers.Wait()
 	}
 }

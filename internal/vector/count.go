@@ -9,7 +9,6 @@ import (
 // CountCharacters counts the bytes of text that start a character. Unlike a count of
 // runes it does not mind where the text is cut, and it keeps up with a stream.
 func CountCharacters(text []byte) int {
-	const longestCall = 256 << 10
 	count := 0
 	for hasCount && Enabled && len(text) >= Block {
 		n := min(len(text), longestCall) &^ (Block - 1)

@@ -29,7 +29,7 @@ type Indexer struct {
 
 	// Where stripKernel writes, for the length of a call, or nil.
 	copy, stops *byte
-	ascii       bool // what it has copied there is
+	highBits    uint64 // zero as long as all that it has copied is ASCII
 
 	open    [OutlineDepth + 2]uint32 // by level, from 1 on, the place of its opener in the tape
 	level   int
@@ -40,7 +40,7 @@ type Indexer struct {
 // Reset starts on a document.
 func (x *Indexer) Reset() {
 	x.outline.Reset(false)
-	x.level, x.deepest, x.values = 0, 0, 0
+	x.level, x.deepest, x.values, x.highBits = 0, 0, 0, 0
 }
 
 // Depth returns how deeply the document has nested so far.
@@ -61,8 +61,8 @@ func (x *Indexer) Strip(chunk, dst, stops []byte) (room int, ok bool) {
 	return x.outline.length + Block, ok
 }
 
-// IsASCII reports whether the chunk that Strip has copied is all ASCII.
-func (x *Indexer) IsASCII() bool { return x.ascii }
+// IsASCII reports whether all that Strip has copied is ASCII.
+func (x *Indexer) IsASCII() bool { return x.highBits == 0 }
 
 // Tokens checks the chunk that Strip has read, which lies at an offset in the
 // document, and appends its tokens to tape. Or it declines.

@@ -3,6 +3,8 @@ package vector
 import (
 	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/briskgo/brisk/internal/mem"
 )
 
 // Block is the number of bytes that Mark takes at a time.
@@ -47,8 +49,15 @@ func gather(w uint64) byte { return byte(w * 0x0002040810204081 >> 56) }
 
 // ValidUTF8 reports whether text is valid UTF-8.
 func ValidUTF8(text []byte) bool {
-	if Enabled {
-		return validUTF8Kernel(text)
+	if !Enabled {
+		return utf8.Valid(text)
 	}
-	return utf8.Valid(text)
+	for len(text) > longestCall {
+		cut := RuneStart(mem.String(text), longestCall)
+		if !validUTF8Kernel(text[:cut]) {
+			return false
+		}
+		text = text[cut:]
+	}
+	return validUTF8Kernel(text)
 }

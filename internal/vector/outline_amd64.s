@@ -161,8 +161,8 @@ copied:
 	SUBQ          $64, CX
 	JGT           block
 	VPMOVB2M      Z29, K2
-	KORTESTQ      K2, K2
-	SETEQ         Indexer_ascii(DI)
+	KMOVQ         K2, AX
+	ORQ           AX, Indexer_highBits(DI)
 
 stripped:
 	MOVQ     R10, STATE(outlineState_inString)

@@ -12,6 +12,9 @@ var Enabled = supported()
 // wide reports whether the kernels may use AVX-512 as well.
 var wide = supportsWide()
 
+// longestCall is the most text for one call of a kernel, which the runtime cannot interrupt.
+const longestCall = 256 << 10
+
 // Name names the instructions in use, for reports.
 func Name() string {
 	if Enabled && wide {

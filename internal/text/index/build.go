@@ -16,15 +16,16 @@ var indexers = sync.Pool{New: func() any { return new(vector.Indexer) }}
 // is one JSON value of at most MaxSize bytes that nests no deeper than maxDepth.
 func (x *Index) Build(text []byte, maxDepth int) bool {
 	x.Text = text
-	return x.buildByKernels(maxDepth, nil, nil) || x.buildByScanner(maxDepth)
+	ok, _ := x.buildByKernels(maxDepth, nil, nil)
+	return ok || x.buildByScanner(maxDepth)
 }
 
 // buildByKernels is the quick attempt at Build. Unless dst is nil, it also
-// copies Text there and marks its stops.
-func (x *Index) buildByKernels(maxDepth int, dst, stops []byte) bool {
+// copies Text there and marks its stops, and reports whether it is all ASCII.
+func (x *Index) buildByKernels(maxDepth int, dst, stops []byte) (ok, ascii bool) {
 	text := x.Text
 	if !vector.CanOutline() || len(text) == 0 || len(text) > MaxSize {
-		return false
+		return false, false
 	}
 	k := indexers.Get().(*vector.Indexer)
 	k.Reset()
@@ -40,17 +41,15 @@ func (x *Index) buildByKernels(maxDepth int, dst, stops []byte) bool {
 		if !ok {
 			break
 		}
-		if dst != nil && !k.IsASCII() {
-			markInvalid(stops, text, offset, end)
-		}
 		if cap(tape)-len(tape) < room {
 			tape = grow(tape, room, offset, len(text))
 		}
 		tape, ok = k.Tokens(tape, offset, end == len(text))
 	}
 	x.tape, x.anchors, x.Depth = tape, x.anchors[:0], k.Depth()
+	ascii = k.IsASCII()
 	indexers.Put(k)
-	return ok && x.Depth <= maxDepth
+	return ok && x.Depth <= maxDepth, ascii
 }
 
 // grow returns tape with room for more tokens, when done bytes of size are on it.

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/mem"
@@ -18,10 +19,15 @@ import (
 type Document struct {
 	Index
 
-	// stops has a bit for each quote, backslash and byte of invalid UTF-8, and may for others.
-	// If the first after a string's opening quote is a quote, there is nothing to decode.
+	// stops has a bit for each quote and backslash, and may for control bytes. If the
+	// first after a string's opening quote is a quote, the string has no escapes.
 	// Eight bytes can be read from any byte of it that stands for Text.
 	stops []byte
+
+	// Text that is not ASCII is checked string by string, as long as few are read.
+	// After checksLeft of those, all of it is checked at once.
+	isUTF8     atomic.Bool
+	checksLeft atomic.Int32
 }
 
 // padding follows a Document's Text, beyond its length, and makes that a wire.Padded.
@@ -37,46 +43,40 @@ func (d *Document) Parse(text []byte, maxDepth int) bool {
 	d.stops = slices.Grow(d.stops[:0], 8*blocks+8)[:8*blocks+8]
 
 	d.Text = text
-	ok := d.buildByKernels(maxDepth, own, d.stops)
+	ok, ascii := d.buildByKernels(maxDepth, own, d.stops)
 	if !ok {
 		ok = d.buildByScanner(maxDepth)
-		copyAndMark(own, d.stops, text)
+		ascii = copyAndMark(own, d.stops, text)
 	}
 	*(*[len(padding)]byte)(own[len(text):]) = [len(padding)]byte([]byte(padding))
 	d.Text = own[:len(text)]
+	d.startChecks(ascii)
 	return ok
 }
 
 // copyAndMark copies text to dst and marks its stops, where no vector.Indexer does that.
-func copyAndMark(dst, stops, text []byte) {
+func copyAndMark(dst, stops, text []byte) (ascii bool) {
 	const chunk = 4096
 	var tokens [chunk/8 + 8]byte // not needed
+	ascii = true
 	for start := 0; start < len(text); start += chunk {
 		end := min(start+chunk, len(text))
-		ascii := vector.Mark(dst[start:], text[start:end], stops[start/8:], tokens[:])
-		if !ascii {
-			markInvalid(stops, text, start, end)
+		if !vector.Mark(dst[start:], text[start:end], stops[start/8:], tokens[:]) {
+			ascii = false
 		}
 	}
+	return ascii
 }
 
-// markInvalid checks the chunk of text between two offsets. If that is not UTF-8,
-// all its bytes that are not ASCII become stops.
-func markInvalid(stops, text []byte, start, end int) {
-	if vector.ValidUTF8(text[characterStart(text, start):characterStart(text, end)]) {
-		return
+// startChecks notes whether a new Text is known to be UTF-8.
+func (d *Document) startChecks(isUTF8 bool) {
+	if d.isUTF8.Load() != isUTF8 { // a store takes as long as a tenth of a small document
+		d.isUTF8.Store(isUTF8)
 	}
-	for i := start; i < end; i++ {
-		stops[i/8] |= text[i] >> 7 << (i % 8)
+	if !isUTF8 {
+		const few, bytesPerCheck = 6, 8 << 10
+		d.checksLeft.Store(int32(few + len(d.Text)/bytesPerCheck))
 	}
-}
-
-// characterStart moves the start or end of a chunk back to the start of the character that it cuts, if it cuts one.
-func characterStart(text []byte, offset int) int {
-	if offset == 0 || offset == len(text) {
-		return offset
-	}
-	return vector.RuneStart(mem.String(text), offset)
 }
 
 // CopyTo makes dst a copy of d, in one allocation of just the size that it needs.
@@ -89,6 +89,7 @@ func (d *Document) CopyTo(dst *Document) {
 	dst.stops = all[len(tape):][:len(d.stops)]
 	dst.Text = all[len(tape)+len(d.stops):][:len(d.Text)]
 	dst.Depth, dst.anchors = d.Depth, slices.Clone(d.anchors)
+	dst.startChecks(d.isUTF8.Load())
 }
 
 // Held returns how many bytes of memory d keeps.
@@ -111,18 +112,30 @@ func (d *Document) String(t Token, mayShare bool) string {
 		}
 		stop += marksPerLoad
 	}
-	if d.byteAt(stop) == '"' && mayShare {
+	if d.byteAt(stop) == '"' && mayShare && d.isUTF8.Load() {
 		return mem.String(d.Text)[start:stop]
 	}
-	return d.newString(t, stop)
+	return d.otherString(t, stop, mayShare)
 }
 
-// newString is the rest of String, which has found the first stop.
-func (d *Document) newString(t Token, stop uint32) string {
-	if d.Text[stop] == '"' {
-		return string(d.Text[d.tape[t]+1 : stop])
+// otherString is the rest of String, which has found the first stop.
+func (d *Document) otherString(t Token, stop uint32, mayShare bool) string {
+	text := d.Text[d.tape[t]+1 : stop]
+	switch {
+	case d.Text[stop] != '"' || !d.isUTF8.Load() && !d.check(text):
+		return decodeString(d.Raw(t))
+	case mayShare:
+		return mem.String(text)
 	}
-	return decodeString(d.Raw(t))
+	return string(text)
+}
+
+// check reports whether a part of Text is UTF-8, where that is not known of the whole.
+func (d *Document) check(part []byte) bool {
+	if d.checksLeft.Load() >= 0 && d.checksLeft.Add(-1) == -1 {
+		d.isUTF8.Store(vector.ValidUTF8(d.Text))
+	}
+	return vector.ValidUTF8(part)
 }
 
 func (d *Document) padded() wire.Padded { return wire.Padded{Start: mem.Start(d.Text)} }

@@ -28,12 +28,11 @@ func decodeString(quoted []byte) string {
 	return text
 }
 
-// isPlain reports whether text is surely valid UTF-8 without escapes.
+// isPlain reports whether text is valid UTF-8 without escapes.
 func isPlain(text []byte) bool {
-	// A call of the kernel does not pay for less than this, and for more cannot be preempted soon enough.
-	const shortest, longest = 16, 1 << 20
+	const shortest = 16 // a call of the kernel does not pay for less
 	switch {
-	case len(text) > longest || bytes.IndexByte(text, '\\') >= 0:
+	case bytes.IndexByte(text, '\\') >= 0:
 		return false
 	case len(text) < shortest:
 		return utf8.Valid(text)
