@@ -21,7 +21,7 @@ func TestHotHelpersInline(t *testing.T) {
 		"internal/wire": {
 			"(*Scanner).At", "(*Scanner).Word", "(*Scanner).NextSpecialByte", "(*Scanner).SkipSpaceInWindow", "(*Scanner).SkipSpace",
 			"(*Scanner).TryOpen", "(*Scanner).TryColon", "(*Scanner).TryComma", "(*Scanner).codeUnit",
-			"(*Scanner).digitsEnd", "leadingDigits", "eight", "PutSmallUint",
+			"(*Scanner).ClearFailure", "(*Scanner).digitsEnd", "leadingDigits", "eight", "PutSmallUint",
 		},
 		"internal/decode": {"(*field).differs", "(*nameIndex).lacks", "(*fieldSet).add", "(*Decoder).follow", "(*scratches).borrow", "(*scratches).giveBack"},
 		"json":            {"NewDecoder", "NewEncoder"},

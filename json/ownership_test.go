@@ -170,3 +170,32 @@ func TestArenaAfterRelease(t *testing.T) {
 	}()
 	a.Reset()
 }
+
+// Short strings in interfaces lie in memory that the collector does not look into.
+func TestStringsInInterfacesOutliveTheirNeighbours(t *testing.T) {
+	var want []any
+	for n := range 3000 {
+		want = append(want, strings.Repeat(string(rune('a'+n%26)), n%150))
+	}
+	data, err := json.Marshal(want)
+	must(t, err)
+
+	const step = 7
+	var kept []any
+	for round := range step {
+		var all []any
+		must(t, json.Unmarshal(data, &all))
+		for n := round; n < len(all); n += step {
+			kept = append(kept, all[n])
+		}
+		runtime.GC() // the next round gets the memory of all the others
+	}
+	for round := range step {
+		for n := round; n < len(want); n += step {
+			if kept[0] != want[n] {
+				t.Fatalf("element %d is %q, want %q", n, kept[0], want[n])
+			}
+			kept = kept[1:]
+		}
+	}
+}

@@ -204,3 +204,22 @@ func TestInterfaceThatPointsToItself(t *testing.T) {
 		t.Errorf("Unmarshal left a %T, and returned %v", *self, err)
 	}
 }
+
+func TestBareValuesMatchStd(t *testing.T) {
+	type name string
+	texts := []string{`"`, `""`, `"a`, `a"`, `"a"b"`, `"a\"`, `"\n"`, `"<é>"`, "-", "-0", "-7", "007", "1e2", "1.", ".5", "1 2", "1\x00", "null"}
+	for n := 1; n < 70; n++ {
+		digits := strings.Repeat("9", n)
+		texts = append(texts, digits, "0."+digits, "-"+digits+"e-3", `"`+digits+`"`)
+	}
+	for _, text := range texts {
+		for _, doc := range []string{text, " " + text, text + "\n"} {
+			decodesAlike[string](t, doc)
+			decodesAlike[name](t, doc)
+			decodesAlike[int64](t, doc)
+			decodesAlike[uint64](t, doc)
+			decodesAlike[float64](t, doc)
+			decodesAlike[json.Number](t, doc)
+		}
+	}
+}

@@ -17,7 +17,9 @@ const (
 )
 
 // mayBeBare reports whether data is worth tryBare.
-func mayBeBare(data []byte) bool { return len(data) > 0 && len(data) <= maxBareString && data[0] <= '9' }
+func mayBeBare(data []byte) bool {
+	return len(data) > 0 && len(data) <= maxBareString && data[0] <= '9'
+}
 
 // tryBare is the quick attempt at Unmarshal for a bare value, and reports whether it has stored that.
 func (e *Engine) tryBare(data []byte, v any) bool {

@@ -14,6 +14,8 @@ const (
 	blockSize = 256
 	// maxPiece is the most that one piece takes, so that little of a block is left over.
 	maxPiece = blockSize / 2
+	// tinySize is what the allocator serves from a block of its own, and quicker than it makes ours.
+	tinySize = 16
 	// arenaBlockSize is how much of an arena is taken at a time. There all lives as long.
 	arenaBlockSize = 16 << 10
 )
@@ -78,6 +80,9 @@ func (d *Decoder) clone(text []byte, i int) []byte {
 		return d.cloneAlone(text)
 	case n > maxPiece:
 		d.given -= n // it only fills room that happens to be left
+	case n > d.room && max(d.need, d.given+n) < tinySize && d.Arena == nil:
+		d.given += n
+		return vector.Clone(text)
 	case n > d.room:
 		d.newBlock(n, i)
 	}

@@ -46,6 +46,12 @@ func coderOf(dec *jsontext.Decoder) *coder {
 
 // release lets go of the input and of the call's options.
 func (c *coder) release() {
+	if c.plan != nil || c.mirror != nil || len(c.options) > 0 {
+		c.releaseUsed()
+	}
+}
+
+func (c *coder) releaseUsed() {
 	if c.mirror != nil {
 		c.releaseCallbacks()
 	}

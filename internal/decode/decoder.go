@@ -28,9 +28,13 @@ type Decoder struct {
 
 	block
 	*workspace
-	engine  *Engine
-	feed    Feed
-	records *plan // see ExpectRecords
+	engine *Engine
+	feed   Feed
+
+	root        *plan    // the engine's, for rootType
+	rootType    mem.Type // of the last target
+	zeroTargets bool     // see ExpectRecords
+
 	errorState
 	coder coder
 
@@ -63,7 +67,7 @@ func (e *Engine) Begin() *Decoder {
 		d.resumeWorkspace()
 	}
 	if d.engine != e { // storing a pointer may cost a write barrier
-		d.engine = e
+		d.engine, d.root, d.rootType = e, nil, nil
 	}
 	d.Options = e.Options
 	return d
@@ -74,7 +78,7 @@ func (d *Decoder) End() {
 	d.CheckFirst, d.ReusesInput = false, false
 	if d.feed != nil || d.Arena != nil || d.SharesBlock {
 		d.feed, d.Source, d.Arena = nil, nil, nil
-		d.SharesBlock, d.block, d.records = false, block{}, nil
+		d.SharesBlock, d.block, d.zeroTargets = false, block{}, false
 	}
 	d.forgetErrors()
 	d.coder.release()
@@ -87,10 +91,10 @@ func (d *Decoder) End() {
 	decoders.Put(d)
 }
 
-// ExpectRecords says that, until End, each target has the type of model and points
-// to a zero value. That spares Value its look at each. It implies SharesBlock.
-func (d *Decoder) ExpectRecords(model any) {
-	d.records = d.engine.planFor(model)
+// ExpectRecords says that, until End, each target points to a zero value that has
+// just been written. That spares Value its look at each. It implies SharesBlock.
+func (d *Decoder) ExpectRecords() {
+	d.zeroTargets = true
 	d.SharesBlock = true
 }
 

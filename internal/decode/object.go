@@ -91,7 +91,7 @@ func (d *Decoder) members(t *table, p unsafe.Pointer, seen *fieldSet, i int) int
 			}
 		case quickBool:
 			isTrue := uint32(word) == wire.True
-			if isTrue || word<<24 == wire.False<<24 {
+			if mem.Bit(isTrue)|mem.Bit(word<<24 == wire.False<<24) != 0 { // no predictor could guess which
 				mem.Set(target, isTrue)
 				i += len("false") - int(mem.Bit(isTrue))
 				goto afterValue

@@ -24,11 +24,11 @@ var ErrMalformed = errors.New("json: malformed input")
 // target that is zero can be put back as it was, so it is spared that pass.
 // json/v2 makes no such promise, and keeps what it has decoded.
 func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
-	_, p := mem.Split(v)
-	pl, isRecord := d.records, d.records != nil
-	if !isRecord {
-		pl = d.engine.planFor(v)
+	typ, p := mem.Split(v)
+	if typ != d.rootType {
+		d.root, d.rootType = d.engine.planFor(v), typ
 	}
+	pl, isRecord := d.root, d.zeroTargets
 	depth := d.DepthLimit() - open
 	d.prepare(i, depth)
 	if whole {
@@ -62,6 +62,8 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 		d.ClearFailure()
 		d.Depth = depth
 		end = d.endOffset(d.Skip(d.Seek(d.start)), whole)
+	case !checkFirst && i != wire.Failed && d.Left(i) == 0 && d.feed == nil: // the quick attempt at endOffset
+		end = len(d.Data)
 	case !checkFirst:
 		end = d.endOffset(i, whole)
 	case i == wire.Failed && !d.aborted: // at what the check cannot see, such as a union's second tag

@@ -16,7 +16,7 @@ import (
 // stopped it early.
 func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
 	var target target[T]
-	s := c.beginSelection(r, '[', (*T)(nil))
+	s := c.beginSelection(r, '[')
 	stopped, err := s.run(pointer, reflect.TypeFor[[]T](), func(i int) int {
 		value := target.next(c.Engine)
 		end, err := s.decode(value, i)
@@ -37,7 +37,7 @@ func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error)
 func Members[T any](c Config, r io.Reader, pointer string, yield func(string, T, error) bool) bool {
 	var target target[T]
 	seen := map[string]struct{}{}
-	s := c.beginSelection(r, '{', (*T)(nil))
+	s := c.beginSelection(r, '{')
 	stopped, err := s.run(pointer, reflect.TypeFor[map[string]T](), func(i int) int {
 		key, value := string(s.Position.Key()), target.next(c.Engine)
 		end, err := s.decode(value, i)
@@ -74,10 +74,10 @@ type selection struct {
 var selections = sync.Pool{New: func() any { return new(selection) }}
 
 // beginSelection returns a selection for the records in an array or object of r, which
-// starts with bracket. Their targets have the type of model.
-func (c *Config) beginSelection(r io.Reader, bracket byte, model any) *selection {
+// starts with bracket.
+func (c *Config) beginSelection(r io.Reader, bracket byte) *selection {
 	s := selections.Get().(*selection)
-	s.config, s.engine = *c, c.begin(model)
+	s.config, s.engine = *c, c.begin()
 	s.Begin(r, &s.engine.Scanner, bracket, c.recordLimit())
 	s.engine.ReadFrom(&s.Feed)
 	s.memory = c.takeMemory()

@@ -32,7 +32,7 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 		return nil, d.config.Report(refused(text.RefuseSize(1, d.config.Engine.MaxBytes), nil))
 	}
 	if d.engine == nil {
-		d.engine = d.config.begin((*T)(nil))
+		d.engine = d.config.begin()
 	}
 	e := d.engine
 	i := d.events.Scan(&e.Scanner)

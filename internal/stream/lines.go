@@ -28,7 +28,7 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 		}
 
 		// The engine goes back to its pool while the reader waits.
-		e := c.begin((*T)(nil))
+		e := c.begin()
 		memory := c.takeMemory()
 		e.Arena = memory.arena
 		for line := chunk.Next(); line != nil; line = chunk.Next() {

@@ -265,7 +265,7 @@ func (p *pipeline[T]) decode(b *batch[T], target *target[T]) bool {
 	if b.memory.arena == nil {
 		b.memory = c.takeMemory()
 	}
-	e := c.begin((*T)(nil))
+	e := c.begin()
 	e.Arena = b.memory.arena
 	b.memory.endTurn(e, resetInterval) // that of all the batch's earlier records
 	for line := chunk.Next(); line != nil; line = chunk.Next() {

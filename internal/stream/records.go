@@ -60,10 +60,10 @@ func refused(r *text.Refusal, record []byte) Problem {
 
 func (c *Config) recordLimit() int { return cmp.Or(c.Engine.MaxBytes, text.RecordLimit) }
 
-// begin returns an engine for the records of one call, whose targets have the type of model.
-func (c *Config) begin(model any) *decode.Decoder {
+// begin returns an engine for the records of one call.
+func (c *Config) begin() *decode.Decoder {
 	e := c.Engine.Begin()
-	e.ExpectRecords(model)
+	e.ExpectRecords()
 	e.ReusesInput = true
 	return e
 }

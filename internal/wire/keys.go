@@ -213,11 +213,9 @@ func (set *keySet) dropFrom(index int) {
 
 // reset forgets the objects that a failure has left open.
 func (set *keySet) reset() {
-	if len(set.open)+len(set.outers) > 0 {
-		set.dropFrom(0)
-		set.outers = set.outers[:0]
-		set.ObjectKeys = ObjectKeys{}
-	}
+	set.dropFrom(0)
+	set.outers = set.outers[:0]
+	set.ObjectKeys = ObjectKeys{}
 }
 
 func (set *keySet) trim() {

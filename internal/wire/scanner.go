@@ -92,9 +92,14 @@ func (s *Scanner) MoveTo(data []byte) int {
 
 // ClearFailure forgets a failure, so that s can go on from a place that Seek finds.
 func (s *Scanner) ClearFailure() {
-	if s.Failure.Kind != failure.None {
-		s.Failure = failure.Record{}
+	if int(s.Failure.Kind)|len(s.keys.open)|len(s.keys.outers) != 0 { // one test, for the inliner's budget
+		s.clearFailure()
 	}
+}
+
+//go:noinline
+func (s *Scanner) clearFailure() {
+	s.Failure = failure.Record{}
 	s.keys.reset()
 }
 
