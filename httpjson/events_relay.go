@@ -16,7 +16,8 @@ import (
 // RelayEvents answers with the server-sent events that it reads from upstream. It
 // is [WriteEvents] of [Events] for a proxy that changes none of them, at less cost:
 // nothing is decoded, and events that arrive together leave in one write. None
-// waits for the next.
+// waits for the next. Request the upstream with r's context, so that a client that
+// leaves ends the wait for it.
 //
 // Each event's data must be JSON or empty, and is sent on one line. If it is not,
 // or upstream fails, the stream fails as in WriteEvents, with the status 502. The

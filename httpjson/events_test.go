@@ -209,6 +209,14 @@ func TestEventDoesNotWaitForMoreInput(t *testing.T) {
 	}
 }
 
+func TestEndMarkerMayHaveSpacesAfterIt(t *testing.T) {
+	for _, end := range []string{"data:[DONE] \n\n", "data: [DONE]\t"} {
+		if got := transcript(strings.NewReader("data: 1\n\n"+end), httpjson.EndMarker()); got != "# 1" {
+			t.Errorf("%q: read %s", end, got)
+		}
+	}
+}
+
 func TestIdleEventReadersHoldLittle(t *testing.T) {
 	const readers = 500
 	large := `data: {"a":"` + strings.Repeat("x", 30_000) + "\"}\n\n"

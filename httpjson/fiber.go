@@ -41,7 +41,7 @@ func Fiber[Context fiberContext[Request, Response], Request fiberRequest, Respon
 				lines = append(lines, string(line))
 			}
 		}
-		if codings := codingsIn(lines); len(codings) > 0 {
+		if codings := codingsIn(lines); slices.ContainsFunc(codings, fiberInflates) {
 			if err := codec.checkCodings(c.Request(), codings); err != nil {
 				return codec.refuse(err, c.Request(), c.Set)
 			}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // fiber inflates a body whenever a handler asks for it, under a limit of its own
@@ -32,7 +31,7 @@ type limitedInflater interface {
 // fasthttpInflater returns the method for a coding that fiber knows, or nil.
 func fasthttpInflater(coding string) func(limitedInflater, int) ([]byte, error) {
 	switch coding {
-	case "gzip", "x-gzip":
+	case "gzip":
 		return limitedInflater.BodyGunzipWithLimit
 	case "deflate":
 		return limitedInflater.BodyInflateWithLimit
@@ -44,26 +43,7 @@ func fasthttpInflater(coding string) func(limitedInflater, int) ([]byte, error) 
 	return nil
 }
 
-// codingsIn returns the codings in the lines of a Content-Encoding, outermost
-// first. It returns none unless fiber would inflate one of them.
-func codingsIn(lines []string) []string {
-	var codings []string
-	inflates := false
-	for _, line := range lines {
-		for coding := range strings.SplitSeq(strings.ToLower(line), ",") {
-			coding = strings.TrimSpace(coding)
-			if coding != "" && coding != "identity" {
-				codings = append(codings, coding)
-				inflates = inflates || fasthttpInflater(coding) != nil
-			}
-		}
-	}
-	if !inflates {
-		return nil
-	}
-	slices.Reverse(codings)
-	return codings
-}
+func fiberInflates(coding string) bool { return fasthttpInflater(coding) != nil }
 
 // checkCodings returns an error unless r's body is valid and inflates within the limit.
 func (cfg *config) checkCodings(r fiberRequest, codings []string) error {
@@ -86,7 +66,7 @@ func (cfg *config) checkCodings(r fiberRequest, codings []string) error {
 	if len(content) == 0 {
 		return nil
 	}
-	if len(codings) == 1 && (codings[0] == "gzip" || codings[0] == "x-gzip") { // in pooled memory
+	if isOnlyGzip(codings) { // in pooled memory
 		return cfg.inflate(content, func([]byte) error { return nil })
 	}
 
@@ -95,7 +75,7 @@ func (cfg *config) checkCodings(r fiberRequest, codings []string) error {
 		return errCoding
 	}
 	limit := cfg.inflatedLimit(len(content))
-	for _, coding := range codings {
+	for _, coding := range slices.Backward(codings) {
 		inflate := fasthttpInflater(coding)
 		if inflate == nil {
 			return errCoding

@@ -47,21 +47,32 @@ func jsonTypeFor(w http.ResponseWriter) string {
 	return jsonType
 }
 
-// isGzipped interprets Content-Encoding. It refuses all but one layer of gzip.
-func isGzipped(h http.Header) (gzipped bool, err error) {
-	for _, list := range h[contentEncoding] {
-		for coding := range strings.SplitSeq(list, ",") {
-			switch strings.ToLower(strings.TrimSpace(coding)) {
+// codingsIn returns the codings in the lines of a Content-Encoding, in the order in
+// which they were applied. It leaves out "identity", and gives aliases one name.
+func codingsIn(lines []string) (codings []string) {
+	for _, line := range lines {
+		for coding := range strings.SplitSeq(strings.ToLower(line), ",") {
+			coding = strings.TrimSpace(coding)
+			switch coding {
 			case "", "identity":
-			case "gzip", "x-gzip":
-				if gzipped {
-					return false, errCoding
-				}
-				gzipped = true
+			case "x-gzip":
+				codings = append(codings, "gzip")
 			default:
-				return false, errCoding
+				codings = append(codings, coding)
 			}
 		}
+	}
+	return codings
+}
+
+func isOnlyGzip(codings []string) bool { return len(codings) == 1 && codings[0] == "gzip" }
+
+// isGzipped interprets Content-Encoding. It refuses all but one layer of gzip.
+func isGzipped(h http.Header) (gzipped bool, err error) {
+	codings := codingsIn(h[contentEncoding])
+	gzipped = isOnlyGzip(codings)
+	if !gzipped && len(codings) > 0 {
+		return false, errCoding
 	}
 	return gzipped, nil
 }

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/briskgo/brisk/examples/proxy/relay"
 )
@@ -89,7 +90,10 @@ func conversation(size int) []byte {
 
 // BenchmarkProxy reports the CPU time of the proxy's process for each request.
 func BenchmarkProxy(b *testing.B) {
-	for _, c := range []struct{ kilobytes, events int }{{1000, 100}, {1000, 500}, {200, 100}} {
+	for _, c := range []struct {
+		kilobytes, events int
+		pause             time.Duration // after each event, so that none arrive together
+	}{{1000, 100, 0}, {1000, 500, 0}, {200, 100, 0}, {200, 100, time.Millisecond}} {
 		request := conversation(c.kilobytes * 1000)
 		stream := append(streamOf(chunks(c.events, 1)), "data: [DONE]\n\n"...)
 		upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -98,11 +102,12 @@ func BenchmarkProxy(b *testing.B) {
 			for event := range bytes.SplitAfterSeq(stream, []byte("\n\n")) {
 				_, _ = w.Write(event)
 				w.(http.Flusher).Flush()
+				time.Sleep(c.pause)
 			}
 		}))
 		defer upstream.Close()
 		for _, library := range []string{"std", "brisk"} {
-			b.Run(fmt.Sprintf("request=%dKB,%d-events/lib=%s", c.kilobytes, c.events, library), func(b *testing.B) {
+			b.Run(fmt.Sprintf("request=%dKB,%d-events,%v-apart/lib=%s", c.kilobytes, c.events, c.pause, library), func(b *testing.B) {
 				timeProxy(b, library+" "+upstream.URL, request, stream)
 			})
 		}
