@@ -56,7 +56,7 @@ func writeEvents(w http.ResponseWriter, r *http.Request, opts []Option, produce 
 
 	f := newFeed(w, r, opts, text.Events, "text/event-stream")
 	err := f.run(func() error {
-		if !f.hasBody() {
+		if !f.hasBody {
 			return nil
 		}
 		f.mu.Lock()

@@ -24,6 +24,8 @@ type feed struct {
 	made     time.Time
 	timerSet bool // false in the pool, so that a late wake touches nothing else
 
+	pending []byte // pooled; encoded and not yet sent
+
 	feedState
 }
 
@@ -34,7 +36,7 @@ type feedState struct {
 	style   encode.Style
 	out     httpstream.Response
 	framer  text.Framer
-	pending []byte          // pooled; encoded and not yet sent
+	hasBody bool            // the response may have content
 	encoder *encode.Encoder // held only while something is pending
 	err     error           // of the first write that failed
 	sent    bool            // something has gone out since the timer last fired
@@ -53,9 +55,9 @@ func (f *feed) hasEnteredBubble() bool { return time.Since(f.made) < 0 }
 func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text.Framing, contentType string) *feed {
 	f, ok := feeds.Get().(*feed)
 	if !ok || f.hasEnteredBubble() {
-		f = &feed{made: time.Now()}
+		f = &feed{made: time.Now(), pending: pool.Get(idleRoom)}
 	}
-	f.cfg = configure(opts)
+	f.cfg.reset(opts)
 	if f.cfg.v2 != nil {
 		f.cfg.v2 = f.cfg.v2.compact()
 	}
@@ -63,7 +65,7 @@ func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text
 	f.engine = parts.Encoder
 	f.style = parts.Style
 	f.framer.Framing = framing
-	f.pending = pool.Get(idleRoom)
+	f.hasBody = r.Method != http.MethodHead && allowsBody(f.cfg.status)
 	f.out.W = w
 	f.out.R = r
 	f.out.Status = f.cfg.status
@@ -72,11 +74,6 @@ func newFeed(w http.ResponseWriter, r *http.Request, opts []Option, framing text
 	f.out.StallTimeout = f.cfg.stallTimeout
 	f.out.OnError = f.cfg.onError
 	return f
-}
-
-// hasBody reports whether the response may have content.
-func (f *feed) hasBody() bool {
-	return f.out.R.Method != http.MethodHead && allowsBody(f.out.Status)
 }
 
 // run calls produce, which adds the values, and then sends the rest. If either
@@ -111,7 +108,7 @@ func (f *feed) finish() error {
 	switch {
 	case f.err != nil:
 		return f.err
-	case f.hasBody():
+	case f.hasBody:
 		f.err = f.out.Send(f.framer.Close(f.pending), true)
 	default:
 		f.out.SendHeader()
@@ -125,7 +122,7 @@ func (f *feed) finish() error {
 // release ends the use of f. It is not called after a panic.
 func (f *feed) release() {
 	f.endEncoder()
-	pool.Put(f.pending)
+	f.shrink()
 	f.feedState = feedState{}
 	if !f.madeInBubble() {
 		feeds.Put(f)
@@ -199,6 +196,12 @@ func (f *feed) sendPending() {
 	if len(f.pending) > 0 {
 		f.flush()
 	}
+	f.shrink()
+}
+
+// shrink drops what is pending, and any room beyond idleRoom.
+func (f *feed) shrink() {
+	f.pending = f.pending[:0]
 	if cap(f.pending) > idleRoom {
 		pool.Put(f.pending)
 		f.pending = pool.Get(idleRoom)

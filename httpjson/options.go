@@ -47,8 +47,14 @@ type config struct {
 
 func defaultCodec() *json.Codec { return bridge.Standard.(*json.Codec) }
 
-func configure(opts []Option) config {
-	cfg := config{
+func configure(opts []Option) (cfg config) {
+	cfg.reset(opts)
+	return cfg
+}
+
+// reset sets cfg to the defaults, and then applies opts.
+func (cfg *config) reset(opts []Option) {
+	*cfg = config{
 		codec:        defaultCodec(),
 		limit:        DefaultLimit,
 		maxInflation: defaultMaxInflation,
@@ -58,10 +64,9 @@ func configure(opts []Option) config {
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {
-			cfg = opt.apply(cfg)
+			*cfg = opt.apply(*cfg)
 		}
 	}
-	return cfg
 }
 
 // Codec decodes and encodes with c, not with encoding/json's defaults.

@@ -44,7 +44,8 @@ func Items[T any](values iter.Seq[T]) iter.Seq2[T, error] {
 }
 
 func writeItems[T any](f *feed, items iter.Seq2[T, error]) error {
-	sink := &itemSink[T]{feed: f}
+	sink := new(itemSink[T])
+	sink.feed = f
 	f.out.Room = &sink.headerRoom
 	err := f.run(func() error {
 		items(sink.add)
@@ -77,18 +78,17 @@ func (s *itemSink[T]) add(item T, err error) (more bool) {
 	}
 	s.busy = true
 	f := s.feed
-	wanted := f.hasBody()
 	if err == nil {
 		err = f.out.R.Context().Err()
 	}
-	if err == nil && wanted {
+	if err == nil && f.hasBody {
 		var zero T
 		s.current = item
 		err = f.addItem(&s.current)
 		s.current = zero // or an idle stream would keep its last item alive
 	}
 	s.busy = false
-	if err != nil || !wanted {
+	if err != nil || !f.hasBody {
 		s.ended = true
 		s.err = err
 	}
