@@ -170,6 +170,9 @@ func holds(v reflect.Value, wanted func(reflect.Value) bool, depth int) bool {
 			parts = append(parts, f)
 		}
 	case reflect.Map, reflect.Slice, reflect.Array:
+		if v.Kind() != reflect.Map && v.Type().Elem() == reflect.TypeFor[byte]() {
+			return false // there can be many, and no caller wants one
+		}
 		for key, elem := range v.Seq2() {
 			parts = append(parts, key, elem)
 		}
