@@ -92,16 +92,21 @@ func TestPartsOfAnIndentedValueAreNoRecords(t *testing.T) {
 	const part = ", column 1: expected one value on each line, but this is part of one that starts on line 2"
 	checkOutcomes(t, "1\n{\n  \"a\": [\n    2\n  ]\n}\n3\n{\n4\n 5", json.Lines[any],
 		"1", "line 2,", "line 3"+part, "line 4"+part, "line 5"+part, "line 6,", "3", "line 8,", "4", "5")
+	checkOutcomes(t, "1\n[\n2,\n3\n]\n4", json.Lines[any], "1", "line 2,", "line 3"+part, "line 4"+part, "line 5,", "4")
+	checkOutcomes(t, "1\n[2,\n 3,\n 4\n]\n5", json.Lines[any], "1", "line 2,", "line 3,", "line 4"+part, "line 5,", "5")
 }
 
-var indents = regexp.MustCompile("(?:^|\n)(\ufeff?)[ \t\r]+")
+var (
+	indents     = regexp.MustCompile("(?:^|\n)(\ufeff?)[ \t\r]+")
+	finalCommas = regexp.MustCompile(",[ \t\r]*\n")
+)
 
 func FuzzLines(f *testing.F) {
 	f.Add("\ufeff{\"a\":1}\r\n\n[1,\n\"long enough to be over the limit\"\n2")
 	lines := json.For[any](json.New(json.MaxBytes(20))).Lines
 	f.Fuzz(func(t *testing.T, input string) {
-		// A good first line rules out another format, and no indent a value on several lines.
-		input = "0\n" + indents.ReplaceAllString(input, "\n$1")
+		// A good first line rules out another format, and no indent or final comma a value on several lines.
+		input = "0\n" + finalCommas.ReplaceAllString(indents.ReplaceAllString(input, "\n$1"), ",x\n")
 		var want []string
 		for n, line := range strings.Split(input, "\n") {
 			var v any

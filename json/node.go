@@ -2,6 +2,7 @@ package json
 
 import (
 	"bytes"
+	"errors"
 	"iter"
 	"strconv"
 
@@ -197,10 +198,16 @@ func (n Node) Decode(v any) error {
 	return n.tree.codec.Unmarshal(n.tree.Raw(n.token), &decode.Call{Target: v, ReusesInput: true})
 }
 
-// MarshalJSON returns a copy of n's text, or null if n is missing.
+var errStaleNode = errors.New("json: the Node's arena has been reset")
+
+// MarshalJSON returns a copy of n's text, or null if n is missing. For a Node that
+// was kept past its arena's Reset it fails, since null would stand for lost data.
 func (n Node) MarshalJSON() ([]byte, error) {
-	if !n.Exists() {
+	switch {
+	case n.tree == nil:
 		return []byte("null"), nil
+	case !n.Exists():
+		return nil, errStaleNode
 	}
 	return bytes.Clone(n.tree.Raw(n.token)), nil
 }

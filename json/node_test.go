@@ -165,14 +165,15 @@ func checkMissing(t *testing.T, n json.Node) {
 	if err := n.Decode(new(any)); !errors.Is(err, json.ErrNotFound) {
 		t.Errorf("Decode: %v", err)
 	}
-	if text, err := json.Marshal(n); string(text) != "null" {
-		t.Errorf("Marshal: %s, %v", text, err)
-	}
 }
 
 func TestMissingNodeAnswersWithNothing(t *testing.T) {
-	checkMissing(t, json.Node{})
-	checkMissing(t, mustParse(t, `{"a":1}`).Get("/b"))
+	for _, n := range []json.Node{{}, mustParse(t, `{"a":1}`).Get("/b")} {
+		checkMissing(t, n)
+		if text, err := json.Marshal(n); string(text) != "null" {
+			t.Errorf("Marshal: %s, %v", text, err)
+		}
+	}
 }
 
 func TestNodeAsField(t *testing.T) {
@@ -336,6 +337,16 @@ func TestArenaParse(t *testing.T) {
 		checkMissing(t, nodes[0])
 		checkMissing(t, nodes[2])
 		a.Reset()
+	}
+}
+
+func TestANodeKeptPastResetIsNotWrittenAsNull(t *testing.T) {
+	a := json.NewArena()
+	n, err := a.Parse([]byte(`"kept"`))
+	must(t, err)
+	a.Release()
+	if out, err := json.Set([]byte(`{}`), "/a", n); err == nil {
+		t.Errorf("got %s", out)
 	}
 }
 

@@ -24,8 +24,8 @@ const MaxRecordSize = text.RecordLimit
 // from r, or after one that says that the input is of another format altogether,
 // such as gzip, UTF-16 or one indented document.
 //
-// Lines reads ahead, so a loop that stops early cannot be taken up again: a second
-// loop over the sequence then yields an error.
+// Lines reads ahead, so a loop that ends before the input does, by a break, a panic or
+// an error, cannot be taken up again: a second loop over the sequence yields an error.
 func Lines[T any](r io.Reader) iter.Seq2[T, error] { return Typed[T]{}.Lines(r) }
 
 // Elements reads the array at a JSON Pointer (RFC 6901) in the document that r
@@ -62,46 +62,52 @@ func Members[T any](r io.Reader, pointer string) iter.Seq2[Member[T], error] {
 
 // Lines is the package's [Lines] with the Codec's options.
 func (t Typed[T]) Lines(r io.Reader) iter.Seq2[T, error] {
-	var stopped bool
+	var loops loopGuard
 	return func(yield func(T, error) bool) {
-		if mayStart(stopped, yield) {
-			stopped = !stream.Lines(t.codec().streamConfig(), r, yield)
+		if mayStart(&loops, yield) {
+			loops.unfinished = !stream.Lines(t.codec().streamConfig(), r, yield)
 		}
 	}
 }
 
 // Elements is the package's [Elements] with the Codec's options.
 func (t Typed[T]) Elements(r io.Reader, pointer string) iter.Seq2[T, error] {
-	var stopped bool
+	var loops loopGuard
 	return func(yield func(T, error) bool) {
-		if mayStart(stopped, yield) {
-			stopped = !stream.Elements(t.codec().streamConfig(), r, pointer, yield)
+		if mayStart(&loops, yield) {
+			loops.unfinished = !stream.Elements(t.codec().streamConfig(), r, pointer, yield)
 		}
 	}
 }
 
 // Members is the package's [Members] with the Codec's options.
 func (t Typed[T]) Members(r io.Reader, pointer string) iter.Seq2[Member[T], error] {
-	var stopped bool
+	var loops loopGuard
 	return func(yield func(Member[T], error) bool) {
-		if mayStart(stopped, yield) {
-			stopped = !stream.Members(t.codec().streamConfig(), r, pointer, func(key string, value T, err error) bool {
+		if mayStart(&loops, yield) {
+			loops.unfinished = !stream.Members(t.codec().streamConfig(), r, pointer, func(key string, value T, err error) bool {
 				return yield(Member[T]{key, value}, err)
 			})
 		}
 	}
 }
 
+// A loopGuard knows whether the last loop over a sequence got to the end of the input.
+// One that broke off, failed or panicked did not.
+type loopGuard struct{ unfinished bool }
+
 var errResumed = errors.New("json: an earlier loop over this sequence stopped early, and what it had read ahead is gone")
 
-// mayStart refuses a loop if an earlier one has stopped early. It would start in the
-// middle of a record, and miss all that were read ahead.
-func mayStart[T any](stopped bool, yield func(T, error) bool) bool {
-	if stopped {
+// mayStart refuses a loop after an unfinished one. It would start in the middle of a
+// record, and miss all that were read ahead.
+func mayStart[T any](loops *loopGuard, yield func(T, error) bool) bool {
+	if loops.unfinished {
 		var zero T
 		yield(zero, errResumed)
+		return false
 	}
-	return !stopped
+	loops.unfinished = true
+	return true
 }
 
 func (c *Codec) streamConfig() stream.Config {

@@ -315,6 +315,24 @@ func TestALoopThatStoppedCannotBeTakenUp(t *testing.T) {
 	}
 }
 
+// The next loop would start within 12345, and take 45 for a record.
+func TestALoopThatFailedCannotBeTakenUp(t *testing.T) {
+	open := func() io.Reader { return io.MultiReader(strings.NewReader("1\n123"), strings.NewReader("45\n")) }
+	timedOut, panicked := json.Lines[int](iotest.TimeoutReader(open())), json.Lines[int](open())
+	outcomes(timedOut)
+	func() {
+		defer func() { _ = recover() }()
+		for range panicked {
+			panic("in the loop")
+		}
+	}()
+	for _, seq := range []iter.Seq2[int, error]{timedOut, panicked} {
+		if got := outcomes(seq); len(got) != 1 || !strings.Contains(got[0], "stopped early") {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 type nestedRecord struct {
 	Name  string
 	Tags  []string

@@ -12,8 +12,8 @@ import (
 )
 
 // Elements decodes each element of the array at a pointer in the document that r
-// holds, and yields the record or its error. It reports false if yield has
-// stopped it early.
+// holds, and yields the record or its error. It reports whether it has got
+// to the end of a sound document.
 func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error) bool) bool {
 	var target target[T]
 	s := c.beginSelection(r, '[')
@@ -29,8 +29,7 @@ func Elements[T any](c Config, r io.Reader, pointer string, yield func(T, error)
 		s.memory.endTurn(s.engine, end-s.Start)
 		return end
 	})
-	yieldEnd(err, yield)
-	return !stopped
+	return !stopped && yieldEnd(err, yield)
 }
 
 // Members is Elements for an object. The error of a member comes with its key.
@@ -60,7 +59,7 @@ func Members[T any](c Config, r io.Reader, pointer string, yield func(string, T,
 		var zero T
 		yield("", zero, err)
 	}
-	return !stopped
+	return !stopped && err == nil
 }
 
 // A selection is the state of Elements or Members.

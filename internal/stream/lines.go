@@ -10,7 +10,7 @@ import (
 )
 
 // Lines decodes each line of r that is not blank, and yields the record or its error.
-// It reports false if yield has stopped it early.
+// It reports whether it has got to the end of the input.
 func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 	if c.Workers > 1 {
 		return parallelLines(c, r, yield)
@@ -23,8 +23,7 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 	for {
 		chunk, err := lines.NextChunk()
 		if err != nil {
-			yieldEnd(c.endOfLines(err, lines), yield)
-			return true
+			return yieldEnd(c.endOfLines(err, lines), yield)
 		}
 
 		// The engine goes back to its pool while the reader waits.
@@ -61,11 +60,12 @@ func yieldRecord[T any](value *T, err error, yield func(T, error) bool) bool {
 	return yield(*value, nil)
 }
 
-// yieldEnd yields the error that ends a sequence, if there is one.
-func yieldEnd[T any](err error, yield func(T, error) bool) {
+// yieldEnd yields the error that ends a sequence. It reports true if there is none.
+func yieldEnd[T any](err error, yield func(T, error) bool) bool {
 	if err != nil {
 		yieldRecord(nil, err, yield)
 	}
+	return err == nil
 }
 
 // decodeLine decodes the current line of a chunk into v.

@@ -117,8 +117,7 @@ func (p *pipeline[T]) yieldAll(yield func(T, error) bool) bool {
 		case b.interrupted:
 			panic(b.panicValue)
 		case b.isLast:
-			yieldEnd(b.err, yield)
-			return true
+			return yieldEnd(b.err, yield)
 		}
 		p.recycle(b)
 	}
