@@ -35,6 +35,7 @@ func TestElements(t *testing.T) {
 		{`"text"`, "", []string{`line 1, column 1: expected an array, found a string`}},
 		{``, "", []string{"line 1, column 1: expected a JSON value, found nothing"}},
 		{`[{},{"n":x},{}]`, "", []string{"{0 }", `line 1, column 10, at "/1/n": invalid character 'x'`}},
+		{"{\"a\":[\x00\x00\x00\x00", "/a", []string{`line 1, column 7, at "/a/0": invalid character`}},
 		{`[{} {}]`, "", []string{"{0 }", `line 1, column 5, at "/0": invalid character '{'`}},
 		{`[{},]`, "", []string{"{0 }", `line 1, column 4, at "/1": a comma may not come before ']'`}},
 		{`[{}][{}]`, "", []string{"{0 }", "line 1, column 5: there is more"}},

@@ -109,6 +109,9 @@ func (s *selection) syntaxError(record failure.Record) error {
 	})
 
 	excerpt, shift := record.Excerpt(s.Data)
+	if !s.startsDocument(shift) { // then its first bytes are no sign of another format
+		excerpt, shift = append([]byte("  "), excerpt...), shift-len("  ")
+	}
 	err := shiftSyntaxError(record.SyntaxError(s.Data), s.Dropped)
 	if s.AtEOF() {
 		err = io.ErrUnexpectedEOF
@@ -119,6 +122,11 @@ func (s *selection) syntaxError(record failure.Record) error {
 		return s.config.Report(Problem{Err: err, Message: format})
 	}
 	return s.report(Problem{Err: err, Message: found.Message}, found.Offset+shift)
+}
+
+// startsDocument reports whether at most a byte-order mark comes before an offset in Data.
+func (s *selection) startsDocument(offset int) bool {
+	return s.Dropped == 0 && (offset == 0 || offset > 0 && string(s.Data[:offset]) == text.ByteOrderMark)
 }
 
 // otherFormat says what the input is, if a failure at an offset shows that it is not JSON at all.
