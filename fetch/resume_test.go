@@ -251,3 +251,23 @@ func FuzzContentRange(f *testing.F) {
 		}
 	})
 }
+
+func TestServerThatFailsOnEveryRange(t *testing.T) {
+	whole := content("f", 3*smallFile)
+	eachSink(t, func(t *testing.T, get func(Request, Options) (Result, error)) {
+		s := serve(t, func(w http.ResponseWriter, r *http.Request, nth int) {
+			switch {
+			case nth == 1:
+				sendFile(cutAfter(w, 2*smallFile), r, `"1"`, whole)
+			case r.Header.Get("Range") != "":
+				w.WriteHeader(http.StatusInternalServerError)
+			default:
+				sendFile(w, r, `"1"`, whole)
+			}
+		})
+		res, err := get(Request{URL: s.URL + "/f"}, quick)
+		if err != nil || !bytes.Equal(res.Body, whole) {
+			t.Errorf("got %d bytes and error %v", len(res.Body), err)
+		}
+	})
+}

@@ -89,7 +89,11 @@ func (w *worker) getRest(j *job, from resumePoint) (*reply, error) {
 	// Some servers send the range and call it a 200, so only the known length
 	// shows that a 200 is the whole body. Others refuse a range outright.
 	isWhole := r.StatusCode == http.StatusOK && r.ContentLength > 0 && r.ContentLength == from.version.size
-	if isWhole || isTransient(statusError(r.Response)) {
+	// Yet others fail on every range. That looks like a passing fault, for which the
+	// bytes so far are worth keeping, so they are given up only in the last attempt.
+	isLastAttempt := j.retry != nil && j.retry.failures > 0 && j.retry.failures >= w.opts.Retries
+	failsOnRanges := r.StatusCode == http.StatusInternalServerError && isLastAttempt
+	if isWhole || isTransient(statusError(r.Response)) && !failsOnRanges {
 		return r.acceptWhole()
 	}
 	r.discard()
