@@ -32,10 +32,15 @@ func (l *loader) explain(err error) error {
 			return blamed
 		}
 	}
-	if fromServer {
-		return fmt.Errorf("pgjson: loading %s: %w", l.table.name.Sanitize(), failed.error)
+	if !fromServer {
+		return err
 	}
-	return err
+	// When ctx ends, pgx closes the connection, and may report only that.
+	cause := failed.error
+	if l.ctx.Err() != nil && !errors.Is(cause, l.ctx.Err()) {
+		cause = fmt.Errorf("%w: %w", l.ctx.Err(), cause)
+	}
+	return fmt.Errorf("pgjson: loading %s: %w", l.table.name.Sanitize(), cause)
 }
 
 // isAboutData reports false for the classes of errors that strike whichever row is

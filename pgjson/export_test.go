@@ -60,3 +60,6 @@ func ParseContext(context, relname string, columns ...string) (row int64, column
 	}
 	return t.parseContext(context)
 }
+
+// ZoneQuery reads the offsets of a zone.
+const ZoneQuery = zoneQuery

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"runtime"
 	"strings"
 	"testing"
@@ -334,6 +335,39 @@ func TestLoadIsWholeOrNothing(t *testing.T) {
 		t.Errorf("the panic was lost; got %v", err)
 	}()
 	expectCount(t, pool, 0)
+}
+
+// A closingConn acts like one that pgx closes, because ctx has ended, in the middle of a write.
+type closingConn struct {
+	net.Conn
+	cancel context.CancelFunc
+}
+
+func (c closingConn) Write(p []byte) (int, error) {
+	const copyData = 'd'
+	if len(p) > 0 && p[0] == copyData {
+		c.cancel()
+		return 0, net.ErrClosed
+	}
+	return c.Conn.Write(p)
+}
+
+func TestLoadCancelledDuringAWrite(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	config := connect(t).Config()
+	config.AfterNetConnect = func(_ context.Context, _ *pgconn.Config, conn net.Conn) (net.Conn, error) {
+		return closingConn{conn, cancel}, nil
+	}
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(ctx)
+	execute(t, conn, "create temporary table items (id int)")
+	if _, err := pgjson.Load(ctx, conn, items, strings.NewReader("{}")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestLoadNamesOtherFormats(t *testing.T) {

@@ -157,6 +157,14 @@ func TestUserTypesInBinary(t *testing.T) {
 		"checked_part", "outer_part", "floatrange", "timerange", "int2vector", "oidvector", "json", "jsonb"), binary)
 }
 
+func TestZoneQueryIsNotCompiled(t *testing.T) {
+	var plan string
+	err := connect(t).QueryRow(t.Context(), "explain (format json) "+pgjson.ZoneQuery, int64(-6e9), int64(6e9)).Scan(&plan)
+	if err != nil || strings.Contains(plan, `"JIT"`) {
+		t.Errorf("got error %v and the plan %s", err, plan)
+	}
+}
+
 func TestTimeZones(t *testing.T) {
 	zones := []string{"'UTC'", "'Europe/Paris'", "'america/new_york'", "'Australia/Lord_Howe'", "'Africa/Monrovia'",
 		"'Pacific/Apia'", "'Europe/Dublin'", "'Etc/GMT+5'", "'UTC+3'", "'+05:30'", "'X-1:02'", "-7", "5.75", "120",

@@ -35,10 +35,13 @@ const (
 // zoneQuery lists the changes of offset from $1 to $2 in the connection's zone.
 // The server has no such list, so it looks every three days (2^18 s) and bisects.
 // No two changes in the zone database are that close.
+//
+// A subquery hides $1 from the planner, which would otherwise expect so many rows that
+// it spends longer on JIT-compiling the query than on running it.
 const zoneQuery = `with recursive span (start, width, before) as (
 	select at - 262144, 262144, before
 	from (select at, east, lag(east) over () as before
-		from generate_series($1::int8, $2::int8, 262144) at, date_part('timezone', to_timestamp(at)) east) samples
+		from generate_series((select $1::int8), $2::int8, 262144) at, date_part('timezone', to_timestamp(at)) east) samples
 	where east is distinct from before
 union all
 	select case when date_part('timezone', to_timestamp(start + width / 2)) = before then start + width / 2 else start end, width / 2, before
