@@ -15,9 +15,9 @@ import (
 )
 
 type order struct {
-	ID    int64       `json:"id"`
-	Total json.Number `json:"total"`
-	Paid  bool        `json:"paid"`
+	ID    int64        `json:"id"`
+	Total *json.Number `json:"total"` // exact, and NULL if it is missing
+	Paid  bool         `json:"paid"`
 }
 
 func main() {
