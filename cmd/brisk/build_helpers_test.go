@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -50,11 +51,20 @@ func newShop(t *testing.T, more string) *project {
 	return newProject(t, string(shop)+more)
 }
 
+// compileEngine fills the build cache once, which parallel tests would each do.
+var compileEngine = sync.OnceFunc(func() {
+	self, _ := os.Executable()
+	cmd := exec.Command(self, "build", "unicode/utf8")
+	cmd.Dir, cmd.Env = os.TempDir(), append(os.Environ(), asBrisk)
+	_ = cmd.Run() // the tests will show what is wrong
+})
+
 func newProject(t *testing.T, archive string) *project {
 	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
 		t.Skip("builds programs")
 	}
 	t.Parallel()
+	compileEngine()
 	tree := fstest.MapFS{}
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		tree[f.Name] = &fstest.MapFile{Data: f.Data}

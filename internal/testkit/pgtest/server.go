@@ -43,7 +43,8 @@ func startServer() (string, error) {
 		return cmd
 	}
 
-	initdb := command("initdb", "--username=brisk", "--auth=password", "--pwfile="+passwordFile,
+	// SCRAM's stretching would cost each of the tests' many connections milliseconds.
+	initdb := command("initdb", "--username=brisk", "--auth=md5", "--pwfile="+passwordFile,
 		"--encoding=UTF8", "--locale=C", "--no-sync")
 	if out, err := initdb.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("initdb: %w\n%s", err, out)
