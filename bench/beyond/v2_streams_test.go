@@ -72,6 +72,9 @@ func timeV2Streams[T any](documents string) func(*testing.B) {
 		}
 		run("lone-callback/brisk", func() error { return unmarshalEach(briskv2.Unmarshal, func() any { return new(briskCaller[T]) }) })
 		run("lone-callback/std", func() error { return unmarshalEach(stdv2.Unmarshal, func() any { return new(stdCaller[T]) }) })
+		fields := slices.Concat([]byte(`[{"V":`), bytes.Join(all, []byte(`},{"V":`)), []byte("}]"))
+		run("field-callback/brisk", func() error { return briskv2.Unmarshal(fields, new([]struct{ V briskCaller[T] })) })
+		run("field-callback/std", func() error { return stdv2.Unmarshal(fields, new([]struct{ V stdCaller[T] })) })
 		run("callback/brisk", func() error { return briskv2.Unmarshal(array, new([]briskCaller[T])) })
 		run("callback/std", func() error { return stdv2.Unmarshal(array, new([]stdCaller[T])) })
 	}

@@ -23,6 +23,10 @@ import (
 // over its whole value, so deeper ones are left to the standard package.
 const maxNestedCallbacks = 12
 
+// minCallbackInput is the least input for which a second Decoder pays. For a lone
+// value of 40 bytes it takes 460 ns, and the standard package 370.
+const minCallbackInput = 64
+
 // callbacks is the part of a coder that serves them.
 type callbacks struct {
 	inner     *Decoder         // decodes their values; nil before the first, and during one
@@ -40,7 +44,7 @@ func Callback(in *jsontext.Decoder, v any, opts []jsonv2.Options) (served bool, 
 		return false, nil
 	}
 	c := coderOf(in)
-	if c == nil || c.plan == nil || c.plan.method != method.Streaming || c.plan.quoted || c.level == maxNestedCallbacks {
+	if c == nil || !c.isWithMethod() || c.level == maxNestedCallbacks {
 		return false, nil
 	}
 	if c.inner == nil && !c.beginCallbacks(v) {
@@ -64,8 +68,17 @@ func Callback(in *jsontext.Decoder, v any, opts []jsonv2.Options) (served bool, 
 	return true, c.callbackFailed(v, rest, end, err)
 }
 
-// beginCallbacks makes the inner Decoder, unless the engine cannot decode v with the coder's options.
+// isWithMethod reports whether the coder was started for a streaming method, with the call's plain options.
+func (c *coder) isWithMethod() bool {
+	return c.plan != nil && c.plan.method == method.Streaming && !c.plan.quoted
+}
+
+// beginCallbacks makes the inner Decoder, unless that would not pay, or the engine
+// cannot decode v with the coder's options.
 func (c *coder) beginCallbacks(v any) bool {
+	if len(c.text) < minCallbackInput {
+		return false
+	}
 	options := c.options
 	if !c.owner.V2 {
 		options = []jsonv2.Options{c.classic.of(&c.owner.Options)}

@@ -190,7 +190,7 @@ func (g *guarded) UnmarshalJSONFrom(dec *jsontext.Decoder) (err error) {
 
 func TestCallbacksGoOnAfterAPanic(t *testing.T) {
 	var got []guarded
-	err := json.Unmarshal([]byte(`[{"Fuse":"a"},{"Fuse":"blow"},{"Fuse":"b"}]`), &got)
+	err := json.Unmarshal([]byte(`[{"Fuse":"a"},{"Fuse":"blow"},{"Fuse":"b"}]`+strings.Repeat(" ", 100)), &got)
 	if err != nil || fmt.Sprint(got) != "[{{a}} {{}} {{b}}]" {
 		t.Errorf("got %v, %v", got, err)
 	}
