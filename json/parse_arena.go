@@ -8,7 +8,8 @@ import (
 )
 
 // Parse gives what [Parse] gives, in a's memory. The strings and raw text of its
-// Nodes are parts of that, and not copies. At Reset or Release the Nodes become missing.
+// Nodes are parts of that, and not copies. At Reset or Release the Nodes become
+// missing, and marshaling one is an error.
 func (a *Arena) Parse(data []byte) (Node, error) { return a.live().trees.parse(a.codec, data) }
 
 // A treeStore holds the documents that an arena has parsed, and keeps their memory for the next.
