@@ -24,3 +24,17 @@ func Example() {
 	//   "item": "tea"
 	// } <nil>
 }
+
+type Order struct{ Item string }
+
+func (o *Order) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	type plain Order
+	return json.UnmarshalDecode(dec, (*plain)(o))
+}
+
+func ExampleUnmarshalDecode() {
+	var orders []Order
+	err := json.Unmarshal([]byte(`[{"Item":"tea"},{"Item":"milk"}]`), &orders)
+	fmt.Println(orders, err)
+	// Output: [{tea} {milk}] <nil>
+}

@@ -44,14 +44,22 @@ func TestUnmarshalReadOfAHugeDocument(t *testing.T) {
 		t.Skip("reads 70 MB")
 	}
 	element := `"` + strings.Repeat("x", 1e6) + `",`
-	parts := []io.Reader{strings.NewReader(`{"A":1,"skipped":[`)}
-	for range 70 {
-		parts = append(parts, strings.NewReader(element))
+	open := func() io.Reader {
+		parts := []io.Reader{strings.NewReader(`{"A":1,"skipped":[`)}
+		for range 70 {
+			parts = append(parts, strings.NewReader(element))
+		}
+		return io.MultiReader(append(parts, strings.NewReader(`0],"B":2}`))...)
 	}
 	var got struct{ A, B int }
-	err := json.UnmarshalRead(io.MultiReader(append(parts, strings.NewReader(`0],"B":2}`))...), &got)
-	if err != nil || got.A != 1 || got.B != 2 {
+	if err := json.UnmarshalRead(open(), &got); err != nil || got.A != 1 || got.B != 2 {
 		t.Errorf("got %v, %v", got, err)
+	}
+	var tagged struct {
+		C int `brisk:"required"`
+	}
+	if err := json.UnmarshalRead(open(), &tagged); !errors.Is(err, brisk.ErrMissingField) {
+		t.Errorf("with a brisk tag: got %v", err)
 	}
 }
 
