@@ -32,7 +32,9 @@ func (e *recordEncoder) tryNumber(dst []byte, i int, t *target) (_ []byte, next 
 		if bits>>(8*t.numberSize-1) != 0 {
 			return dst, 0
 		}
-		bits = (bits ^ -uint64(negative)) + uint64(negative) // with no branch, as signs come at random
+		if negative != 0 {
+			bits = -bits
+		}
 	}
 	if next == 0 {
 		return dst, 0
