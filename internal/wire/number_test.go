@@ -161,3 +161,25 @@ func FuzzNumbers(f *testing.F) {
 		}
 	})
 }
+
+// Numbers of up to a word take a way of their own.
+func TestEveryShortFloat(t *testing.T) {
+	var extend func(text string)
+	extend = func(text string) {
+		checkParsed(t, text)
+		for _, c := range "09.-e" {
+			if len(text) < 7 {
+				extend(text + string(c))
+			}
+		}
+	}
+	extend("")
+	for _, text := range []string{"0.5", "19.99", "-1234.56", "1.234567", "123456.7", "1234567.8"} {
+		s := Borrow([]byte(text + ","))
+		if _, end := s.TryFloat(0); end != len(text) {
+			t.Errorf("TryFloat(%q) ends at %d", text, end)
+		}
+		s.Return()
+		checkParsed(t, text)
+	}
+}

@@ -15,10 +15,22 @@ func (p Padded) TryFloat(i int) (f float64, next int) {
 		sign = 1 << 63
 		i++
 	}
-	v, n := leadingDigits(p.Word(i))
+	w := p.Word(i) ^ zeroChars
+	others := nonDigits(w)
+	n := bits.TrailingZeros64(others) >> 3
 	if uint(n-1) > uint(p.At(i)&0xf)<<3 { // as in TryUints
 		return 0, 0
 	}
+
+	// A number such as 19.99 ends within this word. With its point squeezed out, it is one run of digits.
+	end := bits.TrailingZeros64(others&(others-1)) >> 3
+	if end < 8 && p.At(i+n) == '.' && end > n+1 && !continuesNumber[p.At(i+end)] {
+		whole := mem.LowBytes(n)
+		v := joinPairs((w&whole | w>>8&^whole) * toPairs[end-1])
+		return divide(v, end-n-1, sign), i + end
+	}
+
+	v := joinPairs(w * toPairs[n])
 	fraction := 0 // its cursor
 	for next = i + n; ; {
 		if n < 8 {
@@ -60,15 +72,20 @@ func (p Padded) TryFloat(i int) (f float64, next int) {
 		return 0, 0
 	}
 
-	// Clinger's case: both operands are exact, so the result is rounded once.
 	if v < 1<<53 && uint(-exp) < uint(len(exactTens)) {
-		return math.Float64frombits(math.Float64bits(float64(int64(v))/exactTens[-exp]) | sign), next
+		return divide(v, -exp, sign), next
 	}
 	b, ok := scale(v, exp)
 	if !ok {
 		return 0, 0
 	}
 	return math.Float64frombits(b | sign), next
+}
+
+// divide returns v/10^places with a sign bit. This is Clinger's case: both operands
+// must be exact, so that the result is rounded once.
+func divide(v uint64, places int, sign uint64) float64 {
+	return math.Float64frombits(math.Float64bits(float64(int64(v))/exactTens[places]) | sign)
 }
 
 // scaleLong is scale for the first maxDigits digits at i, which more follow.
