@@ -10,6 +10,8 @@ import (
 
 const sample = `goos: linux
 BenchmarkGet/small/brisk-2   	 100	      95.25 ns/op	 1200.5 MB/s
+BenchmarkGet/small/peer-2    	 100	    5000 ns/op	   23 MB/s
+BenchmarkGet/small/peer-2    	 100	    1000 ns/op	  114 MB/s
 BenchmarkGet/small/peer-2    	 100	    1900 ns/op	   60.25 MB/s
 BenchmarkGet/large/brisk-2   	 100	 2500000 ns/op	  800 MB/s
 --- SKIP: BenchmarkGet/large/peer
@@ -19,7 +21,7 @@ PASS
 
 func TestTables(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	got := strings.Join(tabulate(parseResults(sample), "ns/op"), "\n")
+	got := strings.Join(tabulate(medians(parseResults(sample)), "ns/op"), "\n")
 	want := "| `Get`, time | brisk | peer |\n|---|--:|--:|\n| small | 95.2 ns | 1.9 µs |\n| large | 2.5 ms |  |\n\n" +
 		"| `Once` | MB-peak |\n|---|--:|\n|  | 3 |\n"
 	if got != want {

@@ -21,7 +21,6 @@ var parts = []part{
 	{"versions", "the toolchain and the peers", takeVersions},
 	{"json", "package json beside its peers, and the chart", chart{rows: firstOperations, image: "performance.svg"}.take},
 	{"avx2", "the same without AVX-512", chart{rows: firstOperations, env: withoutAVX512}.take},
-	{"purego", "Unmarshal and Marshal without brisk's kernels", chart{rows: "^(un)?marshal/", tags: "purego"}.take},
 	{"twin", "Marshal without the kernel for programs, as on arm64", chart{rows: "^marshal/", tags: "noencodekernel"}.take},
 	{"arena", "Unmarshal into an arena, beside the peers as usual", chart{rows: "^arena-"}.take},
 	{"v2", "package json/v2 beside its peers", chart{rows: "^v2-"}.take},

@@ -40,6 +40,26 @@ func parseResults(output string) (results []result) {
 	return results
 }
 
+// medians makes one result of each run of results with the same name.
+func medians(results []result) (merged []result) {
+	for len(results) > 0 {
+		first, n := results[0], 1
+		for n < len(results) && results[n].benchmark == first.benchmark && slices.Equal(results[n].path, first.path) {
+			n++
+		}
+		for _, unit := range first.units {
+			var values []float64
+			for _, r := range results[:n] {
+				values = append(values, r.values[unit])
+			}
+			slices.Sort(values)
+			first.values[unit] = values[n/2]
+		}
+		merged, results = append(merged, first), results[n:]
+	}
+	return merged
+}
+
 // A table has its rows and columns in the order in which they were first set.
 type table struct {
 	title         string

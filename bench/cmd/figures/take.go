@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -68,12 +67,17 @@ func benchmarks(runs ...benchmark) func(session, string) (blocks, error) {
 	return func(s session, name string) (blocks, error) {
 		var tables []string
 		for _, b := range runs {
-			args := []string{"test", b.pkg, "-run=^$", "-timeout=0", "-bench=^Benchmark" + b.pattern, "-benchtime=" + cmp.Or(b.count, s.scaled(200*time.Millisecond))}
+			args := []string{"test", b.pkg, "-run=^$", "-timeout=0", "-bench=^Benchmark" + b.pattern}
+			if b.count != "" {
+				args = append(args, "-benchtime="+b.count)
+			} else {
+				args = append(args, "-count=3", "-benchtime="+s.scaled(100*time.Millisecond))
+			}
 			out, err := goCommand(b.env, append(args, b.flags...)...)
 			if err != nil {
 				return nil, err
 			}
-			results := parseResults(out)
+			results := medians(parseResults(out))
 			if len(results) == 0 {
 				return nil, fmt.Errorf("no benchmark of %s ran for %s:\n%s", b.pkg, b.pattern, out)
 			}
