@@ -103,6 +103,9 @@ func scopeOf(edits []Edit) (scope string) {
 			pointer = jsonptr.Common(scope, pointer)
 		}
 		scope = pointer
+		if scope == "" {
+			break
+		}
 	}
 	return scope
 }

@@ -322,9 +322,7 @@ func TestALoopThatFailedCannotBeTakenUp(t *testing.T) {
 	outcomes(timedOut)
 	func() {
 		defer func() { _ = recover() }()
-		for range panicked {
-			panic("in the loop")
-		}
+		panicked(func(int, error) bool { panic("in the loop") })
 	}()
 	for _, seq := range []iter.Seq2[int, error]{timedOut, panicked} {
 		if got := outcomes(seq); len(got) != 1 || !strings.Contains(got[0], "stopped early") {
