@@ -16,6 +16,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/briskgo/brisk/internal/testkit/difftest"
 	briskv1 "github.com/briskgo/brisk/json"
 	json "github.com/briskgo/brisk/json/v2"
 )
@@ -118,7 +119,7 @@ func TestCallbacksMatchStd(t *testing.T) {
 	defer func() { callBack = json.UnmarshalDecode }()
 	r := rand.New(rand.NewPCG(1, 2))
 	optionSets := [][]json.Options{nil, {json.RejectUnknownMembers(true)}, {jsontext.AllowDuplicateNames(true)}}
-	for n := range 1000 {
+	for n := range difftest.Scale(1000) {
 		var elements []string
 		for range 1 + r.IntN(4) + n%100/99*400 { // now and then longer than a window
 			elements = append(elements, drawBranch(r, r.IntN(3)+r.IntN(40)/39*20))
@@ -128,6 +129,9 @@ func TestCallbacksMatchStd(t *testing.T) {
 		if r.IntN(3) > 0 {
 			start := strings.Index(text, `"First"`)
 			text = text[:start] + spoil(r, text[start:])
+		}
+		if r.IntN(10) == 0 {
+			text = text[:len(text)-r.IntN(40)]
 		}
 		type document struct {
 			Skipped string `json:"skipped"`
@@ -145,7 +149,7 @@ func TestCallbacksMatchStd(t *testing.T) {
 		switch {
 		case string(input) != text:
 			t.Fatalf("the input was changed: %.2000s", shown)
-		case withPlace(gotErr) != withPlace(wantErr) || wantErr == nil && !reflect.DeepEqual(got, want):
+		case withPlace(gotErr) != withPlace(wantErr) || !reflect.DeepEqual(got, want):
 			t.Errorf("%.700s\n got %s\nwant %s", shown, withPlace(gotErr), withPlace(wantErr))
 		case withPlace(gotErrV1) != withPlace(wantErrV1) || !reflect.DeepEqual(gotV1, wantV1):
 			t.Errorf("encoding/json: %.700s\n got %s\nwant %s", shown, withPlace(gotErrV1), withPlace(wantErrV1))
