@@ -20,6 +20,9 @@ import (
 // unknown is an [ErrUnionTag], unless there is a [UnionFallback]; one that comes
 // twice is an [ErrDuplicateKey].
 //
+// The tag is written wherever an interface holds a listed type, so for the argument
+// of Marshal too, but not for a field or element of that type itself.
+//
 // Only the types of the examples count, and not their values. If several tags
 // stand for one type, the first in alphabetical order is written.
 //
@@ -37,7 +40,7 @@ func Union[I any](key string, cases map[string]I) Option {
 
 // UnionFallback has the [Union] for I decode an object whose tag is missing or
 // unknown into the type of example. Values of that type are written as they are,
-// so give it a field for the tag, or let it keep its whole text.
+// so give it a field for the tag or for unknown members, or let it keep its whole text.
 func UnionFallback[I any](example I) Option {
 	fallback := caseType(example)
 	return changeUnion[I](func(u *layout.Union) { u.Fallback = fallback })

@@ -1,8 +1,10 @@
 package json_test
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -162,6 +164,96 @@ func TestUnionInAStream(t *testing.T) {
 		if !errors.Is(err, wantErr) || err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, %v; want the error %v", got, err, wantErr)
 		}
+	}
+}
+
+type (
+	wrapper struct {
+		Inner figure          `json:",omitempty"`
+		Rest  json.RawMessage `json:"-" brisk:"unknown"`
+	}
+	loose struct {
+		Rest map[string]any `json:"-" brisk:"unknown"`
+	}
+	nest     map[string]figure
+	labelled struct{ Kind string }
+)
+
+func (wrapper) isFigure()  {}
+func (loose) isFigure()    {}
+func (nest) isFigure()     {}
+func (labelled) isFigure() {}
+
+func TestFallbackKeepsItsTag(t *testing.T) {
+	const doc = `[{"kind":"ring"}]`
+	for _, fallback := range []figure{wrapper{}, &loose{}, labelled{}} {
+		codec := figures.With(json.UnionFallback(fallback))
+		var got []figure
+		must(t, codec.Unmarshal([]byte(doc), &got))
+		if again, err := codec.Marshal(got); string(again) != doc {
+			t.Errorf("%T is written as %s, %v", fallback, again, err)
+		}
+		if err := codec.Unmarshal([]byte(`[{"kind":"ring","kind":"disc"}]`), &got); !errors.Is(err, json.ErrDuplicateKey) {
+			t.Errorf("%T with a second tag: got %v", fallback, err)
+		}
+	}
+}
+
+func TestTagIsWrittenOnce(t *testing.T) {
+	codec := json.New(json.Union("kind", map[string]figure{"wrapper": wrapper{}, "loose": loose{}, "tally": tally{}, "labelled": labelled{}}))
+	for want, value := range map[string]figure{
+		`{"kind":"wrapper"}`:             wrapper{Rest: []byte(`{"kind":1}`)},
+		`{"kind":"wrapper","a":1,"b":2}`: wrapper{Rest: []byte(`{"a":1, "k\u0069nd":1, "b":2}`)},
+		`{"kind":"loose"}`:               loose{map[string]any{"kind": 1}},
+		`{"kind":"tally","a":1,"z":2}`:   tally{"z": 2, "kind": 3, "a": 1},
+		`{"kind":"tally"}`:               tally(nil),
+		`{"kind":"labelled"}`:            labelled{"other"},
+	} {
+		if got, err := codec.Marshal(&value); string(got) != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+		var indented bytes.Buffer
+		must(t, json.Indent(&indented, []byte(want), ">", " "))
+		if got, err := codec.MarshalIndent(&value, ">", " "); string(got) != indented.String() {
+			t.Errorf("got %s, %v; want %s", got, err, &indented)
+		}
+	}
+}
+
+func TestTagOutsideItsInterface(t *testing.T) {
+	const tagged = `{"kind":"disc","Radius":1}`
+	var held figure = disc{1}
+	for want, value := range map[string]any{tagged: held, "[" + tagged + "]": []any{&disc{1}}, `[{"Radius":1}]`: []disc{{1}}} {
+		if got, err := figures.Marshal(value); string(got) != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
+	var back disc
+	if err := figures.Unmarshal([]byte(tagged), &back); err != nil || back != held {
+		t.Errorf("got %v, %v", back, err)
+	}
+	twice := figures.With(json.Union("sort", map[string]interface{ figure }{"round": disc{}}))
+	if got, err := twice.Marshal(held); string(got) != `{"Radius":1}` {
+		t.Errorf("in two unions: got %s, %v", got, err)
+	}
+}
+
+func TestNestedUnionsAreWrittenInOnePass(t *testing.T) {
+	codec := json.New(json.Union("kind", map[string]figure{"wrapper": wrapper{}, "nest": nest{}}))
+	var value figure
+	for range 2000 {
+		value = wrapper{Inner: nest{"in": value}}
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	data, err := codec.Marshal(&value)
+	runtime.ReadMemStats(&after)
+	if allocated := int(after.TotalAlloc - before.TotalAlloc); allocated > 100*len(data) {
+		t.Errorf("%d bytes allocated for %d, %v", allocated, len(data), err)
+	}
+	var back figure
+	if err := codec.Unmarshal(data, &back); err != nil || !reflect.DeepEqual(back, value) {
+		t.Errorf("it comes back changed: %v", err)
 	}
 }
 

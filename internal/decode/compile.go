@@ -36,7 +36,11 @@ func (e *Engine) compileTarget(v any) *plan {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	pl := e.compile(variant{typ: t}.target())
+	target := variant{typ: t}.target()
+	if tag := e.Config.TagFor(target.typ); tag.Key != "" { // Marshal writes it for such a value
+		target.tagKey, target.isFallback = tag.Key, !tag.Written
+	}
+	pl := e.compile(target)
 	e.survey(pl)
 	e.targets.Put(mem.TypeOf(v), pl)
 	return pl

@@ -231,7 +231,8 @@ func (d *Decoder) unknownMember(t *table, p unsafe.Pointer, key []byte, keyOffse
 		}
 		i = d.recordError(r, i)
 	}
-	if d.Options.RejectDuplicates {
+	isTag := t.restTag != "" && string(key) == t.restTag
+	if d.Options.RejectDuplicates || isTag {
 		i = d.NewKey(key, keyOffset, i)
 	}
 	if t.rest != nil && i != wire.Failed {

@@ -28,7 +28,8 @@ type table struct {
 	typ      reflect.Type
 	fields   []field // in order of rank
 	required []*field
-	rest     *plan // collects unknown members
+	rest     *plan  // collects unknown members
+	restTag  string // the key of a union's tag, if rest collects that too
 	nameIndex
 }
 
@@ -85,6 +86,9 @@ func (e *Engine) buildTable(pl *plan) *table {
 	}
 
 	s := e.Config.Struct(pl.typ)
+	if pl.tagKey != "" {
+		s.NameTagField(pl.tagKey)
+	}
 	sort.Slice(s.Fields, func(i, j int) bool { return s.Fields[i].Rank < s.Fields[j].Rank })
 	t = &table{typ: pl.typ, needsStandard: s.NeedsStandard, refusal: s.Refusal, culprit: s.Culprit}
 	t.fields = make([]field, len(s.Fields), len(s.Fields)+1)
@@ -95,7 +99,7 @@ func (e *Engine) buildTable(pl *plan) *table {
 		}
 	}
 	if pl.tagKey != "" {
-		t.addTag(pl.tagKey)
+		t.addTag(pl.tagKey, pl.isFallback && s.Rest != nil)
 	}
 	if s.Rest != nil {
 		t.rest = e.planRest(pl.typ, s.Rest)

@@ -66,13 +66,18 @@ func (e *Engine) planCase(iface reflect.Type, v variant) unionCase {
 }
 
 // addTag makes sure that a case's table has a field for the tag, so that the tag
-// is predicted like any other member and is not an unknown one.
-func (t *table) addTag(key string) {
+// is predicted like any other member and is not an unknown one. A fallback that
+// collects unknown members needs none, since it is written back with no tag added.
+func (t *table) addTag(key string, collects bool) {
 	for n := range t.fields {
 		if t.fields[n].name == key {
 			t.fields[n].anyCase = false // another spelling must not overwrite it
 			return
 		}
+	}
+	if collects {
+		t.restTag = key
+		return
 	}
 	skip := &plan{decode: (*Decoder).skipTag}
 	t.fields = append(t.fields, field{name: key, plan: skip, own: skip})

@@ -87,7 +87,7 @@ func (c *compiler) value(v variant, offset uintptr) {
 		c.call(offset, refuseType(t))
 		return
 	}
-	if v.tag.present && !c.takesTag(v) {
+	if v.tag.Written && !c.takesTag(v) {
 		c.call(offset, c.addTag(v))
 		return
 	}
@@ -127,6 +127,8 @@ func (c *compiler) value(v variant, offset uintptr) {
 		switch {
 		case refusesKeys(t):
 			c.call(offset, refuseType(t))
+		case v.tag.Written:
+			c.call(offset, c.planTaggedMap(v).encode)
 		case c.Config.V2 && !c.hasUsualKeys(t):
 			c.call(offset, leaveToStandard(v))
 		default:
@@ -207,7 +209,7 @@ func (c *compiler) pointer(t reflect.Type, to variant, offset uintptr) {
 	}
 	convert := c.conversion(to)
 	switch isInterface := to.typ.Kind() == reflect.Interface; {
-	case convert != nil && !c.mayReenter(to) && !to.tag.present:
+	case convert != nil && !c.mayReenter(to) && !to.tag.Written:
 		c.nilableCall(offset, func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 			target := *(*unsafe.Pointer)(p)
 			if target == nil {

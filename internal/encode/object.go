@@ -33,6 +33,9 @@ const (
 // object compiles the struct v.
 func (c *compiler) object(v variant, offset uintptr) {
 	s := c.Config.Struct(v.typ)
+	if v.tag.Key != "" {
+		s.NameTagField(v.tag.Key)
+	}
 	if slices.Contains(c.WholeStructs, v.typ) {
 		for n := range s.Fields {
 			s.Fields[n].OmitEmpty, s.Fields[n].OmitZero = false, false
@@ -58,7 +61,7 @@ func (c *compiler) object(v variant, offset uintptr) {
 func (c *compiler) openObject(v variant, s *layout.Struct, offset uintptr) filling {
 	fields := make([]field, 0, len(s.Fields))
 	for i := range s.Fields {
-		if !v.tag.present || s.Fields[i].Name != v.tag.key { // the tag takes its place
+		if !v.tag.Written || s.Fields[i].Name != v.tag.Key { // the tag takes its place
 			fields = append(fields, locate(v.typ, &s.Fields[i]))
 		}
 	}
@@ -66,7 +69,7 @@ func (c *compiler) openObject(v variant, s *layout.Struct, offset uintptr) filli
 	c.text("{")
 	c.depth++
 	state := empty
-	if v.tag.present {
+	if v.tag.Written {
 		c.tagMember(v.tag)
 		state = filled
 	}

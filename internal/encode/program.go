@@ -18,8 +18,8 @@ type variant struct {
 	pointedTo   bool   // it is behind an unnamed pointer, which some errors name
 	quoted      bool   // under the "string" tag option
 	role        role
-	tag         unionTag // the member that a union adds
-	declined    bool     // its MarshalJSONTo has returned errors.ErrUnsupported
+	tag         layout.UnionTag // the member that a union adds
+	declined    bool            // its MarshalJSONTo has returned errors.ErrUnsupported
 }
 
 // A role is what surrounds the value that a program is for.
@@ -95,7 +95,7 @@ type heldType struct {
 
 // compileHeld returns the heldType for t, and files it under typ.
 func (e *Encoder) compileHeld(t reflect.Type, typ mem.Type) *heldType {
-	held := e.newHeldType(variant{typ: t})
+	held := e.newHeldType(variant{typ: t, tag: e.engine.Config.TagFor(t)})
 	e.cache.mu.Lock()
 	defer e.cache.mu.Unlock()
 	e.cache.held.Put(typ, held)

@@ -21,7 +21,8 @@ import (
 type openStruct struct {
 	fields *instr // writes the opening brace and the other fields
 	rest   field
-	plan   *mapPlan // nil if the rest is raw JSON
+	plan   *mapPlan        // nil if the rest is raw JSON
+	tag    layout.UnionTag // if that is written among the fields, the rest does not repeat it
 
 	// Under json/v2's rules, a rest that is or may be at fault is left to the
 	// standard package, with its struct, before any of that is written.
@@ -32,7 +33,7 @@ type openStruct struct {
 func (c *compiler) planOpenStruct(v variant, s *layout.Struct) *openStruct {
 	inner := newCompiler(c.Engine, c.style, v.typ.Size())
 	inner.openObject(v, s, 0)
-	o := &openStruct{fields: inner.finish(), rest: locate(v.typ, s.Rest)}
+	o := &openStruct{fields: inner.finish(), rest: locate(v.typ, s.Rest), tag: v.tag}
 
 	t := s.Rest.Type
 	if t.Kind() == reflect.Pointer {
@@ -103,11 +104,14 @@ func (o *openStruct) encodeWithMap(e *Encoder, b []byte, p, m unsafe.Pointer) []
 	}
 	g := e.takeGathering(o.plan)
 	o.plan.gather(e, g, m)
+	if o.tag.Written {
+		g.dropKey(o.tag.Key)
+	}
 	if o.byStandard != nil && slices.ContainsFunc(g.names, o.isDoubtful) {
 		b = o.byStandard(e, b, p)
 	} else {
 		b = e.run(b, o.fields, p, 1)
-		if !e.failed() {
+		if !e.failed() && len(g.entries) > 0 {
 			b = o.plan.appendEntries(e, e.appendLead(b, leadComma, 0), g, m)
 		}
 		b = e.closeObject(b)
@@ -126,6 +130,9 @@ func (o *openStruct) encodeWithRaw(e *Encoder, b []byte, p unsafe.Pointer, raw [
 	ok = ok && b[start] == '{'
 	if o.byStandard != nil && (!ok || o.hasDoubtfulKey(b[start:])) {
 		return o.byStandard(e, b[:start], p)
+	}
+	if ok && o.tag.Written {
+		b = e.dropMember(b, start, o.tag.Key)
 	}
 	var object []byte
 	if ok {

@@ -54,6 +54,18 @@ func (g *gathering) makeEntries(keys []string, sorted bool) {
 // sortedKey returns the key of the nth entry.
 func (g *gathering) sortedKey(n int) string { return **(**string)(unsafe.Pointer(&g.entries[n].key)) }
 
+// dropKey removes the entries that have a key.
+func (g *gathering) dropKey(key string) {
+	kept := 0
+	for n := range g.entries {
+		if g.sortedKey(n) != key {
+			g.entries[kept] = g.entries[n]
+			kept++
+		}
+	}
+	g.entries = g.entries[:kept]
+}
+
 // few is the most keys that rankFew takes.
 const few = 4
 

@@ -12,12 +12,6 @@ import (
 	"github.com/briskgo/brisk/internal/wire"
 )
 
-// A unionTag is the member that tells the type of a value in a tagged union.
-type unionTag struct {
-	present    bool
-	key, value string
-}
-
 // A unionPlan holds the programs for the cases of one union.
 type unionPlan struct {
 	layout.Union
@@ -32,7 +26,7 @@ func (u *unionPlan) heldType(e *Encoder, v any) *heldType {
 		return held
 	}
 	t := reflect.TypeOf(v)
-	tag, ok := u.tagFor(t)
+	tag, ok := u.TagFor(t)
 	if !ok {
 		return nil
 	}
@@ -43,35 +37,15 @@ func (u *unionPlan) heldType(e *Encoder, v any) *heldType {
 	return held
 }
 
-// tagFor returns the tag for t. A type that is listed also stands for a pointer
-// to it, and the other way round, unless that is listed itself.
-func (u *unionPlan) tagFor(t reflect.Type) (tag unionTag, ok bool) {
-	other := reflect.PointerTo(t)
-	if t.Kind() == reflect.Pointer {
-		other = t.Elem()
-	}
-	for _, candidate := range []reflect.Type{t, other} {
-		for _, c := range u.Cases {
-			if c.Type == candidate {
-				return unionTag{true, u.Key, c.Tag}, true
-			}
-		}
-		if candidate == u.Fallback {
-			return unionTag{}, true
-		}
-	}
-	return unionTag{}, false
-}
-
 func (u *unionPlan) unlisted(v any) fault {
 	reason := fmt.Errorf("%T is not among the types of the union %v", v, u.typ)
 	return fault{Record: failure.Record{Kind: failure.UnsupportedValue, Type: reflect.TypeOf(v), Cause: reason}}
 }
 
 // tagMember compiles the tag as the first member of the object that has just opened.
-func (c *compiler) tagMember(tag unionTag) {
+func (c *compiler) tagMember(tag layout.UnionTag) {
 	c.separator(empty)
-	c.text(c.quote(tag.key) + c.colon() + c.quote(tag.value))
+	c.text(c.quote(tag.Key) + c.colon() + c.quote(tag.Value))
 }
 
 // takesTag reports whether the tag of v can be compiled with its own members.
@@ -80,18 +54,27 @@ func (c *compiler) takesTag(v variant) bool {
 	if c.conversion(v) != nil || layout.IsOptional(v.typ) {
 		return false
 	}
-	if v.typ.Kind() == reflect.Struct {
-		s := c.Config.Struct(v.typ)
-		return s.Rest == nil && !s.NeedsStandard
+	switch v.typ.Kind() {
+	case reflect.Struct:
+		return !c.Config.Struct(v.typ).NeedsStandard
+	case reflect.Map:
+		return !refusesKeys(v.typ)
 	}
 	return v.typ.Kind() == reflect.Pointer
+}
+
+// planTaggedMap plans a map in a union, as a struct that has only the tag, and the map as its rest.
+func (c *compiler) planTaggedMap(v variant) *openStruct {
+	inner := newCompiler(c.Engine, c.style, v.typ.Size())
+	inner.openObject(v, new(layout.Struct), 0)
+	return &openStruct{fields: inner.finish(), plan: c.planMap(v), tag: v.tag}
 }
 
 // addTag returns a function that writes v without its tag, and then puts that in.
 func (c *compiler) addTag(v variant) encodeFunc {
 	tag := v.tag
-	opening := "{" + c.quote(tag.key) + ":" + c.quote(tag.value)
-	v.tag = unionTag{}
+	opening := "{" + c.quote(tag.Key) + ":" + c.quote(tag.Value)
+	v.tag = layout.UnionTag{}
 	untagged := &link{variant: v}
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
 		start := len(b)
@@ -108,9 +91,20 @@ func (c *compiler) addTag(v variant) encodeFunc {
 			object = e.unindent(object, e.level)
 		}
 		b = append(e.reserve(b[:start], len(opening)+len(object)), opening...)
-		b = appendOtherMembers(b, object, tag.key)
+		b = appendOtherMembers(b, object, tag.Key)
 		return e.indentFrom(append(b, '}'), start)
 	}
+}
+
+// dropMember takes the members with a key out of the valid and compact object that b has from start on.
+func (e *Encoder) dropMember(b []byte, start int, key string) []byte {
+	object := append(e.scratch(), b[start:]...)
+	b = appendOtherMembers(b[:start], object, key)
+	if len(b) == start {
+		return append(b, "{}"...)
+	}
+	b[start] = '{' // in place of the first comma
+	return append(b, '}')
 }
 
 // appendOtherMembers appends, each after a comma, those members of a valid and

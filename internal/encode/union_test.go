@@ -70,11 +70,11 @@ func TestUnionsWriteTheirTagFirst(t *testing.T) {
 		{labels{}, `{"type":"labels"}`},
 		{custom(`{"a": {"type": [1]}, "\u0074ype": "wrong"}`), `{"type":"custom","a":{"type":[1]}}`},
 		{new(custom(`{}`)), `{"type":"custom"}`},
-		{unknown{"star"}, `{"Type":"star"}`},
+		{unknown{"star"}, `{"type":"star"}`},
 	} {
 		// The second element goes through the case that the first has added.
-		value := []any{[]shape{test.value, test.value}, map[string]shape{"k": test.value}, &test.value, circle{9}}
-		want := strings.ReplaceAll(`[[V,V],{"k":V},V,{"Radius":9}]`, "V", test.want)
+		value := []any{[]shape{test.value, test.value}, map[string]shape{"k": test.value}, &test.value, []circle{{9}}}
+		want := strings.ReplaceAll(`[[V,V],{"k":V},V,[{"Radius":9}]]`, "V", test.want)
 		if got, err := encodeWith(g, 0, value); got != want {
 			t.Errorf("%#v: got %s, %v; want %s", test.value, got, err, want)
 		}
