@@ -175,13 +175,13 @@ type (
 	loose struct {
 		Rest map[string]any `json:"-" brisk:"unknown"`
 	}
-	nest     map[string]figure
+	folder   map[string]figure
 	labelled struct{ Kind string }
 )
 
 func (wrapper) isFigure()  {}
 func (loose) isFigure()    {}
-func (nest) isFigure()     {}
+func (folder) isFigure()   {}
 func (labelled) isFigure() {}
 
 func TestFallbackKeepsItsTag(t *testing.T) {
@@ -239,10 +239,10 @@ func TestTagOutsideItsInterface(t *testing.T) {
 }
 
 func TestNestedUnionsAreWrittenInOnePass(t *testing.T) {
-	codec := json.New(json.Union("kind", map[string]figure{"wrapper": wrapper{}, "nest": nest{}}))
+	codec := json.New(json.Union("kind", map[string]figure{"wrapper": wrapper{}, "folder": folder{}}))
 	var value figure
 	for range 2000 {
-		value = wrapper{Inner: nest{"in": value}}
+		value = wrapper{Inner: folder{"in": value}}
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/method"
+	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
 )
 
@@ -165,11 +167,7 @@ func (d *Decoder) findCase(u *union, i int) (*unionCase, int) {
 	if !ok {
 		return nil, wire.Failed
 	}
-	c := u.fallback
-	name, isString := wire.Unquote(d.Data[tag.start:tag.end])
-	if known := u.byTag[name]; known != nil && isString {
-		c = known
-	}
+	c := cmp.Or(u.caseFor(d.Data[tag.start:tag.end]), u.fallback)
 	if c != nil {
 		return c, d.Seek(start)
 	}
@@ -180,4 +178,16 @@ func (d *Decoder) findCase(u *union, i int) (*unionCase, int) {
 		r.Offset = start
 	}
 	return nil, d.recordError(r, d.Skip(d.Seek(start)))
+}
+
+// caseFor returns the case that a tag's value names, or nil. The value is valid JSON, or empty.
+func (u *union) caseFor(value []byte) *unionCase {
+	if len(value) == 0 || value[0] != '"' {
+		return nil
+	}
+	if text := mem.String(value[1 : len(value)-1]); vector.Plain(text) { // that spares a copy
+		return u.byTag[text]
+	}
+	name, _ := wire.Unquote(value)
+	return u.byTag[name]
 }
