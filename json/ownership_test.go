@@ -2,7 +2,9 @@ package json_test
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -197,5 +199,56 @@ func TestStringsInInterfacesOutliveTheirNeighbours(t *testing.T) {
 			}
 			kept = kept[1:]
 		}
+	}
+}
+
+// A mirror keeps the address at which it was decoded.
+type mirror struct {
+	self *mirror
+	text string
+}
+
+func (m *mirror) UnmarshalText(text []byte) error {
+	m.self, m.text = m, string(text)
+	return nil
+}
+
+func TestMethodsInMapsMayKeepTheirReceivers(t *testing.T) {
+	for _, size := range []int{1, 10000} { // the larger takes several batches
+		numbers := make(map[int]string)
+		for n := range size {
+			numbers[n] = strconv.Itoa(n)
+		}
+		doc, err := json.Marshal(numbers)
+		must(t, err)
+		var got map[mirror]mirror
+		must(t, json.Unmarshal(doc, &got))
+		for key, value := range got {
+			if key.self.text != value.text || value.self.text != key.text || len(got) != size {
+				t.Fatalf("of %d entries, %q has %q and %q", len(got), key.text, key.self.text, value.self.text)
+			}
+		}
+	}
+}
+
+func TestWarmArenaBoxesEveryKindOfNumber(t *testing.T) {
+	if arena.Poisoning {
+		t.Skip("nothing is used again")
+	}
+	doc := []byte(`[1000,2.5,1.2345678901234567890123456789e-310]`)
+	for _, option := range []json.Option{{}, json.UseNumber(), json.UseInt64()} {
+		codec := json.New(option)
+		a := codec.NewArena()
+		var got, want any
+		allocations := testing.AllocsPerRun(20, func() {
+			got = nil
+			a.Reset()
+			must(t, a.Unmarshal(doc, &got))
+		})
+		must(t, codec.Unmarshal(doc, &want))
+		if allocations != 0 || !reflect.DeepEqual(got, want) {
+			t.Errorf("%v allocations, for %v", allocations, got)
+		}
+		a.Release()
 	}
 }

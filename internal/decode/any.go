@@ -6,8 +6,10 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"sync"
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/mem"
@@ -187,13 +189,13 @@ func (d *Decoder) anyNumber(v *any, i int) int {
 		}
 	}
 	if d.UseNumber {
-		*v = json.Number(mem.String(d.clone(text, i)))
+		*v = d.boxNumber(text, i)
 		return i
 	}
 	if !hasHugeExponent(text) { // strconv would allocate an error for each
 		f, err := strconv.ParseFloat(mem.String(text), 64)
 		if err == nil {
-			*v = f
+			*v = d.box(float64(0), math.Float64bits(f), i)
 			return i
 		}
 	}
@@ -209,6 +211,20 @@ func (d *Decoder) anyNumber(v *any, i int) int {
 		r.Name = "number " + string(text)
 	}
 	return d.recordError(r, i)
+}
+
+// numberBoxes names an arena's supply of the Numbers that interfaces point to.
+var numberBoxes = sync.OnceValue(func() *arena.Type { return arena.NewType(numberType) })
+
+// boxNumber returns a Number with a copy of text, which ends near cursor i.
+func (d *Decoder) boxNumber(text []byte, i int) any {
+	number := json.Number(mem.String(d.clone(text, i)))
+	if d.Arena == nil {
+		return number
+	}
+	box := d.Arena.New(numberBoxes())
+	mem.Set(box, number)
+	return mem.Join(mem.TypeOf(json.Number("")), box)
 }
 
 // hasHugeExponent reports whether a number is surely out of range: it is at least 1

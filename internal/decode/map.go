@@ -17,6 +17,9 @@ func (e *Engine) planMap(pl *plan) {
 	pl.key = e.element(variant{typ: t.Key(), quoted: true, isKey: true})
 	pl.elem = e.element(pl.within(t.Elem()))
 	pl.fill = fillFor(t)
+	if pl.key.pinned || pl.elem.pinned {
+		pl.fill = fillByReflection
+	}
 	e.survey(pl)
 	usableKey := isInteger(pl.key.kind) || pl.key.kind == reflect.String || pl.key.method != method.None
 	if behavior.KeyTypeCheckedFirst && !usableKey {
@@ -68,7 +71,7 @@ func (d *Decoder) entries(pl *plan, m unsafe.Pointer, i int) (unsafe.Pointer, in
 	for more {
 		// Inserting in batches bounds the scratch space, however often keys repeat.
 		if b.n == cap(b.keys.list) && !b.keys.grow() || b.n == cap(b.values.list) && !b.values.grow() {
-			d.insert(pl, &b)
+			d.insertAndGoOn(pl, &b)
 		}
 		if d.At(i) != '"' {
 			i = d.failExpectingKey(i)
@@ -124,6 +127,16 @@ func (d *Decoder) insert(pl *plan, b *batch) {
 	}
 	b.m = pl.fill(pl, b.m, b.keys, b.values, b.n)
 	b.n = 0
+}
+
+// insertAndGoOn is insert where more entries follow, and leaves room for one.
+func (d *Decoder) insertAndGoOn(pl *plan, b *batch) {
+	d.insert(pl, b)
+	for _, s := range [...]*scratch{b.keys, b.values} {
+		if cap(s.list) == 0 {
+			s.grow()
+		}
+	}
 }
 
 // A fillFunc moves the first n keys and values into the map m, which it makes
@@ -182,7 +195,7 @@ func fillByReflection(pl *plan, p unsafe.Pointer, keys, values *scratch, n int) 
 	for k := range n {
 		m.SetMapIndex(names.Index(k), elems.Index(k))
 	}
-	names.Clear()
-	elems.Clear()
+	keys.empty(names)
+	values.empty(elems)
 	return m.UnsafePointer()
 }

@@ -75,9 +75,11 @@ func hasOtherSpellings(key *plan, p unsafe.Pointer) bool {
 func (d *Decoder) findEarlier(pl *plan, b *batch) bool {
 	if b.n > 0 {
 		current := pl.key.value(b.keys.at(b.n))
-		d.insert(pl, b)
+		d.insertAndGoOn(pl, b)
 		pl.key.value(b.keys.at(0)).Set(current)
-		current.SetZero()
+		if !pl.key.pinned {
+			current.SetZero()
+		}
 	}
 	if b.m == nil {
 		return false

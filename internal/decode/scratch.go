@@ -115,6 +115,16 @@ func (s *scratch) grow() bool {
 	return true
 }
 
+// empty makes s ready for new elements. used is its list as a slice. If a user's
+// method has seen those it may have kept their addresses, so they stay as they are.
+func (s *scratch) empty(used reflect.Value) {
+	if s.plan.pinned {
+		s.list = nil
+	} else {
+		used.Clear()
+	}
+}
+
 func (s *scratch) at(n int) unsafe.Pointer { return s.list.At(n, s.plan.size) }
 
 // borrowFlat takes the flat scratch out of the workspace, which may be parked before moveFlat puts it back.
