@@ -94,7 +94,7 @@ func Callback(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served bool,
 		prefix, indent := outer.Margin.Parts()
 		e.Margin.Reset(prefix, indent)
 	} else {
-		e = outer.engine.Begin(outer.style &^ Indented)
+		e = outer.engine.forCallbacks().Begin(outer.style &^ Indented)
 	}
 	if len(outer.options) > 0 {
 		e.streams, e.options, e.funcs = true, append(e.options, outer.options...), outer.funcs
@@ -109,6 +109,18 @@ func Callback(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served bool,
 	}
 	e.End()
 	return true, err
+}
+
+// forCallbacks returns g without its Config. That has no standard equivalent, so
+// UnmarshalDecode goes without it, and could not read what was written by it.
+func (g *Engine) forCallbacks() *Engine {
+	if g.Config.IsStandard() {
+		return g
+	}
+	if g.plain.Load() == nil {
+		g.plain.CompareAndSwap(nil, &Engine{Options: g.Options})
+	}
+	return g.plain.Load()
 }
 
 // encodeWithin is Encode for a value that lies within others.
@@ -154,15 +166,7 @@ func (c *coder) writePiece(value []byte) error {
 
 // callbackFailed returns err with the position that the coder would have given it.
 func (c *coder) callbackFailed(partial []byte, err error) error {
-	depth := c.enc.StackDepth()
-	kind, length := c.enc.StackIndex(depth)
-	at := position{c.nextOffset(), c.enc.StackPointer()}
-	if kind == '[' {
-		if length > 0 {
-			at.pointer = at.pointer.Parent()
-		}
-		at.pointer = at.pointer.AppendToken(strconv.FormatInt(length, 10))
-	}
+	at := position{c.nextOffset(), nextPointer(&c.enc)}
 
 	c.tail, c.ready = []byte{}, false
 	if len(partial) > 0 {
@@ -182,6 +186,19 @@ func (c *coder) callbackFailed(partial []byte, err error) error {
 		c.failedAt.pointer = c.failedAt.pointer.Parent() // no key leads to the value
 	}
 	return err
+}
+
+// nextPointer returns the pointer of the value that enc is about to write.
+func nextPointer(enc *jsontext.Encoder) jsontext.Pointer {
+	pointer := enc.StackPointer()
+	kind, length := enc.StackIndex(enc.StackDepth())
+	if kind != '[' {
+		return pointer
+	}
+	if length > 0 {
+		pointer = pointer.Parent()
+	}
+	return pointer.AppendToken(strconv.FormatInt(length, 10))
 }
 
 // optionsType returns the type of what a joined set of options points to.

@@ -15,6 +15,7 @@ package encode
 import (
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/briskgo/brisk/internal/layout"
@@ -36,6 +37,8 @@ type Engine struct {
 	funcParams []reflect.Type
 
 	caches [1 << styleBits]programCache
+
+	plain atomic.Pointer[Engine] //nolint:unused // see forCallbacks, which needs json/v2
 }
 
 // A Style holds the choices that can differ from call to call.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
 	"github.com/briskgo/brisk/internal/layout"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/text"
 )
 
@@ -28,6 +30,11 @@ type openStruct struct {
 	// standard package, with its struct, before any of that is written.
 	byStandard encodeFunc
 	taken      map[string]bool // the fields' names, folded; nil if duplicates are allowed
+
+	// That package would ignore brisk tags, and so drop the rest. A struct with
+	// those has these in place of byStandard.
+	rawSite *site           // for a raw rest that has to be spelled anew
+	names   map[string]bool // of the fields, which the rest must not repeat
 }
 
 func (c *compiler) planOpenStruct(v variant, s *layout.Struct) *openStruct {
@@ -44,13 +51,18 @@ func (c *compiler) planOpenStruct(v variant, s *layout.Struct) *openStruct {
 		o.plan = c.planMap(variant{typ: t, format: s.Rest.Format})
 		o.plan.keys = keyPlan{}
 	}
-	if c.Config.V2 {
+	switch {
+	case !c.Config.V2:
+	case layout.WritesBriskTags(v.typ):
+		o.rawSite = newSite(variant{typ: t}, method.JSON)
+	default:
 		o.byStandard = leaveToStandard(v)
 	}
 	if c.RejectDuplicates {
-		o.taken = make(map[string]bool)
+		o.taken, o.names = make(map[string]bool), make(map[string]bool)
 		for _, f := range s.Fields {
 			o.taken[foldName(f.Name)] = true
+			o.names[f.Name] = true
 		}
 	}
 	return o
@@ -69,6 +81,19 @@ func foldName(name string) string {
 // isDoubtful reports whether json/v2 may refuse a key of the rest.
 func (o *openStruct) isDoubtful(key string) bool {
 	return isInvalidUTF8(key) || len(o.taken) > 0 && o.taken[foldName(key)]
+}
+
+// checksItself reports whether json/v2's rules hold, and the struct cannot be left to that package.
+func (o *openStruct) checksItself() bool { return o.rawSite != nil }
+
+// failIfRepeated fails if a key of the rest, which follows b, is the name of a field.
+func (o *openStruct) failIfRepeated(e *Encoder, b []byte, keys iter.Seq[string]) []byte {
+	for key := range keys {
+		if o.names[key] {
+			return e.fail(e.beginKey(b), fault{Record: failure.Record{Kind: failure.DuplicateKey, Name: strings.Clone(key)}})
+		}
+	}
+	return b
 }
 
 // encode is the encodeFunc for the struct.
@@ -111,6 +136,9 @@ func (o *openStruct) encodeWithMap(e *Encoder, b []byte, p, m unsafe.Pointer) []
 		b = o.byStandard(e, b, p)
 	} else {
 		b = e.run(b, o.fields, p, 1)
+		if o.checksItself() && !e.failed() {
+			b = o.failIfRepeated(e, b, slices.Values(g.names))
+		}
 		if !e.failed() && len(g.entries) > 0 {
 			b = o.plan.appendEntries(e, e.appendLead(b, leadComma, 0), g, m)
 		}
@@ -127,6 +155,13 @@ func (o *openStruct) encodeWithRaw(e *Encoder, b []byte, p unsafe.Pointer, raw [
 	// The rest is checked at the end of the output, and then set aside.
 	start := len(b)
 	b, ok := e.tryRaw(b, raw)
+	if !ok && o.checksItself() {
+		b = e.appendRawByStandard(b[:start], o.rawSite, raw)
+		if e.failed() {
+			return b
+		}
+		ok = true
+	}
 	ok = ok && b[start] == '{'
 	if o.byStandard != nil && (!ok || o.hasDoubtfulKey(b[start:])) {
 		return o.byStandard(e, b[:start], p)
@@ -141,6 +176,9 @@ func (o *openStruct) encodeWithRaw(e *Encoder, b []byte, p unsafe.Pointer, raw [
 	}
 
 	b = e.run(b[:start], o.fields, p, 1)
+	if o.checksItself() && !e.failed() {
+		b = o.failIfRepeated(e, b, keysOf(object))
+	}
 	switch {
 	case e.failed():
 		return b
@@ -157,15 +195,26 @@ func (o *openStruct) hasDoubtfulKey(object []byte) bool {
 	if len(o.taken) == 0 {
 		return false
 	}
-	for _, position := range text.Values(object) {
-		if position.Depth() != 1 {
-			continue
-		}
-		if key, _ := position.Step(); o.isDoubtful(key) {
+	for key := range keysOf(object) {
+		if o.isDoubtful(key) {
 			return true
 		}
 	}
 	return false
+}
+
+// keysOf yields the keys of a valid object, but not those within its values.
+func keysOf(object []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, position := range text.Values(object) {
+			if position.Depth() != 1 {
+				continue
+			}
+			if key, _ := position.Step(); !yield(key) {
+				return
+			}
+		}
+	}
 }
 
 // notAnObjectError returns encoding/json's error for raw JSON that cannot hold members.

@@ -19,6 +19,11 @@ type Config struct {
 	Unions         map[reflect.Type]Union // by interface type
 }
 
+// IsStandard reports whether c has no choice that the standard packages lack.
+func (c *Config) IsStandard() bool {
+	return c.Rename == nil && c.TimeFormat == "" && c.DurationFormat == "" && len(c.Converters) == 0 && len(c.Unions) == 0
+}
+
 // A Converter takes the place of a type's own encoding. Either function may be nil.
 type Converter struct {
 	// Append appends the JSON for the value at p. The engine checks it.

@@ -42,6 +42,9 @@ func MarshalWrite(out io.Writer, in any, opts ...Options) (err error) {
 func MarshalEncode(out *jsontext.Encoder, in any, opts ...Options) (err error) {
 	if out != nil {
 		served, err := encode.Callback(out, in, opts)
+		if !served {
+			served, err = encode.EncodeTagged(out, in, opts)
+		}
 		if served {
 			return err
 		}
