@@ -38,7 +38,7 @@ type Engine struct {
 
 	caches [1 << styleBits]programCache
 
-	plain atomic.Pointer[Engine] //nolint:unused // see forCallbacks, which needs json/v2
+	plain atomic.Pointer[Engine] // see forCallbacks
 }
 
 // A Style holds the choices that can differ from call to call.
