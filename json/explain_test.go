@@ -130,6 +130,7 @@ func TestExplain(t *testing.T) {
 		{"{\"Text\":\"a^\n\"}", "/Text", `invalid character '\n'`},
 		{`{"Text":"\\u\u00e9^\u12x"}`, "/Text", "invalid escape sequence in a string"},
 		{`{"Text":"^\q"}`, "/Text", "invalid escape sequence in a string"},
+		{`{"Text":"^\u006\u0`, "/Text", "invalid escape sequence in a string"},
 		{`{"Text":^“a”}`, "/Text", "invalid character"},
 		{`{"Float":^NaN}`, "/Float", "JSON has no NaN or Infinity"},
 		{`{"Float":-^Infinity}`, "/Float", "JSON has no NaN or Infinity"},

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/tables"
 	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -98,8 +99,16 @@ func isCutOff(rest []byte) bool {
 	if len(rest) == 0 || rest[0] >= utf8.RuneSelf {
 		return !utf8.FullRune(rest)
 	}
-	return len(rest) < len(`\ud800\udc00`) && len(bytes.Trim(rest, `\u0123456789abcdefABCDEF`)) == 0 && rest[0] == '\\' &&
-		(len(rest) == 1 || rest[1] == 'u')
+	const pair = `\uXXXX\uXXXX`
+	if len(rest) >= len(pair) {
+		return false
+	}
+	for i, c := range rest {
+		if pair[i] == 'X' && tables.Hex[c] < 0 || pair[i] != 'X' && c != pair[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func startsWith(data []byte, prefixes ...string) bool {
