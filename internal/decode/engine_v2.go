@@ -13,6 +13,7 @@ import (
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/method"
 	"github.com/briskgo/brisk/internal/stdv2"
 )
 
@@ -53,8 +54,15 @@ type typeList struct {
 var (
 	noTypes typeList
 	// knownLists holds the Unmarshalers that brisk has made. Others cannot be looked into.
-	knownLists mem.WeakMap[jsonv2.Unmarshalers, *typeList]
+	knownLists mem.WeakMap[jsonv2.Unmarshalers, knownList]
 )
+
+type knownList struct {
+	*typeList
+	// streaming says that a function reads from a Decoder. It may ask for its
+	// place in the document, which only the standard package's own Decoder knows.
+	streaming bool
+}
 
 func (l *typeList) with(t reflect.Type) *typeList {
 	if slices.Contains(l.types, t) {
@@ -80,12 +88,15 @@ func (l *typeList) engine(flags behavior.Options) *Engine {
 	return e.(*Engine)
 }
 
-// NoteFunc notes that u has one function, which takes a t.
-func NoteFunc(u *jsonv2.Unmarshalers, t reflect.Type) { knownLists.Put(u, noTypes.with(t)) }
+// NoteFunc notes that u has one function, which takes a t, and is of the kind
+// [method.JSON] or [method.Streaming].
+func NoteFunc(u *jsonv2.Unmarshalers, t reflect.Type, kind method.Kind) {
+	knownLists.Put(u, knownList{noTypes.with(t), kind == method.Streaming})
+}
 
 // NoteJoined notes that joined has the functions of parts.
 func NoteJoined(joined *jsonv2.Unmarshalers, parts []*jsonv2.Unmarshalers) {
-	all := &noTypes
+	all := knownList{typeList: &noTypes}
 	for _, part := range parts {
 		if part == nil {
 			continue
@@ -95,8 +106,9 @@ func NoteJoined(joined *jsonv2.Unmarshalers, parts []*jsonv2.Unmarshalers) {
 			return
 		}
 		for _, t := range list.types {
-			all = all.with(t)
+			all.typeList = all.with(t)
 		}
+		all.streaming = all.streaming || list.streaming
 	}
 	if joined != nil {
 		knownLists.Put(joined, all)
@@ -131,7 +143,7 @@ func ForCall(v any, opts []jsonv2.Options) *Engine {
 		return noTypes.engine(flags)
 	}
 	list, ok := knownLists.Get(settings.Unmarshalers)
-	if !ok {
+	if !ok || list.streaming && !layout.HasBriskTags(v) {
 		return nil
 	}
 	return list.engine(flags)

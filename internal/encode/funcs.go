@@ -3,6 +3,7 @@
 package encode
 
 import (
+	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"reflect"
 	"sync"
@@ -12,14 +13,14 @@ import (
 	"github.com/briskgo/brisk/internal/method"
 )
 
-// A Func is a function from json/v2's MarshalFunc.
-//
-// Those from MarshalToFunc are not among them. They commonly ask their encoder
-// where in the document they are, and only the standard package's own can say.
+// A Func is a function from json/v2's MarshalFunc or MarshalToFunc.
 type Func struct {
 	param reflect.Type
-	call  func(pointer any) ([]byte, error) // with a pointer to the value
+	call  func(pointer any) ([]byte, error) // with a pointer to the value; nil if it streams
 }
+
+// streams reports whether f writes to an encoder. The standard package calls such a one.
+func (f Func) streams() bool { return f.call == nil }
 
 // A funcList is what a *jsonv2.Marshalers holds. That type is opaque, so the
 // functions below note it when they make one.
@@ -37,6 +38,11 @@ var (
 func MarshalFunc[T any](fn func(T) ([]byte, error)) *jsonv2.Marshalers {
 	call := func(pointer any) ([]byte, error) { return fn(argument[T](pointer)) }
 	return record(jsonv2.MarshalFunc(fn), Func{reflect.TypeFor[T](), call})
+}
+
+// MarshalToFunc is the same for json/v2's MarshalToFunc.
+func MarshalToFunc[T any](fn func(*jsontext.Encoder, T) error) *jsonv2.Marshalers {
+	return record(jsonv2.MarshalToFunc(fn), Func{param: reflect.TypeFor[T]()})
 }
 
 // argument returns pointer as a T if T is a pointer or interface, and else what it points to.
@@ -105,6 +111,9 @@ func (c *compiler) funcConversion(v variant, index int) encodeFunc {
 	s.receiver = newReceiver(v, param == v.typ && param.Kind() != reflect.Interface)
 	s.named, s.isFunc = param, true
 	return func(e *Encoder, b []byte, p unsafe.Pointer) []byte {
+		if e.funcs[index].streams() {
+			return e.appendByStandard(b, s.at(p), v.quoted)
+		}
 		output, err := e.funcs[index].call(s.at(p))
 		return e.appendOutput(b, s, output, err)
 	}

@@ -53,7 +53,7 @@ func (c *compiler) planOpenStruct(v variant, s *layout.Struct) *openStruct {
 	}
 	switch {
 	case !c.Config.V2:
-	case layout.WritesBriskTags(v.typ):
+	case layout.HasBriskTags(reflect.Zero(v.typ).Interface()):
 		o.rawSite = newSite(variant{typ: t}, method.JSON)
 	default:
 		o.byStandard = leaveToStandard(v)

@@ -5,24 +5,19 @@ package encode
 import (
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
-	"reflect"
-	"sync"
+	"slices"
 
 	"github.com/briskgo/brisk/internal/layout"
-	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/stdv2"
 )
 
-// EncodeTagged serves a call of json/v2's MarshalEncode for a value that has brisk tags,
-// which the standard package would ignore. Otherwise it does nothing, and reports false.
+// This file serves calls that would go whole to the standard package, if their value
+// has brisk tags, which that would ignore. The engine writes the value without white
+// space, and the standard package lays it out.
+
+// EncodeTagged serves such a call of json/v2's MarshalEncode. For any other it does nothing, and reports false.
 func EncodeTagged(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served bool, err error) {
-	if v == nil || !hasBriskTags(v) {
-		return false, nil
-	}
-	// The text is made compact, since enc lays it out and checks it.
-	options := append([]jsonv2.Options{enc.Options()}, opts...)
-	options = append(options, jsontext.Multiline(false), jsontext.SpaceAfterColon(false), jsontext.SpaceAfterComma(false))
-	e := BeginV2([]jsonv2.Options{jsonv2.JoinOptions(jsonv2.JoinOptions(options...), stdv2.HiddenOptions().OutsideMethod)})
+	e := beginTagged(v, enc.Options(), opts)
 	if e == nil {
 		return false, nil
 	}
@@ -33,7 +28,7 @@ func EncodeTagged(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served b
 	out, err := e.encodeWithin(v)
 	e.level = 0
 	if err == nil {
-		err = jsonv2.MarshalEncode(enc, jsontext.Value(out), jsonv2.JoinOptions(opts...), jsonv2.WithMarshalers(nil))
+		err = jsonv2.MarshalEncode(enc, jsontext.Value(out), withoutFuncs(opts))
 	} else {
 		err = position{enc.OutputOffset(), nextPointer(enc)}.relocate(err)
 	}
@@ -41,19 +36,31 @@ func EncodeTagged(enc *jsontext.Encoder, v any, opts []jsonv2.Options) (served b
 	return true, err
 }
 
-var tagged struct {
-	sync.Mutex // held for Put
-	layout.Cache[bool]
+// ForStandard returns the value and the options that the standard package should be
+// given for a call of Marshal or MarshalWrite. They are v and opts unless v has brisk tags.
+func ForStandard(v any, opts []jsonv2.Options) (any, []jsonv2.Options, error) {
+	e := beginTagged(v, nil, opts)
+	if e == nil {
+		return v, opts, nil
+	}
+	out, err := e.Encode(v)
+	text := jsontext.Value(slices.Clone(out))
+	e.End()
+	return text, []jsonv2.Options{withoutFuncs(opts)}, err
 }
 
-// hasBriskTags reports whether a field that v's type leads to has a brisk tag.
-func hasBriskTags(v any) bool {
-	if known := tagged.Get(mem.TypeOf(v)); known != nil {
-		return *known
+// beginTagged returns an Encoder for v without white space, or nil if v has no brisk
+// tags or the engine cannot follow the options. Those in opts override base.
+func beginTagged(v any, base jsonv2.Options, opts []jsonv2.Options) *Encoder {
+	if !layout.HasBriskTags(v) {
+		return nil
 	}
-	found := layout.WritesBriskTags(reflect.TypeOf(v))
-	tagged.Lock()
-	defer tagged.Unlock()
-	tagged.Put(mem.TypeOf(v), new(found))
-	return found
+	compact := jsonv2.JoinOptions(base, jsonv2.JoinOptions(opts...),
+		jsontext.Multiline(false), jsontext.SpaceAfterColon(false), jsontext.SpaceAfterComma(false))
+	return BeginV2(v, []jsonv2.Options{jsonv2.JoinOptions(compact, stdv2.HiddenOptions().OutsideMethod)})
+}
+
+// withoutFuncs returns opts for text that the call's functions have already had their say in.
+func withoutFuncs(opts []jsonv2.Options) jsonv2.Options {
+	return jsonv2.JoinOptions(jsonv2.JoinOptions(opts...), jsonv2.WithMarshalers(nil))
 }

@@ -15,15 +15,16 @@ import (
 
 	"github.com/briskgo/brisk/internal/behavior"
 	"github.com/briskgo/brisk/internal/failure"
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/stdv2"
 )
 
 // This file ties the engine to json/v2's options, and hands rare values to that package.
 
-// BeginV2 returns an Encoder for a call with json/v2's options, or nil if the
+// BeginV2 returns an Encoder for a call of json/v2 with the value v, or nil if the
 // standard package has to serve the call.
-func BeginV2(opts []jsonv2.Options) *Encoder {
+func BeginV2(v any, opts []jsonv2.Options) *Encoder {
 	if len(opts) == 0 {
 		g := defaultEngine.Load()
 		if g == nil {
@@ -39,7 +40,7 @@ func BeginV2(opts []jsonv2.Options) *Encoder {
 			return e
 		}
 	}
-	return beginByReading(opts)
+	return beginByReading(v, opts)
 }
 
 // A choice is what a list of plain options comes to. Programs use a few such
@@ -69,7 +70,7 @@ func remember(opts []jsonv2.Options, g *Engine, style Style) {
 	}
 }
 
-func beginByReading(opts []jsonv2.Options) *Encoder {
+func beginByReading(v any, opts []jsonv2.Options) *Encoder {
 	s := stdv2.Read(opts...)
 	style, ok := styleFor(&s)
 	if !ok || s.Hidden {
@@ -81,6 +82,11 @@ func beginByReading(opts []jsonv2.Options) *Encoder {
 		if !ok {
 			return nil
 		}
+	}
+	// A function that streams may ask where in the document it is, which only the standard
+	// package's own encoder can say. That package would ignore brisk tags, though.
+	if slices.ContainsFunc(list.funcs, Func.streams) && !layout.HasBriskTags(v) {
+		return nil
 	}
 
 	// The rules of encoding/json are taken only all together.

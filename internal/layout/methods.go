@@ -109,29 +109,3 @@ const (
 func IsOptional(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.PkgPath() == "github.com/briskgo/brisk/json" && strings.HasPrefix(t.Name(), "Optional[")
 }
-
-// WritesBriskTags reports whether encoding a t can meet a field with a brisk tag,
-// other than within an interface or a method.
-func WritesBriskTags(t reflect.Type) bool { return leadsToBriskTag(t, make(map[reflect.Type]bool)) }
-
-func leadsToBriskTag(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
-	switch k := t.Kind(); {
-	case IsOptional(t): // the engine does not call its method
-		return leadsToBriskTag(t.Field(0).Type, seen)
-	case Marshals(t, true) != method.None:
-	case k == reflect.Struct:
-		for field := range t.Fields() {
-			isWritten := field.IsExported() || field.Anonymous
-			if isWritten && (field.Tag.Get("brisk") != "" || leadsToBriskTag(field.Type, seen)) {
-				return true
-			}
-		}
-	case k == reflect.Pointer, k == reflect.Slice, k == reflect.Array, k == reflect.Map:
-		return leadsToBriskTag(t.Elem(), seen)
-	}
-	return false
-}

@@ -11,6 +11,7 @@ import (
 	"reflect"
 
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/layout"
 )
 
 // UnmarshalDecode is json/v2's. Unless in is the engine's own, only the standard package
@@ -63,7 +64,7 @@ func readsWhole(in *jsontext.Decoder, v any) bool {
 	switch {
 	case opener != '{' && opener != '[':
 		return false
-	case r.briskTags: // the standard package would ignore them
+	case layout.HasBriskTags(v): // the standard package would ignore them
 	case r.streaming || seemsShort(in.UnreadBuffer(), opener):
 		return false
 	case r.interfaces && !pointsToZero(v):

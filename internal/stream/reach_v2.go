@@ -16,7 +16,6 @@ type reach struct {
 	ownMethod  bool // the type decodes itself
 	streaming  bool // some type within it has UnmarshalJSONFrom
 	interfaces bool // it has interfaces, which may hold such a type
-	briskTags  bool // some field has a brisk tag
 }
 
 var (
@@ -58,7 +57,6 @@ func (r *reach) add(t reflect.Type, seen map[reflect.Type]bool) {
 	case t.Kind() == reflect.Struct:
 		for field := range t.Fields() {
 			if field.IsExported() || field.Anonymous {
-				r.briskTags = r.briskTags || field.Tag.Get("brisk") != ""
 				r.add(field.Type, seen)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/layout"
 	"github.com/briskgo/brisk/internal/text"
 	"github.com/briskgo/brisk/internal/wire"
 )
@@ -40,7 +41,7 @@ func UnmarshalRead(r io.Reader, v any, opts []jsonv2.Options) error {
 	d.Open(r)
 	d.Patient, d.Gradual = true, true
 	inMemory := isInMemory(r)
-	if !inMemory && !reachOf(v).briskTags { // the standard package would ignore those
+	if !inMemory && !layout.HasBriskTags(v) { // the standard package would ignore those
 		d.Allow(0, text.RecordLimit)
 	}
 	var err error

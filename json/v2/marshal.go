@@ -12,9 +12,13 @@ import (
 
 // Marshal returns the JSON for in.
 func Marshal(in any, opts ...Options) (out []byte, err error) {
-	e := encode.BeginV2(opts)
+	e := encode.BeginV2(in, opts)
 	if e == nil {
-		return jsonv2.Marshal(in, opts...)
+		value, options, err := encode.ForStandard(in, opts)
+		if err != nil {
+			return nil, err
+		}
+		return jsonv2.Marshal(value, options...)
 	}
 	out, err = e.Encode(in)
 	if out != nil {
@@ -30,11 +34,15 @@ func Marshal(in any, opts ...Options) (out []byte, err error) {
 // value from a MarshalJSONTo method is passed on while it is being made.
 func MarshalWrite(out io.Writer, in any, opts ...Options) (err error) {
 	if out != nil {
-		if e := encode.BeginV2(opts); e != nil {
+		if e := encode.BeginV2(in, opts); e != nil {
 			return e.EncodeTo(out, in)
 		}
 	}
-	return jsonv2.MarshalWrite(out, in, opts...)
+	value, options, err := encode.ForStandard(in, opts)
+	if err != nil {
+		return err
+	}
+	return jsonv2.MarshalWrite(out, value, options...)
 }
 
 // MarshalEncode writes in as the next value of out. The options are added to
@@ -66,7 +74,8 @@ func MarshalFunc[T any](fn func(T) ([]byte, error)) *Marshalers { return encode.
 // the next function or its default.
 //
 // The encoder knows the position in the whole document. For that, a call with
-// such a function is served by encoding/json/v2, at its speed.
+// such a function is served by encoding/json/v2, at its speed, unless the value
+// has brisk tags.
 func MarshalToFunc[T any](fn func(*jsontext.Encoder, T) error) *Marshalers {
-	return jsonv2.MarshalToFunc(fn)
+	return encode.MarshalToFunc(fn)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -71,6 +72,47 @@ func TestMarshalEncodeFollowsBriskTags(t *testing.T) {
 	enc := jsontext.NewEncoder(new(bytes.Buffer))
 	err := errors.Join(enc.WriteToken(jsontext.BeginArray), json.MarshalEncode(enc, reading{Value: math.NaN()}))
 	if semantic, ok := errors.AsType[*json.SemanticError](err); !ok || semantic.JSONPointer != "/0/Value" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBriskTagsHoldBesideFunctionsThatStream(t *testing.T) {
+	type alarm struct {
+		At     time.Time `brisk:"required,format=unix"`
+		Levels map[string]int
+		Armed  []bool
+	}
+	write := json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, armed bool) error {
+		if !armed {
+			return errors.ErrUnsupported
+		}
+		return enc.WriteToken(jsontext.String("yes"))
+	})))
+	read := json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, armed *bool) error {
+		if dec.PeekKind() != '"' {
+			return errors.ErrUnsupported
+		}
+		*armed = true
+		return dec.SkipValue()
+	})))
+
+	value := alarm{time.Unix(9, 0).UTC(), map[string]int{"a": 1}, []bool{true, false}}
+	for want, spacing := range map[string]json.Options{
+		`{"At":9,"Levels":{"a":1},"Armed":["yes",false]}`:    nil,
+		`{"At":9, "Levels":{"a":1}, "Armed":["yes", false]}`: jsontext.SpaceAfterComma(true),
+	} {
+		var written strings.Builder
+		data, err := json.Marshal(value, write, spacing)
+		err = errors.Join(err, json.MarshalWrite(&written, value, write, spacing))
+		if err != nil || string(data) != want || written.String() != want {
+			t.Errorf("got %s and %s, %v; want %s", data, &written, err, want)
+		}
+		var got alarm
+		if err := json.Unmarshal(data, &got, read); err != nil || !reflect.DeepEqual(got, value) {
+			t.Errorf("%s is read as %v, %v", data, got, err)
+		}
+	}
+	if err := json.Unmarshal([]byte(`{}`), new(alarm), read); !errors.Is(err, briskv1.ErrMissingField) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/bridge"
 	"github.com/briskgo/brisk/internal/decode"
+	"github.com/briskgo/brisk/internal/method"
 	brisk "github.com/briskgo/brisk/json"
 )
 
@@ -46,7 +47,7 @@ func JoinUnmarshalers(us ...*Unmarshalers) *Unmarshalers {
 // to their type, or an interface that such pointers implement.
 func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers {
 	u := jsonv2.UnmarshalFunc(fn)
-	decode.NoteFunc(u, reflect.TypeFor[T]())
+	decode.NoteFunc(u, reflect.TypeFor[T](), method.JSON)
 	return u
 }
 
@@ -54,7 +55,9 @@ func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers {
 // It may return [errors.ErrUnsupported], having read nothing, to leave the value to the next.
 //
 // Such a function may ask for its place in the document, so a call that has one
-// goes whole to encoding/json/v2.
+// goes whole to encoding/json/v2, unless its target has brisk tags.
 func UnmarshalFromFunc[T any](fn func(*jsontext.Decoder, T) error) *Unmarshalers {
-	return jsonv2.UnmarshalFromFunc(fn)
+	u := jsonv2.UnmarshalFromFunc(fn)
+	decode.NoteFunc(u, reflect.TypeFor[T](), method.Streaming)
+	return u
 }
