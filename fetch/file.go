@@ -47,6 +47,9 @@ func (s fileSink) attempt(w *worker, j *job) (Result, storeFunc, error) {
 	if err != nil {
 		return Result{}, nil, err
 	}
+	if t.relation == own {
+		s.finishRename(j.partName(), t.name)
+	}
 	f := &fileTransfer{folder: s.folder, job: j, target: t}
 	if s.needsNoRequest(j, t) {
 		res, err := f.conclude(f.keepExisting(t.file.version))

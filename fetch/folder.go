@@ -171,6 +171,17 @@ func (d *folder) renameNew(from, to string) error {
 	return d.root.Rename(from, to) // this file system has no links
 }
 
+// finishRename removes the old name of a file whose renameNew was cut short by a kill.
+func (d *folder) finishRename(from, to string) {
+	old, err := d.root.Lstat(from)
+	if err != nil {
+		return
+	}
+	if named, err := d.root.Lstat(to); err == nil && os.SameFile(old, named) {
+		_ = d.root.Remove(from) // the file is whole either way
+	}
+}
+
 // syncName makes sure that a file's name outlasts a power cut.
 func (d *folder) syncName(name string) error {
 	return syncFolders(d.root.Open, filepath.Dir(name), ".")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -118,6 +119,27 @@ func TestKillDuringReplacement(t *testing.T) {
 		must(t, os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
 		succeed(t, 1, ToFiles(t.Context(), dir, urls, refresh))
 		wantFolder(t, dir, map[string]string{"f": "b"})
+	}
+}
+
+// A kill between the link to a file's name and the removal of its partial name leaves both.
+func TestKillDuringRenaming(t *testing.T) {
+	body := content("f", 3*smallFile)
+	s := serve(t, func(w http.ResponseWriter, r *http.Request, _ int) { sendFile(w, r, `"1"`, body) })
+	req := Request{URL: s.URL + "/f"}
+	u, err := url.Parse(req.URL)
+	must(t, err)
+	for _, opts := range []Options{{}, refresh} {
+		dir := t.TempDir()
+		succeed(t, 1, ToFiles(t.Context(), dir, requests(req), opts))
+		id, err := identify(&req, u, &opts)
+		must(t, err)
+		must(t, os.Link(filepath.Join(dir, "f"), filepath.Join(dir, id.partName())))
+
+		succeed(t, 1, ToFiles(t.Context(), dir, requests(req), opts))
+		if files, parts := listFolder(t, dir); files["f"] != string(body) || len(parts) > 0 {
+			t.Errorf("the file has %d bytes of %d, beside %q", len(files["f"]), len(body), parts)
+		}
 	}
 }
 
