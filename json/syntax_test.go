@@ -223,3 +223,18 @@ func TestBareValuesMatchStd(t *testing.T) {
 		}
 	}
 }
+
+// A tripwire panics if it is decoded.
+type tripwire struct{}
+
+func (*tripwire) UnmarshalJSON([]byte) error { panic("the method has run") }
+
+func TestNoMethodRunsOnADocumentThatEndsOpen(t *testing.T) {
+	for _, doc := range []string{`{"a":[1,2]`, `{"a":[1,2],"b":[3`, " \n{\"a\":[1],\"b\r\n", `{"a":[1]} x`} {
+		var got, want map[string][]tripwire
+		err, wantErr := json.Unmarshal([]byte(doc), &got), std.Unmarshal([]byte(doc), &want)
+		if err == nil || err.Error() != wantErr.Error() || got != nil {
+			t.Errorf("%q: got %v, %v; want %v", doc, got, err, wantErr)
+		}
+	}
+}

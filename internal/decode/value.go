@@ -39,6 +39,8 @@ func (d *Decoder) Value(v any, i, open int, whole bool) (end int, err error) {
 	checkFirst := !usable
 	if usable && !d.V2 {
 		checkFirst = d.CheckFirst || pl.method != method.None || !isRecord && !mem.IsZero(p, pl.size)
+		// A body that was cut off is the commonest bad input, and decoding it would be wasted.
+		checkFirst = checkFirst || whole && d.feed == nil && wire.EndsOpen(d.At(i), d.Data)
 	}
 	if checkFirst {
 		end = d.check(i, whole)

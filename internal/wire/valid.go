@@ -35,6 +35,19 @@ func (s *Scanner) Valid() bool {
 	return s.AtEnd(s.Skip(s.SkipSpace(s.Seek(0))))
 }
 
+// EndsOpen reports whether src, whose value starts with the byte first, is an array or
+// object that does not end in its closer. Such text cannot be JSON.
+func EndsOpen(first byte, src []byte) bool {
+	if first != '{' && first != '[' {
+		return false
+	}
+	last := len(src) - 1
+	for src[last] <= ' ' {
+		last--
+	}
+	return src[last] != first+2 // as ] is for [ and } for {
+}
+
 // isMostlyStrings reports whether Data is short, lies in the window, and has little
 // outside its strings. Jumping over those takes less than starting an Outline.
 // It is only a guess, since it takes each special byte for a quote.
@@ -58,7 +71,7 @@ func outlineAccepts(src []byte) bool {
 	if !vector.CanOutline() {
 		return false
 	}
-	if c := src[0]; c != '{' && c != '[' && c > ' ' { // a Scanner is quicker for one string, and for what is no JSON
+	if c := src[0]; c != '{' && c != '[' && c > ' ' || EndsOpen(c, src) { // a Scanner is quicker for one string, and must find what is wrong
 		return false
 	}
 	o := outlines.Get().(*vector.Outline)
