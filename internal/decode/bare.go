@@ -3,6 +3,7 @@ package decode
 import (
 	"unsafe"
 
+	"github.com/briskgo/brisk/internal/arena"
 	"github.com/briskgo/brisk/internal/mem"
 	"github.com/briskgo/brisk/internal/vector"
 	"github.com/briskgo/brisk/internal/wire"
@@ -22,14 +23,14 @@ func mayBeBare(data []byte) bool {
 }
 
 // tryBare is the quick attempt at Unmarshal for a bare value, and reports whether it has stored that.
-func (e *Engine) tryBare(data []byte, v any) bool {
+func (e *Engine) tryBare(data []byte, v any, memory *arena.Arena) bool {
 	pl := e.planFor(v)
 	_, p := mem.Split(v)
 	if pl == nil || p == nil {
 		return false
 	}
 	if pl.quick == quickString {
-		return !e.ZeroCopy && tryBareString(data, (*string)(p))
+		return !e.ZeroCopy && memory == nil && tryBareString(data, (*string)(p))
 	}
 	if len(data) > maxBareNumber {
 		return false

@@ -73,7 +73,7 @@ func (e *Engine) Unmarshal(data []byte, v any, memory *arena.Arena) error {
 	if e.MaxBytes != 0 && len(data) > e.MaxBytes {
 		return fmt.Errorf("json: %w of %d bytes", limit.ErrTooLarge, e.MaxBytes)
 	}
-	if mayBeBare(data) && memory == nil && e.tryBare(data, v) {
+	if mayBeBare(data) && e.tryBare(data, v, memory) {
 		return nil
 	}
 	d := e.Begin()

@@ -181,7 +181,7 @@ func (e *Engine) BeginV2(opts []jsonv2.Options) *Decoder {
 
 // UnmarshalV2 is Unmarshal for an Engine from ForCall, which gave it for opts.
 func (e *Engine) UnmarshalV2(data []byte, v any, memory *arena.Arena, opts []jsonv2.Options) error {
-	if mayBeBare(data) && memory == nil && e.tryBare(data, v) {
+	if mayBeBare(data) && e.tryBare(data, v, memory) {
 		return nil
 	}
 	d := e.BeginV2(opts)

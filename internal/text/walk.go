@@ -37,14 +37,10 @@ func Values(data []byte) iter.Seq2[Span, *Tracker] {
 // and over a key that starts there. Unless visit is nil, it is called for each
 // value, and can end the walk by returning false.
 func walk(data []byte, stop int, position *Tracker, visit func(Span, *Tracker) bool) {
-	s := wire.Borrow(nil)
-	s.CheckUTF8 = true // so that keys read as they are decoded
-	defer func() {
-		s.CheckUTF8 = false
-		s.Return()
-	}()
+	s := wire.BorrowForStrings(data) // so that keys read as they are decoded
+	defer s.Return()
 
-	for i := s.SkipSpace(s.Reset(data)); i != wire.Failed && s.Left(i) > 0; i = s.SkipSpace(i) {
+	for i := s.SkipSpace(0); i != wire.Failed && s.Left(i) > 0; i = s.SkipSpace(i) {
 		start, c := s.Offset(i), s.At(i)
 		switch {
 		case start > stop:

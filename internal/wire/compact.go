@@ -25,10 +25,8 @@ type RawRules struct {
 // AppendRaw is AppendCompact for a value that goes within level arrays or
 // objects, which count towards its depth.
 func AppendRaw(dst, src []byte, rules *RawRules, level int) ([]byte, bool) {
-	s := Borrow(nil)
+	s := borrow(src, rules.RejectDuplicates || rules.RejectInvalidUTF8)
 	s.RejectDuplicates, s.RejectInvalidUTF8 = rules.RejectDuplicates, rules.RejectInvalidUTF8
-	s.CheckUTF8 = s.RejectDuplicates || s.RejectInvalidUTF8
-	s.Reset(src)
 	s.Depth -= level
 	spaceless := len(src) <= windowSize && s.spaceless()
 	if !s.Valid() {
