@@ -72,6 +72,13 @@ func IsPlainScalar(src []byte) bool {
 // compact appends Data, which is valid JSON, without its white space. It takes 64
 // bytes at a time, and works out from the marks which of them lie in strings.
 func (s *Scanner) compact(dst []byte) []byte {
+	// The check marks bad bytes, and characters that the window cuts. Those would pass for quotes.
+	if s.CheckUTF8 {
+		s.CheckUTF8 = false
+		if s.utf8End < s.n {
+			s.load(0)
+		}
+	}
 	dst = slices.Grow(dst, s.Left(s.Seek(0))+2*vector.Block)
 	var inString uint64 // all ones if the next byte lies in one
 	for escaped, more := false, true; more; _, more = s.slide(s.n) {

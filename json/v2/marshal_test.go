@@ -236,3 +236,19 @@ func TestStringifyNumbersOverridesTheTagOfANumber(t *testing.T) {
 		t.Errorf("got %q, %v", read.N, err)
 	}
 }
+
+// The scanner's window ends inside a character at one of these shifts.
+func TestLongRawValuesKeepTheSpacesInTheirStrings(t *testing.T) {
+	for _, word := range []string{"世 界", "é ", "😀 ", "\xff "} {
+		for shift := range 8 {
+			raw := jsontext.Value(`[` + strings.Repeat(" ", shift) + strings.Repeat(`"`+strings.Repeat(word, 50)+`", `, 500) + `"a b"]`)
+			for _, opts := range [][]json.Options{nil, {jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true)}} {
+				got, err := json.Marshal([]jsontext.Value{raw}, opts...)
+				want, wantErr := std.Marshal([]jsontext.Value{raw}, opts...)
+				if (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) {
+					t.Fatalf("%q, shifted by %d: got %d bytes, %v; want %d, %v", word, shift, len(got), err, len(want), wantErr)
+				}
+			}
+		}
+	}
+}
