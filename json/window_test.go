@@ -3,6 +3,7 @@ package json_test
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -79,5 +80,39 @@ func TestFormattingInPlace(t *testing.T) {
 		if err := format(got, src); err != nil || got.String() != want.String() {
 			t.Errorf("%s onto its own input: %v, or other bytes", name, err)
 		}
+	}
+}
+
+// TestDocumentsAndRecordsAcrossTheWindow does the same for the calls that encoding/json lacks.
+func TestDocumentsAndRecordsAcrossTheWindow(t *testing.T) {
+	t.Parallel()
+	const window = 16 << 10
+	const rest = `世 界","ké y" : [ "a \"😀\" b\\", -12.5e3, {"\u00e9 \ud83d\ude00": null} ], "z":"€ a b"}`
+	strict := json.New(json.DisallowDuplicateKeys(), json.DisallowInvalidUTF8())
+	for inside := range len(rest) + 1 {
+		start := `{"pad":"` + strings.Repeat("é ", 100)
+		data := []byte(start + strings.Repeat("x", window-inside-len(start)) + rest)
+		checkParse(t, data)
+		checkGet(t, data, "/ké y/2/é 😀")
+		checkGet(t, data, "/z")
+		checkEdits(t, data, json.Edit{Pointer: "/ké y/1", Delete: true}, json.Edit{Pointer: "/z", Value: json.RawMessage(data)})
+		checkPatch(t, data, []byte(`[{"op":"copy","from":"/ké y","path":"/k"},{"op":"test","path":"","value":0}]`))
+		checkPatch(t, []byte(`{}`), []byte(`[{"op":"add","path":"/k","value":`+string(data)+`}]`))
+		checkMergePatch(t, data, data)
+		checkMembers(t, data, bytes.NewReader(data))
+		checkElements(t, data, "/ké y", bytes.NewReader(data))
+
+		var want, got, inArena any
+		arena := strict.NewArena()
+		must(t, errors.Join(stdjson.Unmarshal(data, &want), strict.Unmarshal(data, &got), arena.Unmarshal(data, &inArena)))
+		results := []any{got, inArena}
+		for record, err := range json.Lines[any](bytes.NewReader(bytes.Repeat(append(data, '\n'), 2))) {
+			must(t, err)
+			results = append(results, record)
+		}
+		if !reflect.DeepEqual(results, []any{want, want, want, want}) {
+			t.Fatalf("cut after %q: the values differ", rest[:inside])
+		}
+		arena.Release()
 	}
 }
