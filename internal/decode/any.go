@@ -23,7 +23,8 @@ func (e *Engine) planInterface(pl *plan) {
 		e.planUnion(pl, union)
 	} else if anyType.Implements(pl.typ) {
 		pl.decode = (*Decoder).any
-		pl.object = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: true})
+		asPlainMap := e.V2 && pl.typ != anyType // json/v2 keeps its quicker way, and that way's errors, for any itself
+		pl.object = e.compile(variant{typ: reflect.TypeFor[map[string]any](), dynamic: !asPlainMap})
 		pl.array = e.element(variant{typ: reflect.TypeFor[[]any](), dynamic: true})
 		pl.elem = e.element(variant{typ: reflect.TypeFor[string](), dynamic: true}) // for the boxes of strings
 	}

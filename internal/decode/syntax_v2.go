@@ -19,7 +19,9 @@ import (
 // syntacticError renders the Scanner's Failure as json/v2 gives it.
 func (d *Decoder) syntacticError() error {
 	r := &d.Failure
-	lenient := jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(!d.Options.RejectInvalidUTF8))
+	// A key of the input may equal the one in the lead. An object in place of a key, though, is checked as usual.
+	allowDuplicates := !d.Options.RejectDuplicates || r.Kind != failure.ExpectedKey
+	options := jsonv2.JoinOptions(jsontext.AllowDuplicateNames(allowDuplicates), jsontext.AllowInvalidUTF8(!d.Options.RejectInvalidUTF8))
 	switch {
 	case r.Kind == failure.None: // a Feed has refused the value
 		return &jsontext.SyntacticError{ByteOffset: int64(len(d.Data)), Err: io.ErrUnexpectedEOF}
@@ -27,9 +29,9 @@ func (d *Decoder) syntacticError() error {
 		pointer := jsontext.Pointer(d.pathTo(r.Offset).Pointer())
 		return &jsontext.SyntacticError{ByteOffset: int64(r.Offset), JSONPointer: pointer, Err: jsontext.ErrDuplicateName}
 	case d.readWhole:
-		return d.failLikewise(new(jsontext.Value), lenient)
+		return d.failLikewise(new(jsontext.Value), options)
 	}
-	return d.failLikewise(nil, lenient)
+	return d.failLikewise(nil, options)
 }
 
 // failAtValue fails at i, where a value for the variable at p should start but

@@ -35,11 +35,14 @@ func eachSeed(add func(typ uint16, seed uint64, doc []byte)) {
 
 func FuzzUnmarshal(f *testing.F) {
 	eachSeed(func(typ uint16, seed uint64, doc []byte) { f.Add(doc, typ, seed) })
+	for typ := range uint16(len(fuzzZoo)) {
+		f.Add([]byte(`{{"":0,""`), typ, uint64(23)) // two faults: the type decides which is reported
+	}
 	f.Fuzz(func(t *testing.T, data []byte, typ uint16, seed uint64) {
 		g := difftest.NewGen(seed)
 		options := g.StartV2(fuzzType(typ))
 		script := g.Script(fuzzType(typ), data)
-		script.Stalls = nil
+		script.Stalls, script.SpoiltKeys = nil, true // UnmarshalV2 compares the pointers
 		if err := cmp.Or(
 			difftest.UnmarshalV2(script.Target, options, data),
 			difftest.UnmarshalV2(difftest.Zero[any](), options, data),

@@ -35,6 +35,9 @@ type Script struct {
 	// Stalls lists rising offsets at which the reader returns End once and then
 	// goes on, as a connection with a deadline or a file that grows does.
 	Stalls []int
+	// SpoiltKeys allows for a fault of jsontext: if a read moves its buffer within
+	// ReadValue, a syntax error's pointer can have other bytes in place of a key.
+	SpoiltKeys bool
 
 	// Calls has a letter for each call: Decode into a new Target, decode into
 	// an Any, Token, More, input Offset, Buffered, use Number, and disallow

@@ -97,7 +97,7 @@ func UnmarshalV2(target Target, options Options, docs ...[]byte) error {
 func ReadV2(s Script, options Options) error {
 	return compareOn(briskV2, oracleV2, func(lib *libraryV2, t *transcript) {
 		arg, _ := s.Target.make()
-		t.add("UnmarshalRead error", describeStreamError(lib.unmarshalRead(&scriptReader{Script: s}, arg, options.of(lib)...)))
+		t.add("UnmarshalRead error", s.describeV2(lib.unmarshalRead(&scriptReader{Script: s}, arg, options.of(lib)...)))
 		t.add("the target", Dump(arg))
 	}, func() string { return fmt.Sprintf("%v\noptions: %v", s, options) })
 }
@@ -122,11 +122,22 @@ func DecodeV2(s Script, own, options Options) error {
 				err = lib.unmarshalDecode(dec, result, options.of(lib)...)
 				results = append(results, result)
 			}
-			t.add(label+"the error", describeStreamError(err))
+			t.add(label+"the error", s.describeV2(err))
 			if err == nil {
 				t.add(label+"the Decoder's place", fmt.Sprint(dec.StackPointer(), dec.InputOffset()))
 			}
 		}
 		t.add("the targets", Dump(results))
 	}, func() string { return fmt.Sprintf("%v\noptions: %v on the Decoder, %v on the call", s, own, options) })
+}
+
+// describeV2 is describeStreamError, with each step of a syntax error's pointer blanked if s says so.
+func (s Script) describeV2(err error) string {
+	syntactic, _ := err.(*jsontext.SyntacticError) //nolint:errorlint // only the outermost is placed by json/v2
+	if syntactic != nil && s.SpoiltKeys {
+		blanked := *syntactic
+		blanked.JSONPointer = jsontext.Pointer(strings.Repeat("/", strings.Count(string(blanked.JSONPointer), "/")))
+		err = &blanked
+	}
+	return describeStreamError(err)
 }
