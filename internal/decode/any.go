@@ -271,7 +271,9 @@ func (d *Decoder) filledInterface(pl *plan, p unsafe.Pointer, i int) int {
 	switch {
 	case isNull:
 		i = d.Keyword(i)
-		if i != wire.Failed {
+		// With v1's rule for merging, json/v2 drops what it cannot merge into before it reads.
+		dropped := d.V2 && d.mergesAsV1() && (v.Elem().Kind() != reflect.Pointer || v.Elem().IsNil())
+		if i != wire.Failed || dropped {
 			v.SetZero()
 		}
 		return i

@@ -134,9 +134,7 @@ func (at position) relocate(err error) error {
 		moved := *err
 		moved.ByteOffset += at.offset
 		moved.JSONPointer = at.pointer + err.JSONPointer
-		// A cause that lies elsewhere is about some other text.
-		cause, ok := err.Err.(*jsontext.SyntacticError)
-		if ok && (cause.ByteOffset >= err.ByteOffset || err.JSONPointer != "") && err.JSONPointer.Contains(cause.JSONPointer) {
+		if cause, ok := err.Err.(*jsontext.SyntacticError); ok && isAboutValue(cause, err) {
 			moved.Err = at.relocate(cause)
 		}
 		return &moved
@@ -150,6 +148,16 @@ func (at position) relocate(err error) error {
 		return &moved
 	}
 	return err
+}
+
+// isAboutValue reports whether cause lies within the value that err is about, or right
+// after it in its array. A cause that lies elsewhere is about some other text.
+func isAboutValue(cause *jsontext.SyntacticError, err *jsonv2.SemanticError) bool {
+	isLater := cause.ByteOffset >= err.ByteOffset
+	if err.JSONPointer.Contains(cause.JSONPointer) {
+		return isLater || err.JSONPointer != ""
+	}
+	return isLater && cause.JSONPointer != "" && cause.JSONPointer == err.JSONPointer.Parent()
 }
 
 //nolint:errorlint // the standard package looks at the outermost error only
