@@ -121,7 +121,11 @@ func (s *selection) syntaxError(record failure.Record) error {
 	if format := s.otherFormat(record.Offset + shift); format != "" {
 		return s.config.Report(Problem{Err: err, Message: format})
 	}
-	return s.report(Problem{Err: err, Message: found.Message}, found.Offset+shift)
+	problem := Problem{Err: err, Message: found.Message}
+	if s.startsDocument(found.Offset + shift) { // no pointer, though the Selector may have passed a bracket
+		return s.config.Report(problem)
+	}
+	return s.report(problem, found.Offset+shift)
 }
 
 // startsDocument reports whether at most a byte-order mark comes before an offset in Data.
