@@ -41,7 +41,7 @@ func shard(first int, last string) []byte {
 
 func TestNightly(t *testing.T) {
 	conn := pgtest.Connect(t)
-	if _, err := conn.Exec(t.Context(), "create table purchases (id int8 primary key, total numeric, loaded date default now())"); err != nil {
+	if _, err := conn.Exec(t.Context(), "drop table if exists purchases; create table purchases (id int8 primary key, total numeric, loaded date default now())"); err != nil {
 		t.Fatal(err)
 	}
 	shards := map[string][]byte{"/a": shard(0, ""), "/b": shard(1000, ""), "/bad": shard(2000, `{"id":"x"}`), "/cut": shard(2000, "")[:500]}
