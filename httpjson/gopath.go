@@ -14,9 +14,9 @@ import (
 // the path goes on, as in an interface, it points to the value around.
 func (cfg *config) pointerTo(namespace string, t reflect.Type) string {
 	var path text.Path
-	rest := strings.TrimPrefix(namespace, contentOf(t).Name())
+	rest := strings.TrimPrefix(namespace, layout.Content(t).Name())
 	for rest != "" {
-		t = contentOf(t)
+		t = layout.Content(t)
 		var step string
 		step, rest = cutGoStep(rest)
 		switch t.Kind() {
@@ -53,27 +53,13 @@ func cutGoStep(path string) (step, rest string) {
 	return path[:end], path[end:]
 }
 
-// contentOf returns the type inside any pointers and Optionals.
-func contentOf(t reflect.Type) reflect.Type {
-	for {
-		switch {
-		case t.Kind() == reflect.Pointer:
-			t = t.Elem()
-		case layout.IsOptional(t):
-			t = t.Field(0).Type
-		default:
-			return t
-		}
-	}
-}
-
 // jsonName returns the key of a field, or "" for one whose fields are promoted.
 func (cfg *config) jsonName(field reflect.StructField) string {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 	switch {
 	case name != "":
 		return name
-	case field.Anonymous && contentOf(field.Type).Kind() == reflect.Struct:
+	case field.Anonymous && layout.Content(field.Type).Kind() == reflect.Struct:
 		return ""
 	}
 	if rename := bridge.PartsOf(cfg.codec).Records.Engine.Config.Rename; rename != nil {

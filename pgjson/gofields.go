@@ -126,7 +126,7 @@ func declaredFields(goType reflect.Type, outer []reflect.Type) (fields []reflect
 		return nil
 	}
 	for f := range goType.Fields() {
-		inner := unwrap(f.Type)
+		inner := layout.Content(f.Type)
 		if !f.Anonymous || inner.Kind() != reflect.Struct {
 			fields = append(fields, f)
 			continue

@@ -26,7 +26,7 @@ func (v goValue) isScalar() bool { return v.base64 || v.byteArray || v.nanosecon
 
 // adapt prepares r for the JSON of a Go type.
 func (r *record) adapt(goType reflect.Type) error {
-	goType = unwrap(goType)
+	goType = layout.Content(goType)
 	switch {
 	case marshalsItself(goType):
 		return nil
@@ -54,7 +54,7 @@ func (s *slot) adapt(goType reflect.Type) error {
 
 // adapt prepares t for the JSON of a Go type.
 func (t *target) adapt(goType reflect.Type) error {
-	goType = unwrap(goType)
+	goType = layout.Content(goType)
 	switch {
 	case marshalsItself(goType):
 	case goType.PkgPath() == "database/sql" && strings.HasPrefix(goType.Name(), "Null"):
@@ -85,20 +85,6 @@ func (t *target) adapt(goType reflect.Type) error {
 	return nil
 }
 
-// unwrap returns the type behind pointers and Optionals, whose JSON is null or that type's.
-func unwrap(goType reflect.Type) reflect.Type {
-	for {
-		switch {
-		case goType.Kind() == reflect.Pointer && goType.Elem() != goType:
-			goType = goType.Elem()
-		case layout.IsOptional(goType):
-			goType = goType.Field(0).Type
-		default:
-			return goType
-		}
-	}
-}
-
 // innermostElement returns the type of the elements of a list, or of a list of lists.
 func innermostElement(goType reflect.Type) reflect.Type {
 	for range maxDimensions {
@@ -106,7 +92,7 @@ func innermostElement(goType reflect.Type) reflect.Type {
 		if !isList || isByteSlice(goType) || isByteArray(goType) || marshalsItself(goType) {
 			break
 		}
-		goType = unwrap(goType.Elem())
+		goType = layout.Content(goType.Elem())
 	}
 	return goType
 }

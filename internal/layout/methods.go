@@ -109,3 +109,17 @@ const (
 func IsOptional(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.PkgPath() == "github.com/briskgo/brisk/json" && strings.HasPrefix(t.Name(), "Optional[")
 }
+
+// Content returns the type behind any pointers and Optionals, whose JSON is null or that type's.
+func Content(t reflect.Type) reflect.Type {
+	for {
+		switch {
+		case t.Kind() == reflect.Pointer && t.Elem() != t:
+			t = t.Elem()
+		case IsOptional(t):
+			t = t.Field(0).Type
+		default:
+			return t
+		}
+	}
+}
