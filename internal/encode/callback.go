@@ -6,11 +6,10 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
-	"reflect"
 	"strconv"
-	"sync"
 
 	"github.com/briskgo/brisk/internal/mem"
+	"github.com/briskgo/brisk/internal/stdv2"
 )
 
 // callbacks is the part of a coder that serves calls of MarshalEncode from within a method.
@@ -137,11 +136,7 @@ func (c *coder) hasCallsOptions() bool {
 		c.owner.resetEncoder(&c.reference, false)
 		c.hasReference = true
 	}
-	// Options are pointers to a comparable struct.
-	_, now := mem.Split(c.enc.Options())
-	_, original := mem.Split(c.reference.Options())
-	typ := optionsType()
-	return mem.Join(typ, now) == mem.Join(typ, original)
+	return stdv2.Equal(c.enc.Options(), c.reference.Options())
 }
 
 // writePiece makes value the coder's next.
@@ -200,8 +195,3 @@ func nextPointer(enc *jsontext.Encoder) jsontext.Pointer {
 	}
 	return pointer.AppendToken(strconv.FormatInt(length, 10))
 }
-
-// optionsType returns the type of what a joined set of options points to.
-var optionsType = sync.OnceValue(func() mem.Type {
-	return mem.TypeOf(reflect.ValueOf(jsonv2.JoinOptions()).Elem().Interface())
-})

@@ -5,6 +5,7 @@ package stdv2
 import (
 	jsonv2 "encoding/json/v2"
 	"reflect"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -82,13 +83,18 @@ func recallByBytes(option jsonv2.Options, size uintptr) *Settings {
 	return slots.add(clone(option))
 }
 
-// Equal reports whether the options of two coders are the same.
+// Equal reports whether the options of two coders are the same. Each is a pointer to a comparable struct.
 func Equal(a, b jsonv2.Options) bool {
-	size := reflect.TypeOf(a).Elem().Size()
 	_, aData := mem.Split(a)
 	_, bData := mem.Split(b)
-	return unsafe.String((*byte)(aData), size) == unsafe.String((*byte)(bData), size)
+	typ := joinedType()
+	return mem.Join(typ, aData) == mem.Join(typ, bData)
 }
+
+// joinedType returns the type of what a joined set of options points to.
+var joinedType = sync.OnceValue(func() mem.Type {
+	return mem.TypeOf(reflect.ValueOf(jsonv2.JoinOptions()).Elem().Interface())
+})
 
 // clone copies what an option points to, if it is a pointer.
 func clone(option jsonv2.Options) jsonv2.Options {
