@@ -34,15 +34,8 @@ func (d *EventDecoder[T]) Decode() (*T, error) {
 	if d.engine == nil {
 		d.engine = d.config.begin()
 	}
-	e := d.engine
-	i := d.events.Scan(&e.Scanner)
-	if !e.KnowsUTF8(0, len(data)) && !d.config.AllowInvalidUTF8 {
-		if refusal := text.CheckUTF8(data, 1); refusal != nil {
-			return nil, d.config.Report(refused(refusal, data))
-		}
-	}
-	if _, err := e.Value(value, e.SkipSpace(i), 0, true); err != nil {
-		return nil, d.config.reject(e, err, data, 1)
+	if err := d.config.decodeRecord(d.engine, d.events.Scan(&d.engine.Scanner), data, 1, value); err != nil {
+		return nil, err
 	}
 	return value, nil
 }

@@ -48,7 +48,7 @@ func Lines[T any](c Config, r io.Reader, yield func(T, error) bool) bool {
 }
 
 func (c *Config) lineOptions() text.LineOptions {
-	return text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: true} // decodeLine checks that
+	return text.LineOptions{Limit: c.recordLimit(), AllowInvalidUTF8: true} // decodeRecord checks that
 }
 
 // yieldRecord yields a value, or else the zero T and an error.
@@ -73,14 +73,18 @@ func (c *Config) decodeLine(e *decode.Decoder, chunk *text.Chunk, line *text.Lin
 	if line.Refusal != nil {
 		return c.Report(refused(line.Refusal, line.Text))
 	}
-	i := chunk.Scan(&e.Scanner)
-	if !e.KnowsUTF8(0, len(line.Text)) && !c.AllowInvalidUTF8 {
-		if refusal := text.CheckUTF8(line.Text, line.Number); refusal != nil {
-			return c.Report(refused(refusal, line.Text))
+	return c.decodeRecord(e, chunk.Scan(&e.Scanner), line.Text, line.Number, v)
+}
+
+// decodeRecord decodes record, which e has at cursor i and which starts on the given line, into v.
+func (c *Config) decodeRecord(e *decode.Decoder, i int, record []byte, line int, v any) error {
+	if !e.KnowsUTF8(0, len(record)) && !c.AllowInvalidUTF8 {
+		if refusal := text.CheckUTF8(record, line); refusal != nil {
+			return c.Report(refused(refusal, record))
 		}
 	}
 	if _, err := e.Value(v, e.SkipSpace(i), 0, true); err != nil {
-		return c.reject(e, err, line.Text, line.Number)
+		return c.reject(e, err, record, line)
 	}
 	return nil
 }
