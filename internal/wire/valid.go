@@ -71,7 +71,11 @@ func outlineAccepts(src []byte) bool {
 	if !vector.CanOutline() {
 		return false
 	}
-	if c := src[0]; c != '{' && c != '[' && c > ' ' || EndsOpen(c, src) { // a Scanner is quicker for one string, and must find what is wrong
+	first := src[0]
+	if first != '{' && first != '[' && first > ' ' { // a Scanner is quicker for one string, and for what is no JSON
+		return false
+	}
+	if EndsOpen(first, src) { // the Outline would decline only at the end
 		return false
 	}
 	o := outlines.Get().(*vector.Outline)
